@@ -95,6 +95,13 @@ impl Draws {
         value
     }
 
+    /// Notes that the generator used `value` in place of the latest draw, so that the tape matches the input.
+    pub fn revise(&mut self, value: i64) {
+        if let Some(latest) = self.recorded.as_mut().and_then(|tape| tape.last_mut()) {
+            latest.value = value;
+        }
+    }
+
     /// The draws that were made, in order.
     pub fn into_tape(self) -> Vec<Draw> {
         self.recorded.unwrap_or_default()
