@@ -1,0 +1,85 @@
+/* A fork server, linked into programs that duipai compiles on Linux. See src/process/unix/server.rs for the protocol.
+ *
+ * It runs before the program's own static initialisers, so that each forked copy starts as a new process would.
+ * It makes raw system calls, because contestants define functions and globals named read, write and pipe. */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define HELLO 0x6475697061690001
+
+extern pid_t __fork(void);
+/* The constructor of std::ios_base::Init, if the program has one. */
+extern void _ZNSt8ios_base4InitC1Ev(void *) __attribute__((weak));
+
+static char request[1 << 16];
+static char seed_variable[32] = "DUIPAI_SEED=";
+
+static void reply(int control, int64_t status, int64_t micros, int64_t kib) {
+    int64_t words[3] = {status, micros, kib};
+    if (syscall(SYS_write, control, words, sizeof words) != sizeof words) _exit(0);
+}
+
+/* Returns the end of the request. */
+static char *receive(int control) {
+    uint32_t length = 0;
+    size_t have = 0;
+    while (have < sizeof length + length) {
+        long got = syscall(SYS_read, control, request + have, sizeof request - have);
+        if (got <= 0) _exit(0);
+        have += got;
+        if (have >= sizeof length) memcpy(&length, request, sizeof length);
+    }
+    return request + have;
+}
+
+static char *next_string(char *string) { return string + strlen(string) + 1; }
+
+static void redirect(const char *path, int flags, int stream) {
+    if (!*path) return;
+    long opened = syscall(SYS_openat, AT_FDCWD, path, flags);
+    syscall(SYS_dup3, opened, stream, 0);
+    syscall(SYS_close, opened);
+}
+
+/* glibc gives a constructor the same argv that main will get. */
+__attribute__((constructor(101))) static void serve(int argc, char **argv) {
+    const char *named = getenv("DUIPAI_SERVER");
+    if (!named) return;
+    int control = atoi(named);
+    unsetenv("DUIPAI_SERVER");
+    putenv(seed_variable);
+    /* Setting up the C++ streams and locale is the dearest part of a small program, and reads nothing. */
+    static char streams;
+    if (_ZNSt8ios_base4InitC1Ev) _ZNSt8ios_base4InitC1Ev(&streams);
+    reply(control, HELLO, syscall(SYS_getpid), 0);
+
+    for (;;) {
+        char *end = receive(control);
+        char *seed = request + sizeof(uint32_t), *input = next_string(seed), *output = next_string(input);
+        strcpy(strchr(seed_variable, '=') + 1, seed);
+        char *arg = next_string(output);
+        for (int at = 1; at < argc && arg < end; at++, arg = next_string(arg)) argv[at] = arg;
+
+        pid_t child = __fork();
+        if (child == 0) {
+            syscall(SYS_close, control);
+            syscall(SYS_setpgid, 0, 0);
+            redirect(input, O_RDONLY, 0);
+            redirect(output, O_WRONLY, 1);
+            errno = 0;
+            return;
+        }
+        int status = 0;
+        struct rusage used = {0};
+        if (child < 0 || syscall(SYS_wait4, child, &status, 0, &used) < 0) status = -errno;
+        int64_t seconds = used.ru_utime.tv_sec + used.ru_stime.tv_sec;
+        reply(control, status, seconds * 1000000 + used.ru_utime.tv_usec + used.ru_stime.tv_usec, used.ru_maxrss);
+    }
+}
