@@ -1,0 +1,65 @@
+"""Runs a user's script as `python SCRIPT ARGS...` would, once or in each fork of a server.
+
+usage: duipai_main.py generator|other FOLDER SCRIPT [ARG...]
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+import types
+
+
+def load(path: str) -> types.CodeType:
+    with open(path, "rb") as source:
+        return compile(source.read(), path, "exec", dont_inherit=True)
+
+
+def execute(code: types.CodeType, module: types.ModuleType) -> int:
+    """Runs the script as the main module, and returns its exit code."""
+    sys.modules["__main__"] = module
+    try:
+        exec(code, module.__dict__)  # noqa: S102
+    except SystemExit as stop:
+        if stop.code is None or isinstance(stop.code, int):
+            return (stop.code or 0) & 0xFF
+        print(stop.code, file=sys.stderr)
+        return 1
+    except BaseException as error:  # noqa: BLE001
+        # The first frame is this one, which the user has never seen.
+        trace = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error.with_traceback(trace), trace)
+        return 1
+    return 0
+
+
+def main() -> None:
+    role, folder, script = sys.argv[1:4]
+    del sys.argv[:3]
+    serving = "DUIPAI_SERVER" in os.environ
+    if serving:
+        import duipai_server
+    if role == "generator":
+        import duipai_tape
+
+        duipai_tape.follow_seed()
+    sys.path[0] = folder
+    code = load(script)
+    module = types.ModuleType("__main__")
+    module.__file__ = script
+    module.__dict__["__builtins__"] = sys.modules["builtins"]
+    # The two frames of this file should not count against the script.
+    sys.setrecursionlimit(sys.getrecursionlimit() + 3)
+
+    if serving:
+        duipai_server.preload(code, folder)
+        duipai_server.serve()
+    if role == "generator":
+        duipai_tape.start()
+    status = execute(code, module)
+    if serving:
+        duipai_server.leave(status, module)
+    sys.exit(status)
+
+
+main()
