@@ -1,0 +1,296 @@
+//! Makes a failing input small while keeping a reason to believe it valid.
+//!
+//! The methods are combined here: the generator's own tape, then the structure of the input, then its text, then
+//! further seeds. A format turns an input into a tape, so the first two share their passes.
+
+#[cfg(test)]
+mod challenges;
+mod control;
+mod cut;
+mod descent;
+mod explore;
+mod gate;
+mod lower;
+mod outline;
+mod rank;
+mod shorten;
+mod textual;
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use self::control::{AnswerShape, Frozen, Reaction};
+use self::descent::{Descent, Position, Space};
+use self::explore::Explored;
+use self::gate::{Flow, Gate, Halt, Tried, Warrant};
+pub use self::rank::Rank;
+use crate::case::{Case, CaseId, Generator, Replayed, Validity};
+use crate::error::{Error, Result, unless_fault};
+use crate::format::infer::{self, Trust};
+use crate::format::{Format, FormatGenerator};
+use crate::judge::{Finding, Judge, Verdict};
+use crate::message::{Message, msg};
+use crate::outcome::{Solver, Start};
+use crate::progress::Progress;
+use crate::workers::Workers;
+
+/// The most further seeds that are tried.
+const FURTHER_SEEDS: u64 = 3000;
+/// How many of the generator's inputs are run to learn how often the solution fails on them.
+const BASELINE: usize = 120;
+
+/// How long to go on looking after the last gain in size.
+#[derive(Debug, Clone, Copy)]
+struct Effort {
+    proposals: usize,
+    time: Duration,
+    /// Whether to look for lower values too, and not only for a shorter input.
+    polish: bool,
+}
+
+pub struct Shrinker<'a> {
+    pub generator: Option<&'a dyn Generator>,
+    /// The user's own.
+    pub format: Option<&'a FormatGenerator>,
+    pub judge: &'a Judge,
+    pub workers: &'a Workers,
+    pub progress: &'a dyn Progress,
+    pub budget: Duration,
+    /// Outputs of the generator, made once for all failures.
+    pub samples: OnceLock<Vec<Vec<u8>>>,
+    /// With `--keep-going`, most failures descend to where an earlier one did.
+    pub explored: Explored,
+}
+
+pub struct Shrunk {
+    pub best: Finding,
+    /// The smallest that rests on no guess, if `best` does.
+    pub certain: Option<Finding>,
+    pub evaluations: u64,
+    /// How many of them it took to reach `best`.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the public challenges are measured by it"))]
+    pub evaluations_to_best: u64,
+    pub notes: Vec<Message>,
+}
+
+impl Shrinker<'_> {
+    pub fn shrink(&self, finding: Finding, solution: &dyn Solver) -> Result<Shrunk> {
+        let mut gate = Gate::new(self.judge, solution, self.workers, self.progress, finding, self.budget);
+        let mut notes = Vec::new();
+        let halt = self.apply_methods(&mut gate, &mut notes).err();
+        match halt {
+            Some(Halt::OutOfTime) => notes.push(msg!("shrink.out_of_time", budget = self.budget)),
+            Some(Halt::Error(Error::Interrupted)) => notes.push(msg!("shrink.interrupted")),
+            Some(Halt::Error(error)) => notes.push(msg!("shrink.stopped", cause = error.message())),
+            None => {}
+        }
+        let best = self.first_confirmed(&gate, gate.fallbacks().map(AsRef::as_ref))?;
+        let certain = (best.validity == Validity::Inferred)
+            .then(|| self.first_confirmed(&gate, [gate.certain.as_ref()].into_iter()));
+        let Gate { evaluations, evaluations_to_best, .. } = gate;
+        Ok(Shrunk { best, certain: certain.transpose()?, evaluations, evaluations_to_best, notes })
+    }
+
+    /// The first of `findings` that fails in plain processes too, or else the original.
+    fn first_confirmed<'f>(&self, gate: &Gate, findings: impl Iterator<Item = &'f Finding>) -> Result<Finding> {
+        for finding in findings.filter(|finding| finding.case.input != gate.original.case.input) {
+            match unless_fault(self.judge.confirm(finding.clone(), gate.solution)) {
+                Err(Error::Interrupted) => return Ok(finding.clone()),
+                Ok(Some(Some(confirmed))) if !confirmed.flaky => return Ok(confirmed),
+                other => drop(other?),
+            }
+        }
+        Ok(Finding::clone(&gate.original))
+    }
+
+    fn effort(&self, gate: &Gate) -> Effort {
+        let in_process = gate.solution.program().is_none();
+        let proposals = match (gate.is_costly(), in_process) {
+            (true, true) => 200,
+            (true, false) => 0,
+            (false, true) => 30_000,
+            (false, false) => 4000,
+        };
+        // Only a solver in duipai's own process is sure to get through its proposals soon.
+        let time = if in_process { self.budget } else { self.budget / 20 };
+        Effort { proposals, time, polish: in_process && !gate.is_costly() }
+    }
+
+    fn apply_methods(&self, gate: &mut Gate, notes: &mut Vec<Message>) -> Flow<()> {
+        let id = gate.original.id.unwrap_or(CaseId { seed: 0, index: 0 });
+        let is_program = self.generator.is_some_and(|generator| generator.program().is_some());
+        let taped = self.by_tape(gate, id, notes)?;
+        if taped && !is_program {
+            return Ok(());
+        }
+        let vouched = self.judge.vouches();
+        let free_hand = match (self.format, vouched) {
+            (Some(format), Some(validity)) => {
+                self.by_structure(gate, format, id, validity.into(), &Frozen::default())?
+            }
+            _ if is_program => self.by_inference(gate, id, taped, notes)?,
+            _ => false,
+        };
+        if vouched == Some(Validity::Validator) {
+            if !free_hand && !taped {
+                self.by_own_structure(gate, id)?;
+            }
+            textual::shrink(gate, Validity::Validator)?;
+        }
+        if !free_hand && !taped && self.by_seeds(gate, id)? {
+            self.by_inference(gate, id, false, &mut Vec::new())?;
+        }
+        Ok(())
+    }
+
+    /// Says whether the generator's draws could be edited.
+    fn by_tape(&self, gate: &mut Gate, id: CaseId, notes: &mut Vec<Message>) -> Flow<bool> {
+        let Some(generator) = self.generator.filter(|_| gate.original.id.is_some()) else { return Ok(false) };
+        let input = gate.original.case.input.clone();
+        let gives_input = |made: &Replayed| made.case.as_ref().is_some_and(|case| case.input == input);
+        let opened = match generator.taped()? {
+            Err(why) => Err(why),
+            Ok(source) => match source.record(id)? {
+                made if made.tape.is_empty() => Err(msg!("tape.no_draws")),
+                made if gives_input(&made) && gives_input(&source.replay(&made.tape, id)?) => Ok((source, made.tape)),
+                _ => Err(msg!("tape.not_repeatable")),
+            },
+        };
+        let Ok((source, tape)) = opened.map_err(|why| notes.push(msg!("shrink.no_tape", why))) else {
+            return Ok(false);
+        };
+
+        // Values up to 1e9 are distinct by luck, and shrinking removes luck.
+        let needs_guard = generator.program().is_some() && self.judge.vouches().is_none();
+        let guard = if needs_guard { self.inferred(gate, id, Trust::Guess)? } else { None };
+        let admits = |_: &[_], input: &[u8]| guard.as_ref().is_none_or(|guess| guess.format.has_the_properties(input));
+        let space = Space { source, id, warrant: generator.validity().into(), admits: &admits };
+        let effort = self.effort(gate);
+        Descent::new(gate, space, Position::new(tape, input)).shrink(effort, &self.explored)?;
+        Ok(true)
+    }
+
+    /// Says whether the best input fits `format`, so that it could be edited.
+    fn by_structure(
+        &self,
+        gate: &mut Gate,
+        source: &FormatGenerator,
+        id: CaseId,
+        warrant: Warrant,
+        frozen: &Frozen,
+    ) -> Flow<bool> {
+        let input = gate.certain.case.input.clone();
+        let Ok(start) = source.format.read(&input) else { return Ok(false) };
+        let admits = |tape: &[_], _: &[u8]| frozen.allows(&start.tape, tape);
+        let effort = self.effort(gate);
+        Descent::new(gate, Space { source, id, warrant, admits: &admits }, Position::new(start.tape.clone(), input))
+            .shrink(effort, &self.explored)?;
+        Ok(true)
+    }
+
+    /// Says whether a format was inferred and every kind of edit could be used.
+    fn by_inference(&self, gate: &mut Gate, id: CaseId, taped: bool, notes: &mut Vec<Message>) -> Flow<bool> {
+        let vouched = self.judge.vouches();
+        let Some(guess) = self.inferred(gate, id, if vouched.is_some() { Trust::Validated } else { Trust::Guess })?
+        else {
+            notes.extend((!taped).then(|| msg!("shrink.no_format")));
+            return Ok(false);
+        };
+        if taped && vouched.is_none() && !guess.is_at_a_floor(&gate.best().case.input) {
+            return Ok(true);
+        }
+        let source = FormatGenerator::for_shrinking(guess.format);
+        if let Some(validity) = vouched {
+            let before = gate.best_rank.size;
+            let fits = self.by_structure(gate, &source, id, validity.into(), &Frozen::default())?;
+            // If the validator let hardly anything through, the format misses what matters.
+            return Ok(fits && (before < 30 || gate.best_rank.size < before / 2));
+        }
+        let (answers, passing, fail_rate) = self.baseline(gate, id, &source.format)?;
+        let warrant = Warrant { answers: Some(&answers), ..Validity::Inferred.into() };
+        let frozen =
+            Frozen::find(gate, &Space { source: &source, id, warrant, admits: &|_, _| true }, &passing, fail_rate)?;
+        notes.extend((!frozen.is_empty()).then(|| msg!("shrink.hidden_promise")));
+        Ok(self.by_structure(gate, &source, id, warrant, &frozen)? && frozen.is_empty())
+    }
+
+    /// With a validator to correct it, even a format guessed from the one input is a better guide than none.
+    fn by_own_structure(&self, gate: &mut Gate, id: CaseId) -> Flow<()> {
+        if let Some(guess) = infer::infer(&[&gate.best().case.input], Trust::Validated) {
+            let warrant = Warrant { validate_first: true, ..Validity::Validator.into() };
+            self.by_structure(gate, &FormatGenerator::for_shrinking(guess.format), id, warrant, &Frozen::default())?;
+        }
+        Ok(())
+    }
+
+    fn samples(&self, id: CaseId) -> Flow<&[Vec<u8>]> {
+        if let Some(generator) = self.generator.filter(|_| self.samples.get().is_none()) {
+            let samples = infer::sample(generator, id.seed, self.workers, self.budget / 6)?;
+            self.samples.get_or_init(|| samples);
+        }
+        Ok(self.samples.get().map_or(&[], Vec::as_slice))
+    }
+
+    fn inferred(&self, gate: &Gate, id: CaseId, trust: Trust) -> Flow<Option<infer::Guess>> {
+        // The failing inputs are valid too, and the format has to take them in.
+        let own = [&gate.original, &gate.certain].map(|finding| finding.case.input.as_slice());
+        let samples: Vec<&[u8]> = self.samples(id)?.iter().map(Vec::as_slice).collect();
+        let with_floors_seen = infer::infer(&[&samples[..], &own[..1]].concat(), trust);
+        Ok(with_floors_seen
+            .filter(|guess| guess.format.read(own[1]).is_ok())
+            .or_else(|| infer::infer(&[&samples[..], &own].concat(), trust)))
+    }
+
+    /// Runs the samples: the shape of their answers, the tapes of those that pass, and the share that fail.
+    fn baseline(&self, gate: &mut Gate, id: CaseId, format: &Format) -> Flow<(AnswerShape, Vec<descent::Tape>, f64)> {
+        let samples = self.samples(id)?;
+        let started = Instant::now();
+        let in_time = samples.iter().take(BASELINE).take_while(|_| started.elapsed() < self.budget / 10);
+        let reactions =
+            self.workers.until(in_time, |input| control::react(gate, &Case::from(input.clone()), None), Result::is_err);
+        let mut answers = AnswerShape::default();
+        gate.original
+            .expected
+            .iter()
+            .chain(&gate.certain.expected)
+            .for_each(|expected| answers.learn(&expected.output));
+        let (mut passing, mut failing) = (Vec::new(), Vec::new());
+        for (input, reaction) in samples.iter().zip(reactions) {
+            let (reaction, answer) = reaction?;
+            answer.inspect(|answer| answers.learn(answer));
+            match reaction {
+                Reaction::Passes => passing.extend(format.read(input).map(|read| read.tape)),
+                _ => failing.push(input),
+            }
+        }
+        let fail_rate = failing.len() as f64 / (failing.len() + passing.len()).max(1) as f64;
+        failing.sort_by_cached_key(|input| Rank::of(input));
+        gate.first(failing.into_iter().take(3), |gate, input| try_generated(gate, input.clone().into()))?;
+        Ok((answers, passing, fail_rate))
+    }
+
+    /// The last resort. Says whether it found a smaller failure than any that is certain.
+    fn by_seeds(&self, gate: &mut Gate, id: CaseId) -> Flow<bool> {
+        let Some(generator) = self.generator else { return Ok(false) };
+        let (before, started) = (gate.certain_rank.clone(), Instant::now());
+        let mut next = 0;
+        while next < FURTHER_SEEDS && started.elapsed() < self.budget / 12 {
+            let batch = next..(next + 100).min(FURTHER_SEEDS);
+            let (_, tried) =
+                gate.first(batch.take_while(|_| started.elapsed() < self.budget / 12), |gate, index| {
+                    let case = unless_fault(generator.generate(CaseId { seed: !id.seed, index }, Start::Warm))?;
+                    case.map_or(Ok(Tried::SKIPPED), |case| try_generated(gate, case))
+                })?;
+            next += tried as u64;
+        }
+        Ok(gate.certain_rank < before)
+    }
+}
+
+fn try_generated(gate: &Gate, case: Case) -> Flow<Tried<()>> {
+    if Rank::of(&case.input) < gate.certain_rank {
+        gate.test(case, Validity::Generator.into(), ())
+    } else {
+        Ok(Tried::SKIPPED)
+    }
+}

@@ -1,0 +1,37 @@
+//! The one ordering of inputs.
+
+use crate::text;
+
+/// Smaller is simpler: fewer tokens and characters, then values nearer to zero, then the nearer ones first.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    /// One for each integer, and one for each character of any other token.
+    pub size: usize,
+    total: u128,
+    /// Each distance from zero, doubled so that a positive value can come just before its negative.
+    values: Vec<u64>,
+}
+
+impl Rank {
+    pub fn of(input: &[u8]) -> Self {
+        let mut values = Vec::new();
+        for token in text::tokens(input) {
+            match text::integer(token) {
+                Some(value) => values.push(value.unsigned_abs().saturating_mul(2) - u64::from(value > 0)),
+                None => values.extend(token.iter().map(|&letter| 2 * u64::from(text::letter_weight(letter)))),
+            }
+        }
+        Self { size: values.len(), total: values.iter().map(|&value| u128::from(value.div_ceil(2))).sum(), values }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn size_comes_before_values_and_values_before_order() {
+        let ascending = ["999", "0 1", "0 -1", "1 0", "1 1", "0 3", "..#", "a b c"];
+        assert!(ascending.map(|input| Rank::of(input.as_bytes())).is_sorted_by(|a, b| a < b));
+    }
+}
