@@ -1,1 +1,5 @@
-fn main() {}
+//! The `duipai` command.
+
+fn main() -> std::process::ExitCode {
+    duipai::run(std::env::args_os())
+}

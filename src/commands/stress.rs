@@ -1,0 +1,203 @@
+//! `duipai run`, `duipai p3208` and `duipai all`: samples, then saved failures, then the search.
+
+use std::time::{Duration, Instant};
+
+use super::casework::Casework;
+use super::crosscheck::Crosscheck;
+use super::{Results, caveats, merge};
+use crate::builtin::{self, Builtin, PROBLEMS};
+use crate::case::CaseId;
+use crate::error::{Error, Result, unless_fault};
+use crate::judge::{Comparison, Verdict};
+use crate::message::{Lang, msg};
+use crate::options::RunArgs;
+use crate::outcome::Limits;
+use crate::plan::{Cast, Plan, Rules};
+use crate::search::{Scope, Search, Tally};
+use crate::summary::{Row, Status};
+use crate::workers::Workers;
+
+pub fn run(args: &RunArgs, results: &mut Results) -> Result<()> {
+    let seed = args.search.seed.unwrap_or_else(fresh_seed);
+    if !args.problem.as_ref().is_some_and(|name| name.eq_ignore_ascii_case("all")) {
+        let problem = args.problem.as_deref().map(builtin::find).transpose()?;
+        let result = stress(args, problem, seed, args.search.time, results).map(drop);
+        results.settle(result);
+        return merge::save_shard_summary(args, &results.summary);
+    }
+    if !args.sol.is_empty()
+        || Cast::new(None, &args.inputs, &args.judging).helpers().next().is_some()
+        || args.inputs.format.is_some()
+    {
+        return Err(msg!("plan.all_takes_no_programs").into());
+    }
+    let started = Instant::now();
+    for (done, problem) in PROBLEMS.into_iter().enumerate().take_while(|_| !crate::interrupt::requested()) {
+        let share = args
+            .search
+            .time
+            .map(|time| (time.saturating_sub(started.elapsed()) / (PROBLEMS.len() - done) as u32).max(time / 30));
+        let mut part = Results::new(results.console);
+        let result = stress(args, Some(problem), seed, share, &mut part).map(drop);
+        part.settle(result);
+        let total = &mut results.summary;
+        total.absorb(&part.summary);
+        total.distinct_exact &= part.summary.distinct_exact;
+        total.failures.extend(part.summary.failures.iter().cloned());
+        (total.seed, total.shard) = (part.summary.seed.clone(), part.summary.shard.clone());
+        total.problems.push(part.summary);
+    }
+    merge::save_shard_summary(args, &results.summary)?;
+    crate::interrupt::check()
+}
+
+/// Short enough to read out and type.
+pub fn fresh_seed() -> u64 {
+    rand::random::<u32>().into()
+}
+
+/// One problem's whole run. Returns what `export` goes on with.
+pub fn stress(
+    args: &RunArgs,
+    problem: Option<&'static dyn Builtin>,
+    seed: u64,
+    time: Option<Duration>,
+    results: &mut Results,
+) -> Result<(Plan, Crosscheck)> {
+    let scope = Scope::new(seed, args.search.iters, time, args.search.shard, args.search.keep_going);
+    results.summary.seed = Some(seed.to_string());
+    results.summary.problem = problem.map(|problem| problem.name().to_owned());
+    results.summary.shard = scope.shard.map(|shard| format!("{}/{}", shard.number, shard.count));
+
+    let workers = Workers::new(args.work.jobs.map(usize::from))?;
+    let cast = cast(args, problem, results)?;
+    let limits = problem.map_or(Limits::SOLUTION, Builtin::limits);
+    let rules = Rules::new(limits, Comparison::default(), &args.inputs, &args.judging, &args.build)?;
+    let plan = results.console.while_building(|| Plan::new(&cast, rules, &workers))?;
+    plan.take_notes().into_iter().for_each(|note| results.warn(note));
+    for (_, why) in &plan.unbuilt {
+        results.settle(Err(why.clone().into()));
+    }
+    results.console.start(&plan, &scope, workers.jobs());
+
+    let mut tally = Tally::new(plan.solutions.len());
+    let mut casework = Casework::new(&plan, &workers, &args.work, !args.search.no_shrink, results);
+    let mut result = search(args, &plan, scope, &workers, &mut tally, &mut casework);
+    results.console.stop();
+    record(&plan, &tally, results);
+    let mut crosscheck = Crosscheck::default();
+    if result.is_ok() {
+        result = Crosscheck::new(&plan, &results.summary, &workers).map(|done| crosscheck = done);
+        crosscheck.note_groups(&mut results.summary);
+    }
+    if result.is_ok() {
+        result = caveats::review(&plan, &scope, &tally, results);
+    }
+    let status = match &result {
+        Err(Error::Interrupted) => Status::Interrupted,
+        Err(_) => Status::Error,
+        Ok(()) => Status::Passed,
+    };
+    results.summary.worsen(status);
+    if status != Status::Passed {
+        // A solution has not passed a run that did not end properly.
+        results
+            .summary
+            .solutions
+            .iter_mut()
+            .for_each(|row| row.verdict = row.verdict.filter(|&verdict| verdict != Verdict::Ac));
+    }
+    results.console.summary(&results.summary);
+    if matches!(&result, Err(Error::Fault(fault)) if fault.timed_out) && plan.generates_from_format() {
+        results.warn(msg!("caveat.lower_max_size", size = plan.rules.caps.size));
+    }
+    result.map(|()| (plan, crosscheck))
+}
+
+fn cast(args: &RunArgs, problem: Option<&'static dyn Builtin>, results: &Results) -> Result<Cast> {
+    let mut cast = Cast::new(problem, &args.inputs, &args.judging);
+    cast.solver.clone_from(&args.solver);
+    cast.add_solutions(&args.sol)?;
+    let has_inputs = |cast: &Cast| cast.generator.is_some() || cast.format.is_some();
+    if problem.is_none() {
+        if (!has_inputs(&cast) || cast.solutions.is_empty()) && cast.discover()? {
+            results.console.roles(&cast);
+        }
+        match (has_inputs(&cast), cast.solutions.is_empty()) {
+            (true, false) => {}
+            (false, true) => return Err(msg!("plan.nothing_here").into()),
+            (false, false) => return Err(msg!("plan.no_inputs").into()),
+            (true, true) => return Err(msg!("plan.no_solution").into()),
+        }
+    }
+    Ok(cast)
+}
+
+fn search(
+    args: &RunArgs,
+    plan: &Plan,
+    scope: Scope,
+    workers: &Workers,
+    tally: &mut Tally,
+    casework: &mut Casework,
+) -> Result<()> {
+    let (Some(generator), false) = (plan.generator.as_deref(), plan.solutions.is_empty()) else { return Ok(()) };
+    if plan.judge.checker.is_some() {
+        // If the first case is itself at fault, the search will say so.
+        let id = CaseId { seed: scope.seed, index: 0 };
+        let case = generator.generate(id, plan.judge.terms.start)?;
+        if let Some(expected) = unless_fault(plan.judge.prepare(&case, &plan.judge.terms))? {
+            plan.judge
+                .check_checker(&case, expected.as_ref())
+                .map_err(|error| error.on_case(Some(id), Some(&case.input)))?;
+            if plan.judge.interactor.is_none() && plan.judge.checker_is_lax(&case, expected.as_ref()) {
+                casework.results.warn(msg!("caveat.lax_checker"));
+            }
+        }
+    }
+    let mut in_play = vec![true; plan.solutions.len()];
+    if !args.search.no_samples {
+        casework.check_samples(&mut in_play)?;
+    }
+    if !args.search.no_retry {
+        casework.retry_saved(&mut in_play)?;
+    }
+    if scope.keep_going {
+        in_play.fill(true);
+    }
+    let search = Search {
+        generator,
+        judge: &plan.judge,
+        solutions: &plan.solutions,
+        scope,
+        workers,
+        progress: casework.results.console,
+    };
+    search.run(tally, &mut in_play, &mut |solution, finding| casework.handle(solution, finding, None))
+}
+
+fn record(plan: &Plan, tally: &Tally, results: &mut Results) {
+    let summary = &mut results.summary;
+    (summary.cases, summary.repeats, summary.seconds) = (tally.cases, tally.repeats, tally.time.as_secs_f64());
+    (summary.distinct_inputs, summary.distinct_exact) =
+        (tally.inputs.count().min(tally.judged()), tally.inputs.is_exact());
+    summary.distinct_answers = tally.answers.count().min(summary.distinct_inputs);
+    let owned = |(name, count): (&&str, &u64)| ((*name).to_owned(), *count);
+    (summary.shapes, summary.oracles) =
+        (tally.shapes.iter().map(owned).collect(), tally.oracles.iter().map(owned).collect());
+    let row = |name: &str| Row { name: name.to_owned(), problem: summary.problem.clone(), ..Row::default() };
+    let built = plan.solutions.iter().zip(&tally.costs).map(|(solution, cost)| {
+        let row = row(solution.name());
+        let verdict =
+            summary.failures_of(&row).next().map(|entry| entry.verdict).or((cost.cases > 0).then_some(Verdict::Ac));
+        Row {
+            verdict,
+            cases: cost.cases,
+            slowest_ms: cost.slowest.as_secs_f64() * 1e3,
+            peak_memory_bytes: cost.peak_memory,
+            ..row
+        }
+    });
+    let unbuilt = plan.unbuilt.iter().map(|(name, why)| Row { error: Some(why.render(Lang::En)), ..row(name) });
+    summary.solutions = built.chain(unbuilt).collect();
+}

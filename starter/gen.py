@@ -1,0 +1,8 @@
+# Prints one small input. The seed is the first argument.
+import random
+import sys
+
+random.seed(int(sys.argv[1]))
+n: int = random.randint(1, 20)
+print(n)
+print(*[random.randint(-100, 100) for _ in range(n)])
