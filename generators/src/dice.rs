@@ -29,6 +29,7 @@ impl Dice {
     }
 
     /// A uniform value in `range`, or its start if it is empty.
+    #[inline]
     pub fn roll(&mut self, range: RangeInclusive<i64>) -> i64 {
         let (low, high) = range.into_inner();
         if high <= low {
@@ -39,11 +40,13 @@ impl Dice {
     }
 
     /// A uniform index into `len` items.
+    #[inline]
     pub fn index(&mut self, len: usize) -> usize {
         self.roll(0..=len as i64 - 1) as usize
     }
 
     /// True `percent` times in a hundred.
+    #[inline]
     pub fn percent(&mut self, percent: i64) -> bool {
         self.roll(0..=99) < percent
     }

@@ -25,21 +25,25 @@ impl Matrix {
     }
 
     /// The number of rows.
+    #[inline]
     pub fn rows(&self) -> usize {
         self.rows
     }
 
     /// The number of columns.
+    #[inline]
     pub fn columns(&self) -> usize {
         self.columns
     }
 
     /// Every cell, row by row.
+    #[inline]
     pub fn cells(&self) -> &[i32] {
         &self.cells
     }
 
     /// The cells of one row.
+    #[inline]
     pub fn row(&self, row: usize) -> &[i32] {
         &self.cells[row * self.columns..][..self.columns]
     }
@@ -48,12 +52,14 @@ impl Matrix {
 impl Index<(usize, usize)> for Matrix {
     type Output = i32;
 
+    #[inline]
     fn index(&self, (row, column): (usize, usize)) -> &i32 {
         &self.cells[row * self.columns + column]
     }
 }
 
 impl IndexMut<(usize, usize)> for Matrix {
+    #[inline]
     fn index_mut(&mut self, (row, column): (usize, usize)) -> &mut i32 {
         &mut self.cells[row * self.columns + column]
     }

@@ -40,6 +40,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The next token, if there is one.
+    #[inline]
     pub fn token(&mut self) -> Option<&'a [u8]> {
         let start = self.rest.iter().position(|byte| !byte.is_ascii_whitespace())?;
         let (blanks, rest) = self.rest.split_at(start);
@@ -50,6 +51,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The next integer, which must lie in `range`.
+    #[inline]
     pub fn int(&mut self, name: &str, range: RangeInclusive<i64>) -> Result<i64, InputError> {
         let token = self.token().ok_or_else(|| self.error(Flaw::Missing(name.into())))?;
         match integer(token) {
@@ -60,6 +62,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Fails with `rule` unless it `holds`.
+    #[inline]
     pub fn require(&self, holds: bool, rule: Phrase) -> Result<(), InputError> {
         if holds { Ok(()) } else { Err(self.error(Flaw::Broken(rule))) }
     }
@@ -75,6 +78,7 @@ impl<'a> Reader<'a> {
 }
 
 /// Saturates, so that a huge number is reported as out of range.
+#[inline]
 fn integer(token: &[u8]) -> Option<i64> {
     let digits = token.strip_prefix(b"-").unwrap_or(token);
     let mut value: i64 = 0;
