@@ -5,9 +5,11 @@
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -15,11 +17,29 @@
 #define HELLO 0x6475697061690001
 
 extern pid_t __fork(void);
-/* The constructor of std::ios_base::Init, if the program has one. */
+/* Since glibc 2.34. It skips the locks that only threads need, and so dirties fewer pages. */
+extern pid_t _Fork(void) __attribute__((weak));
+/* The constructor and destructor of std::ios_base::Init, if the program has them. */
 extern void _ZNSt8ios_base4InitC1Ev(void *) __attribute__((weak));
+extern void _ZNSt8ios_base4InitD1Ev(void *) __attribute__((weak));
+extern int __cxa_atexit(void (*)(void *), void *, void *);
+
+extern const ElfW(Ehdr) __ehdr_start;
 
 static char request[1 << 16];
 static char seed_variable[32] = "DUIPAI_SEED=";
+
+/* A fork copies the page tables of a mapping only if it has been written to. Otherwise each copy would fault its
+ * way through the code again. Best effort, and only for a static build, whose code shares the header's segment. */
+static void keep_code_mapped(void) {
+    volatile char *start = (volatile char *)&__ehdr_start;
+    const ElfW(Phdr) *first = (const void *)(start + __ehdr_start.e_phoff);
+    if (first->p_type != PT_LOAD || first->p_flags != (PF_R | PF_X)) return;
+    if (syscall(SYS_mprotect, start, first->p_memsz, PROT_READ | PROT_WRITE | PROT_EXEC)) return;
+    *start = *start;
+    syscall(SYS_mprotect, start, first->p_memsz, PROT_READ | PROT_EXEC);
+    for (size_t at = 0; at < first->p_memsz && at < 4 << 20; at += 4096) (void)start[at];
+}
 
 static void reply(int control, int64_t status, int64_t micros, int64_t kib) {
     int64_t words[3] = {status, micros, kib};
@@ -55,9 +75,17 @@ __attribute__((constructor(101))) static void serve(int argc, char **argv) {
     int control = atoi(named);
     unsetenv("DUIPAI_SERVER");
     putenv(seed_variable);
+    keep_code_mapped();
     /* Setting up the C++ streams and locale is the dearest part of a small program, and reads nothing. */
     static char streams;
-    if (_ZNSt8ios_base4InitC1Ev) _ZNSt8ios_base4InitC1Ev(&streams);
+    if (_ZNSt8ios_base4InitC1Ev && _ZNSt8ios_base4InitD1Ev) {
+        _ZNSt8ios_base4InitC1Ev(&streams);
+        /* The last of these to go is what flushes cout after sync_with_stdio(false). */
+        __cxa_atexit(_ZNSt8ios_base4InitD1Ev, &streams, NULL);
+    }
+    /* Leaves room on the heap, so that a small program need not ask for more. */
+    void *volatile room = malloc(120 << 10);
+    free(room);
     reply(control, HELLO, syscall(SYS_getpid), 0);
 
     for (;;) {
@@ -67,7 +95,7 @@ __attribute__((constructor(101))) static void serve(int argc, char **argv) {
         char *arg = next_string(output);
         for (int at = 1; at < argc && arg < end; at++, arg = next_string(arg)) argv[at] = arg;
 
-        pid_t child = __fork();
+        pid_t child = _Fork ? _Fork() : __fork();
         if (child == 0) {
             syscall(SYS_close, control);
             syscall(SYS_setpgid, 0, 0);

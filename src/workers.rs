@@ -15,7 +15,8 @@ impl Workers {
     /// `None` means one worker a core.
     pub fn new(jobs: Option<usize>) -> Result<Self> {
         let jobs = jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let pool = ThreadPoolBuilder::new().num_threads(jobs).stack_size(16 << 20).build();
+        let claim_core = move |worker| crate::process::claim_core(worker, jobs);
+        let pool = ThreadPoolBuilder::new().num_threads(jobs).stack_size(16 << 20).start_handler(claim_core).build();
         Ok(Self { pool: pool.map_err(std::io::Error::other)? })
     }
 

@@ -2,6 +2,7 @@
 //!
 //! This is the only place with `unsafe` or with code for one operating system.
 
+mod cores;
 mod station;
 #[cfg(unix)]
 mod unix;
@@ -14,6 +15,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+pub use self::cores::claim_core;
 pub use self::station::Pipes;
 use self::station::Station;
 pub use self::system::{HOST, run_helper, signal_name, spawn_detached};
@@ -111,7 +113,7 @@ impl Runner {
         let start = if self.is_warm() { call.start } else { Start::Plain };
         let waiting = {
             let mut idle = idle();
-            idle.iter().rposition(|station| station.start == start).map(|at| idle.swap_remove(at))
+            idle.iter().rposition(|station| station.suits(start)).map(|at| idle.swap_remove(at))
         };
         let open = |start| Station::open(&self.launch, call.args, start, &self.scratch);
         let mut station = match waiting.map_or_else(|| open(start), Ok) {

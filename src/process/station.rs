@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 use super::system::{self, Launcher};
-use super::{Call, Launch, Usage};
+use super::{Call, Launch, Usage, cores};
 use crate::error::Result;
 use crate::interrupt;
 use crate::outcome::{End, Limits, Outcome, Start};
@@ -42,7 +42,9 @@ pub(super) struct Streams {
 }
 
 pub(super) struct Station {
-    pub start: Start,
+    start: Start,
+    /// The core that its server keeps to.
+    core: Option<usize>,
     // Dropped first: the processes end before their folder goes.
     launcher: Launcher,
     streams: Streams,
@@ -56,7 +58,11 @@ impl Station {
         let streams = Streams { stdin: system::stream()?, stdout: system::stream()?, stderr: system::stream()? };
         let folder = scratch.folder()?;
         let launcher = Launcher::open(launch, args, start, folder.path(), &streams)?;
-        Ok(Self { start, launcher, streams, stderr_head: Vec::new(), folder })
+        Ok(Self { start, core: cores::current(), launcher, streams, stderr_head: Vec::new(), folder })
+    }
+
+    pub fn suits(&self, start: Start) -> bool {
+        self.start == start && (start == Start::Plain || self.core == cores::current())
     }
 
     pub fn run(&mut self, call: &Call, talk: Option<Talk>) -> Result<Outcome> {
@@ -77,14 +83,17 @@ impl Station {
             read_at(file, 0, if len > call.limits.output { KEPT } else { len })
         };
         let output = read_output(&mut self.streams.stdout)?;
-        empty_folder(self.folder.path(), "", &mut |name, path| {
+        let mut collect = |name, path: &Path| {
             let given = call.files.iter().find(|(given, _)| *given == name).map(|(_, content)| *content);
             let unchanged = |content| fs::read(path).is_ok_and(|now| now == content);
             if !given.is_some_and(unchanged) {
                 files.push((name, read_output(&mut File::open(path)?)?));
             }
             Ok(())
-        })?;
+        };
+        if !self.launcher.left_no_files() {
+            empty_folder(self.folder.path(), "", &mut collect)?;
+        }
         files.sort();
         if largest > call.limits.output && matches!(end, End::Exited(_) | End::Signalled(_)) {
             end = End::OverOutput;
@@ -102,12 +111,16 @@ impl Station {
 
     fn lay_out(&mut self, call: &Call) -> io::Result<()> {
         let Streams { stdin, stdout, stderr } = &mut self.streams;
-        for stream in [&mut *stdin, stdout, stderr] {
-            clear(stream)?;
-        }
-        if !call.stdin.is_empty() {
-            stdin.write_all(call.stdin)?;
+        clear(stdout)?;
+        // Written over, because emptying it first would free its pages only to ask for them again.
+        if stdin.seek(SeekFrom::End(0))? > 0 || !call.stdin.is_empty() {
             stdin.rewind()?;
+            stdin.write_all(call.stdin)?;
+            stdin.set_len(call.stdin.len() as u64)?;
+            stdin.rewind()?;
+        }
+        if stderr.seek(SeekFrom::End(0))? > 0 {
+            clear(stderr)?;
         }
         for (name, content) in call.files {
             if let Some((folder, _)) = name.rsplit_once('/') {

@@ -176,8 +176,7 @@ impl Launcher {
             stdout: streams.stdout.try_clone()?,
             stderr: streams.stderr.try_clone()?,
         };
-        let folder = launch.folder.clone().unwrap_or(folder.to_owned());
-        Ok(Self { launch: launch.clone(), folder, streams, running: None, command: None })
+        Ok(Self { launch: launch.clone(), folder: folder.to_owned(), streams, running: None, command: None })
     }
 
     pub fn start(&mut self, args: &[OsString], seed: u32, piped: bool) -> io::Result<Option<Pipes>> {
@@ -188,7 +187,9 @@ impl Launcher {
             .args(args)
             .envs(self.launch.environment.iter().cloned())
             .env("DUIPAI_SEED", seed.to_string());
-        command.current_dir(&self.folder).stderr(self.streams.stderr.try_clone()?);
+        command
+            .current_dir(self.launch.folder.as_ref().unwrap_or(&self.folder))
+            .stderr(self.streams.stderr.try_clone()?);
         let mut pipes = None;
         if piped {
             let ((their_input, input), (output, their_output)) = (io::pipe()?, io::pipe()?);
@@ -229,6 +230,10 @@ impl Launcher {
             .iter()
             .map(|member| usage_of(member.as_raw_handle()))
             .fold(whole.max(usage_of(child.as_raw_handle())), Usage::max)
+    }
+
+    pub fn left_no_files(&self) -> bool {
+        std::fs::read_dir(&self.folder).is_ok_and(|mut entries| entries.next().is_none())
     }
 
     pub fn kill(&self) {

@@ -129,7 +129,10 @@ impl<'a> Compiler<'a> {
         let flags = match HOST {
             Host::Windows => format!("-static -Wl,--stack,{}", self.job.stack()),
             Host::Mac => format!("-Wl,-stack_size,{:#x}", self.job.stack().min(512 * MIB).next_multiple_of(MIB)),
-            Host::Linux if with_shims && !threads && !own_sanitizer => "-static".to_owned(),
+            // Fewer pages and fewer segments make a fork cheaper.
+            Host::Linux if with_shims && !threads && !own_sanitizer => {
+                "-static -Wl,--gc-sections,-z,noseparate-code,-z,norelro".to_owned()
+            }
             Host::Linux => "-pthread".to_owned(),
         };
         flags.split(' ').chain(["-lm"]).map(String::from).collect()

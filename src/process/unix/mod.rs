@@ -25,12 +25,12 @@ use std::process::{Child, Command, ExitCode, ExitStatus, Stdio};
 use std::sync::Once;
 use std::time::Duration;
 
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::{Dir, Mode, OFlags};
 use rustix::process::{Resource, Rlimit};
 
 use self::server::{Reply, Request};
 use super::station::{Pipes, Streams, TICK};
-use super::{Host, Launch, Usage};
+use super::{Host, Launch, Usage, cores};
 use crate::outcome::{End, Start};
 
 pub const HOST: Host = if cfg!(target_os = "linux") { Host::Linux } else { Host::Mac };
@@ -64,8 +64,14 @@ pub fn signal_name(signal: i32) -> String {
 
 /// Starts low-priority work that may outlive duipai, out of the reach of the terminal's Ctrl-C.
 pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
-    // SAFETY: between fork and exec the closure makes one system call and allocates nothing.
-    unsafe { command.pre_exec(|| Ok(rustix::process::nice(19).map(drop)?)) };
+    let release = cores::releaser();
+    // SAFETY: between fork and exec the closure only makes system calls, and allocates nothing.
+    unsafe {
+        command.pre_exec(move || {
+            release();
+            Ok(rustix::process::nice(19).map(drop)?)
+        })
+    };
     command.process_group(0).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
 }
 
@@ -98,6 +104,8 @@ pub(super) struct Launcher {
     server: i32,
     adopted: tree::Children,
     folder: PathBuf,
+    /// The folder, kept open.
+    listing: Dir,
     /// The process's own ends of its pipes, held so that they close only in `clean_up`.
     held: Vec<File>,
 }
@@ -116,6 +124,7 @@ impl Launcher {
         let (control, their_control) = UnixStream::pair()?;
         let (their_lifeline, lifeline) = io::pipe()?;
         let inherited = [their_control.as_raw_fd(), their_lifeline.as_raw_fd()];
+        let listing = Dir::new(File::open(folder)?)?;
         let myself = std::env::current_exe()?;
         // This name still works after the binary on disk has been replaced.
         let myself = if HOST == Host::Linux && !myself.exists() { "/proc/self/exe".into() } else { myself };
@@ -130,22 +139,24 @@ impl Launcher {
             .stdin(streams.stdin.try_clone()?)
             .stdout(streams.stdout.try_clone()?)
             .stderr(streams.stderr.try_clone()?);
+        // Compilers and virtual machines want every core.
+        let release = (start == Start::Plain || cores::current().is_none()).then(cores::releaser);
         // SAFETY: the closure only makes system calls, on descriptors that stay open until `spawn` has returned.
         unsafe {
             command.pre_exec(move || {
-                // Without a terminal, neither Ctrl-C nor a kill of duipai's group reaches the keeper.
-                rustix::process::setsid()?;
+                release.iter().for_each(|release| release());
                 let inherit = |&fd| rustix::io::fcntl_setfd(BorrowedFd::borrow_raw(fd), rustix::io::FdFlags::empty());
                 Ok(inherited.iter().try_for_each(inherit)?)
             });
         }
-        let keeper = command.spawn()?;
+        // In a group of its own, neither Ctrl-C nor a kill of duipai's group reaches it.
+        let keeper = command.process_group(0).spawn()?;
         drop((their_control, their_lifeline));
 
         let adopted = tree::Children::of(keeper.id() as i32);
         let folder = folder.to_owned();
         let mut launcher =
-            Self { keeper, lifeline: Some(lifeline), control, server: 0, adopted, folder, held: Vec::new() };
+            Self { keeper, lifeline: Some(lifeline), control, server: 0, adopted, folder, listing, held: Vec::new() };
         launcher.control.set_read_timeout(Some(HELLO_WAIT))?;
         let mut hello = [0; Reply::LEN];
         launcher.control.read_exact(&mut hello)?;
@@ -196,6 +207,12 @@ impl Launcher {
 
     pub fn kill(&self) {
         self.processes().into_iter().for_each(keeper::kill);
+    }
+
+    /// True for most cases, and quicker than opening the folder anew.
+    pub fn left_no_files(&mut self) -> bool {
+        self.listing.rewind();
+        self.listing.all(|entry| entry.is_ok_and(|entry| [c".", c".."].contains(&entry.file_name())))
     }
 
     /// Ends whatever the process left running.
