@@ -2,7 +2,7 @@
 //! that come before a search: samples, and the failures of earlier runs.
 
 use std::collections::HashSet;
-use std::sync::OnceLock;
+
 use std::time::Duration;
 
 use super::Results;
@@ -42,16 +42,9 @@ impl<'a, 'c> Casework<'a, 'c> {
         shrink: bool,
         results: &'a mut Results<'c>,
     ) -> Self {
-        let shrinker = shrink.then(|| Shrinker {
-            generator: plan.generator.as_deref(),
-            format: plan.format.as_ref(),
-            judge: &plan.judge,
-            workers,
-            progress: results.console,
-            budget: args.shrink_time,
-            samples: OnceLock::new(),
-            explored: std::sync::Mutex::default(),
-        });
+        let (generator, format) = (plan.generator.as_deref(), plan.format.as_ref());
+        let shrinker =
+            shrink.then(|| Shrinker::new(generator, format, &plan.judge, workers, results.console, args.shrink_time));
         Self {
             plan,
             shrinker,
@@ -196,9 +189,11 @@ impl<'a, 'c> Casework<'a, 'c> {
         let mut saved = self.store.saved();
         saved.sort_by_key(|(_, failure)| failure.input.len());
         for (path, failure) in saved {
-            let is_its =
-                |(at, solution): &(usize, &Box<dyn Solver>)| in_play[*at] && self.is_for(&failure, solution.as_ref());
-            let Some((at, solution)) = self.plan.solutions.iter().enumerate().find(is_its) else { continue };
+            let mut solutions = self.plan.solutions.iter().enumerate();
+            let Some((at, solution)) = solutions.find(|(at, it)| in_play[*at] && self.is_for(&failure, it.as_ref()))
+            else {
+                continue;
+            };
             let judge = &self.plan.judge;
             // A guessed input may have failed for being invalid, and then no fix would ever pass it.
             let (certain, answer) = failure.certain();

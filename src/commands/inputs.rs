@@ -52,8 +52,7 @@ pub fn generate(args: &GenArgs, results: &mut Results) -> Result<()> {
         results.console.note(&msg!("run.chosen_seed", seed));
     }
     results.summary.seed = Some(seed.to_string());
-    results.output(generator.generate(CaseId { seed, index: args.index }, Start::Plain)?.input);
-    Ok(())
+    results.output(generator.generate(CaseId { seed, index: args.index }, Start::Plain)?.input)
 }
 
 pub fn solve(problem: &str, solver: &str, results: &mut Results) -> Result<()> {
@@ -68,8 +67,7 @@ pub fn solve(problem: &str, solver: &str, results: &mut Results) -> Result<()> {
     if !outcome.end.is_clean() {
         return Err(outcome.fault(crate::program::Role::Solution.title(solver.name()), &limits));
     }
-    results.output(outcome.output);
-    Ok(())
+    results.output(outcome.output)
 }
 
 pub fn validate(problem: Option<&str>, format: Option<&str>, results: &mut Results) -> Result<()> {
@@ -101,6 +99,5 @@ pub fn infer(generator: String, seed: u64, build: &BuildArgs, results: &mut Resu
     let floors = guess.floors.iter().map(|(name, least)| msg!("infer.floor", name, least));
     let remarks =
         [msg!("infer.header", count = samples.len())].into_iter().chain(floors).map(|remark| format!("# {remark}\n"));
-    results.output(format!("{}{}\n", remarks.collect::<String>(), guess.text));
-    Ok(())
+    results.output(format!("{}{}\n", remarks.collect::<String>(), guess.text))
 }

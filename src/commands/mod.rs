@@ -58,8 +58,9 @@ impl<'a> Results<'a> {
     }
 
     /// The data that a command exists to print.
-    fn output(&mut self, data: impl Into<Vec<u8>>) {
+    fn output(&mut self, data: impl Into<Vec<u8>>) -> Result<()> {
         self.summary.output = Some(Blob(data.into()));
+        Ok(())
     }
 }
 
@@ -69,7 +70,7 @@ pub fn run(args: &[OsString]) -> Status {
     let mut results = Results::new(&console);
     let result = match options {
         Ok(options) => dispatch(options.command, args, &mut results),
-        Err(NoOptions::Answered(text)) => Ok(results.output(text)),
+        Err(NoOptions::Answered(text)) => results.output(text),
         Err(NoOptions::Refused(error)) => Err(error),
     };
     results.settle(result);
@@ -104,12 +105,12 @@ fn dispatch(command: Command, args: &[OsString], results: &mut Results) -> Resul
         Command::Solve { problem, solver } => inputs::solve(&problem, &solver, results),
         Command::Validate { problem, format } => inputs::validate(problem.as_deref(), format.as_deref(), results),
         Command::Infer { generator, seed, build } => inputs::infer(generator, seed, &build, results),
-        Command::List => Ok(results.output(report::listing())),
+        Command::List => results.output(report::listing()),
         Command::Init { folder, python, generator } => init::run(&folder, python, generator, results),
         Command::Export { run, out } => export::run(&run, &out, results),
         Command::Report { folders, out, .. } => merge::run(&folders, &out, results),
-        Command::Completions { shell } => Ok(results.output(report::completions(options::command(), shell))),
-        Command::Man => Ok(results.output(report::manual(options::command())?)),
+        Command::Completions { shell } => results.output(report::completions(options::command(), shell)),
+        Command::Man => results.output(report::manual(options::command())?),
     };
     results.settle(result);
     report::write_reports(&reports, &results.summary)

@@ -295,7 +295,7 @@ impl Options {
         let parsed = command.try_get_matches_from(args).and_then(|matches| Self::from_arg_matches(&matches));
         let mut options = parsed.map_err(|error| match error.use_stderr() {
             true => NoOptions::Refused(help::explain(&error).into()),
-            false => NoOptions::Answered(error.to_string()),
+            false => NoOptions::Answered(format!("{}\n", error.to_string().trim_end())),
         })?;
         if let Command::Replay(replay) = &mut options.command {
             replay.configured = config.programs;

@@ -120,7 +120,7 @@ pub fn summarize(page: &mut Page, summary: &Summary) {
     };
     page.add(style, status_word(summary.status));
     if summary.cases > 0 || summary.status != Status::Failed {
-        page.plain(" ").plain(basis(summary));
+        page.plain("  ").plain(basis(summary));
     }
     page.end_line();
     if summary.samples + summary.retried > 0 {

@@ -21,6 +21,7 @@ const TRIALS: u64 = 40;
 const MAX_COUNTS: usize = 4;
 /// More different words than this are data, not a vocabulary such as YES and NO.
 const MAX_WORDS: usize = 4;
+const MAX_FIXED_TOKENS: usize = 3;
 
 /// What all the answers to valid inputs had in common.
 #[derive(Debug, Default)]
@@ -39,7 +40,9 @@ impl AnswerShape {
 
     pub fn admits(&self, answer: &[u8]) -> bool {
         let length = text::tokens(answer).count();
-        let known_length = self.lengths.contains(&length) || (self.lengths.len() > 1 && length > 0);
+        // A long answer that is always as long follows a count that the generator never varies.
+        let varies = self.lengths.len() > 1 || self.lengths.first() > Some(&MAX_FIXED_TOKENS);
+        let known_length = self.lengths.contains(&length) || (varies && length > 0);
         let known_words = self.words.len() > MAX_WORDS || words(answer).all(|word| self.words.contains(word));
         known_length && known_words && (self.negative || !answer.contains(&b'-'))
     }
@@ -139,18 +142,21 @@ fn one_edit_a_lane(space: &Space, tape: &[Draw], dice: &mut Dice) -> Flow<Vec<(u
         let name = tape[lane[0]].lane;
         let count = counts.iter().position(|count| tape[count.at].lane == name);
         // Many edits break the format itself, and those are never tried on a failure either.
-        for _ in 0..8 {
+        for attempt in 0..8 {
             let edit = match count {
                 Some(at) => random_cut(tape, &counts[at], &counts[..at], dice),
                 None => {
                     let (mut tape, at) = (tape.to_vec(), dice.pick(&lane));
-                    tape[at].value = dice.roll(tape[at].low..=tape[at].high);
+                    let Draw { low, value, high, .. } = tape[at];
+                    tape[at].value = dice.roll(low..=if attempt < 4 { high } else { value });
                     Some(tape)
                 }
             };
-            if let Some(case) =
-                edit.filter(|edit| edit != tape).map(|edit| space.replay(&edit)).transpose()?.and_then(|made| made.case)
-            {
+            let Some(edit) = edit.filter(|edit| edit != tape) else { continue };
+            let made = space.replay(&edit)?;
+            // In a sorted array one raised value drags all the later ones along, and that is no longer one edit.
+            let dragged = edit.iter().zip(&made.tape).filter(|(asked, got)| asked.value != got.value).count();
+            if let Some(case) = made.case.filter(|_| dragged <= 2) {
                 edited.push((name, case));
                 break;
             }

@@ -61,6 +61,9 @@ impl<T> Tried<T> {
     pub const SKIPPED: Self = Self { evaluated: false, passed: None };
 }
 
+/// By an input's hash and whether its validity is a guess: how it failed, if it did.
+type Verdicts = HashMap<(u64, bool), Option<Arc<Finding>>>;
+
 pub struct Gate<'a> {
     pub judge: &'a Judge,
     pub solution: &'a dyn Solver,
@@ -74,11 +77,13 @@ pub struct Gate<'a> {
     /// The best that rests on no guess.
     pub certain: Arc<Finding>,
     pub certain_rank: Rank,
-    verdicts: Mutex<HashMap<(u64, bool), Option<Arc<Finding>>>>,
+    verdicts: Mutex<Verdicts>,
     pub evaluations: u64,
     /// How many of them it took to reach the best.
     pub evaluations_to_best: u64,
     deadline: Option<Instant>,
+    /// How long to go without a shorter input when candidates are costly, and when there last was one.
+    patience: (Duration, Instant),
 }
 
 impl<'a> Gate<'a> {
@@ -117,6 +122,7 @@ impl<'a> Gate<'a> {
             evaluations: 0,
             evaluations_to_best: 0,
             deadline: Instant::now().checked_add(budget),
+            patience: (budget / 2, Instant::now()),
         }
     }
 
@@ -136,7 +142,12 @@ impl<'a> Gate<'a> {
 
     pub fn check_time(&self) -> Flow<()> {
         interrupt::check()?;
-        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) { Err(Halt::OutOfTime) } else { Ok(()) }
+        let is_stuck = self.is_costly() && self.patience.1.elapsed() > self.patience.0;
+        if is_stuck || self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            Err(Halt::OutOfTime)
+        } else {
+            Ok(())
+        }
     }
 
     /// Runs `try_one` on the candidates in parallel, and takes the earliest that passes, whichever ends first.
@@ -176,6 +187,9 @@ impl<'a> Gate<'a> {
             _ => rank < self.best_rank,
         };
         if better {
+            if rank.size < self.best_rank.size {
+                self.patience.1 = Instant::now();
+            }
             if self.accepted.len() == FALLBACKS {
                 self.accepted.remove(0);
             }

@@ -28,14 +28,14 @@ use crate::case::{Case, CaseId, Generator, Replayed, Validity};
 use crate::error::{Error, Result, unless_fault};
 use crate::format::infer::{self, Trust};
 use crate::format::{Format, FormatGenerator};
-use crate::judge::{Finding, Judge, Verdict};
+use crate::judge::{Finding, Judge};
 use crate::message::{Message, msg};
 use crate::outcome::{Solver, Start};
 use crate::progress::Progress;
 use crate::workers::Workers;
 
 /// The most further seeds that are tried.
-const FURTHER_SEEDS: u64 = 3000;
+const FURTHER_SEEDS: u64 = 5000;
 /// How many of the generator's inputs are run to learn how often the solution fails on them.
 const BASELINE: usize = 120;
 
@@ -49,17 +49,17 @@ struct Effort {
 }
 
 pub struct Shrinker<'a> {
-    pub generator: Option<&'a dyn Generator>,
+    generator: Option<&'a dyn Generator>,
     /// The user's own.
-    pub format: Option<&'a FormatGenerator>,
-    pub judge: &'a Judge,
-    pub workers: &'a Workers,
-    pub progress: &'a dyn Progress,
-    pub budget: Duration,
+    format: Option<&'a FormatGenerator>,
+    judge: &'a Judge,
+    workers: &'a Workers,
+    progress: &'a dyn Progress,
+    budget: Duration,
     /// Outputs of the generator, made once for all failures.
-    pub samples: OnceLock<Vec<Vec<u8>>>,
+    samples: OnceLock<Vec<Vec<u8>>>,
     /// With `--keep-going`, most failures descend to where an earlier one did.
-    pub explored: Explored,
+    explored: Explored,
 }
 
 pub struct Shrunk {
@@ -73,13 +73,33 @@ pub struct Shrunk {
     pub notes: Vec<Message>,
 }
 
-impl Shrinker<'_> {
+impl<'a> Shrinker<'a> {
+    pub fn new(
+        generator: Option<&'a dyn Generator>,
+        format: Option<&'a FormatGenerator>,
+        judge: &'a Judge,
+        workers: &'a Workers,
+        progress: &'a dyn Progress,
+        budget: Duration,
+    ) -> Self {
+        Self {
+            generator,
+            format,
+            judge,
+            workers,
+            progress,
+            budget,
+            samples: OnceLock::new(),
+            explored: Explored::default(),
+        }
+    }
+
     pub fn shrink(&self, finding: Finding, solution: &dyn Solver) -> Result<Shrunk> {
         let mut gate = Gate::new(self.judge, solution, self.workers, self.progress, finding, self.budget);
         let mut notes = Vec::new();
         let halt = self.apply_methods(&mut gate, &mut notes).err();
         match halt {
-            Some(Halt::OutOfTime) => notes.push(msg!("shrink.out_of_time", budget = self.budget)),
+            Some(Halt::OutOfTime) => notes.push(msg!("shrink.out_of_time")),
             Some(Halt::Error(Error::Interrupted)) => notes.push(msg!("shrink.interrupted")),
             Some(Halt::Error(error)) => notes.push(msg!("shrink.stopped", cause = error.message())),
             None => {}
@@ -118,8 +138,10 @@ impl Shrinker<'_> {
 
     fn apply_methods(&self, gate: &mut Gate, notes: &mut Vec<Message>) -> Flow<()> {
         let id = gate.original.id.unwrap_or(CaseId { seed: 0, index: 0 });
+        // When every success costs seconds, the one step that gains the most has to come first.
+        let start = if gate.is_costly() { self.by_seeds(gate, id)? } else { None };
         let is_program = self.generator.is_some_and(|generator| generator.program().is_some());
-        let taped = self.by_tape(gate, id, notes)?;
+        let taped = self.by_tape(gate, start.or(gate.original.id), notes)?;
         if taped && !is_program {
             return Ok(());
         }
@@ -137,16 +159,16 @@ impl Shrinker<'_> {
             }
             textual::shrink(gate, Validity::Validator)?;
         }
-        if !free_hand && !taped && self.by_seeds(gate, id)? {
+        if !free_hand && !taped && !gate.is_costly() && self.by_seeds(gate, id)?.is_some() {
             self.by_inference(gate, id, false, &mut Vec::new())?;
         }
         Ok(())
     }
 
-    /// Says whether the generator's draws could be edited.
-    fn by_tape(&self, gate: &mut Gate, id: CaseId, notes: &mut Vec<Message>) -> Flow<bool> {
-        let Some(generator) = self.generator.filter(|_| gate.original.id.is_some()) else { return Ok(false) };
-        let input = gate.original.case.input.clone();
+    /// Says whether the generator's draws could be edited. `id` is the case that the best input came from.
+    fn by_tape(&self, gate: &mut Gate, id: Option<CaseId>, notes: &mut Vec<Message>) -> Flow<bool> {
+        let Some((generator, id)) = self.generator.zip(id) else { return Ok(false) };
+        let input = gate.certain.case.input.clone();
         let gives_input = |made: &Replayed| made.case.as_ref().is_some_and(|case| case.input == input);
         let opened = match generator.taped()? {
             Err(why) => Err(why),
@@ -265,32 +287,34 @@ impl Shrinker<'_> {
         }
         let fail_rate = failing.len() as f64 / (failing.len() + passing.len()).max(1) as f64;
         failing.sort_by_cached_key(|input| Rank::of(input));
-        gate.first(failing.into_iter().take(3), |gate, input| try_generated(gate, input.clone().into()))?;
+        gate.first(failing.into_iter().take(3), |gate, input| try_generated(gate, input.clone().into(), ()))?;
         Ok((answers, passing, fail_rate))
     }
 
-    /// The last resort. Says whether it found a smaller failure than any that is certain.
-    fn by_seeds(&self, gate: &mut Gate, id: CaseId) -> Flow<bool> {
-        let Some(generator) = self.generator else { return Ok(false) };
-        let (before, started) = (gate.certain_rank.clone(), Instant::now());
-        let mut next = 0;
-        while next < FURTHER_SEEDS && started.elapsed() < self.budget / 12 {
-            let batch = next..(next + 100).min(FURTHER_SEEDS);
-            let (_, tried) =
-                gate.first(batch.take_while(|_| started.elapsed() < self.budget / 12), |gate, index| {
-                    let case = unless_fault(generator.generate(CaseId { seed: !id.seed, index }, Start::Warm))?;
-                    case.map_or(Ok(Tried::SKIPPED), |case| try_generated(gate, case))
-                })?;
-            next += tried as u64;
-        }
-        Ok(gate.certain_rank < before)
+    /// Tries further cases of the generator, the smallest first, and returns the first that fails.
+    fn by_seeds(&self, gate: &mut Gate, id: CaseId) -> Flow<Option<CaseId>> {
+        let Some(generator) = self.generator else { return Ok(None) };
+        let generate = |id| unless_fault(generator.generate(id, Start::Warm));
+        let within = |share: u32| {
+            let started = Instant::now();
+            move || started.elapsed() < self.budget / share
+        };
+        let in_time = within(20);
+        let ids = (0..FURTHER_SEEDS).map(|index| CaseId { seed: !id.seed, index }).take_while(|_| in_time());
+        let sized = self.workers.all(ids, |id| Ok(generate(id)?.map(|case| (Rank::of(&case.input).size, id))))?;
+        let mut smaller: Vec<_> =
+            sized.into_iter().flatten().filter(|&(size, _)| size < gate.certain_rank.size).collect();
+        smaller.sort_by_key(|&(size, _)| size);
+
+        let in_time = within(4);
+        let (found, _) = gate.first(smaller.into_iter().take_while(|_| in_time()), |gate, (_, id)| {
+            generate(id)?.map_or(Ok(Tried::SKIPPED), |case| try_generated(gate, case, id))
+        })?;
+        Ok(found)
     }
 }
 
-fn try_generated(gate: &Gate, case: Case) -> Flow<Tried<()>> {
-    if Rank::of(&case.input) < gate.certain_rank {
-        gate.test(case, Validity::Generator.into(), ())
-    } else {
-        Ok(Tried::SKIPPED)
-    }
+fn try_generated<T>(gate: &Gate, case: Case, value: T) -> Flow<Tried<T>> {
+    let is_smaller = Rank::of(&case.input) < gate.certain_rank;
+    if is_smaller { gate.test(case, Validity::Generator.into(), value) } else { Ok(Tried::SKIPPED) }
 }

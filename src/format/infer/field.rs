@@ -119,7 +119,10 @@ pub fn letters(wholes: &[Vec<u8>], is_grid: bool) -> Option<String> {
     let is_balanced = |whole: &Vec<u8>| {
         let mut open = Vec::new();
         let mut step = |letter: &u8| match pairs.iter().position(|known| known == letter)? {
-            code if code.is_multiple_of(2) => Some(open.push(code)),
+            code if code.is_multiple_of(2) => {
+                open.push(code);
+                Some(())
+            }
             code => (open.pop()? + 1 == code).then_some(()),
         };
         whole.iter().try_for_each(&mut step).is_some() && open.is_empty()
