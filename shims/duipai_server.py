@@ -60,7 +60,9 @@ def serve() -> None:
 
 def connect(stdin: bytes, stdout: bytes) -> None:
     for stream, path, flags in ((0, stdin, os.O_RDONLY), (1, stdout, os.O_WRONLY)):
-        opened = os.open(path, flags)
+        # Opening a pipe would wait for its other end, which may have been closed already.
+        opened = os.open(path, flags | os.O_NONBLOCK)
+        os.set_blocking(opened, True)
         os.dup2(opened, stream)
         os.close(opened)
 

@@ -63,7 +63,9 @@ static char *next_string(char *string) { return string + strlen(string) + 1; }
 
 static void redirect(const char *path, int flags, int stream) {
     if (!*path) return;
-    long opened = syscall(SYS_openat, AT_FDCWD, path, flags);
+    /* Opening a pipe would wait for its other end, which may have been closed already. */
+    long opened = syscall(SYS_openat, AT_FDCWD, path, flags | O_NONBLOCK);
+    syscall(SYS_fcntl, opened, F_SETFL, 0);
     syscall(SYS_dup3, opened, stream, 0);
     syscall(SYS_close, opened);
 }

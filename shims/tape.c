@@ -130,40 +130,40 @@ double duipai_fraction(double natural) {
     return drawn == step ? natural : drawn / steps;
 }
 
-/* The raw draws that no remainder has claimed yet, the latest last. */
-static size_t raw[4], raw_count;
+/* The raw draws that no remainder has claimed yet, the latest last, each with what the generator was given. */
+static struct raw {
+    size_t place;
+    unsigned long long given;
+} raw[4];
+static size_t raw_count;
 
+/* Some engines never give 0. On the tape they may, since a remainder can be 0. */
 unsigned long long duipai_raw(unsigned long long low, unsigned long long high, unsigned long long natural) {
     if (duipai_paused) return natural;
     int all_bits = high > INT64_MAX;
-    natural = duipai_draw(all_bits ? INT64_MIN : (long long)low, all_bits ? INT64_MAX : (long long)high, natural);
+    unsigned long long drawn = duipai_draw(all_bits ? INT64_MIN : 0, all_bits ? INT64_MAX : (long long)high, natural);
     if (raw_count == 4) memmove(raw, raw + 1, --raw_count * sizeof *raw);
-    raw[raw_count++] = made_count - 1;
-    return natural;
+    raw[raw_count] = (struct raw){made_count - 1, drawn < low ? low : drawn};
+    return raw[raw_count++].given;
 }
 
-static void narrow(struct draw *draw, unsigned long long modulus) {
-    /* The remainder has to be a value that the engine can give, or a replay would clamp it. */
-    long long low = draw->low > 0 ? draw->low : 0, value = (unsigned long long)draw->value % modulus;
-    if (modulus - 1 > (unsigned long long)draw->high) return;
-    draw->value = value < low ? (long long)modulus : value;
-    draw->low = low;
-    draw->high = modulus - 1 + low;
-}
-
-/* `left % modulus` is being computed. If the left is a raw draw, that draw was really one below the modulus. */
-void duipai_remainder(unsigned long long left, long long modulus) {
+/* `left % modulus` is being computed. If the left is a raw draw, that draw was really one below the modulus.
+ * Says whether the remainder is to be 0. */
+int duipai_remainder(unsigned long long left, long long modulus) {
     for (size_t at = raw_count; modulus > 0 && at--;) {
-        if ((unsigned long long)made[raw[at]].value != left) continue;
-        narrow(&made[raw[at]], modulus);
+        if (raw[at].given != left) continue;
+        struct draw *draw = &made[raw[at].place];
+        if (modulus - 1 <= draw->high)
+            *draw = (struct draw){draw->lane, (unsigned long long)draw->value % modulus, 0, modulus - 1};
         raw_count = at;
-        return;
+        return draw->value == 0;
     }
+    return 0;
 }
 
 /* For C, where the rewriter has seen that the left side is the latest draw. */
 void duipai_modulus(long long modulus) {
-    if (raw_count) duipai_remainder(made[raw[raw_count - 1]].value, modulus);
+    if (raw_count) duipai_remainder(raw[raw_count - 1].given, modulus);
 }
 
 int __real_rand(void);

@@ -12,11 +12,16 @@ extern int duipai_paused;
 long long duipai_draw(long long low, long long high, long long natural);
 unsigned long long duipai_raw(unsigned long long low, unsigned long long high, unsigned long long natural);
 double duipai_fraction(double natural);
-void duipai_remainder(unsigned long long left, long long modulus);
+int duipai_remainder(unsigned long long left, long long modulus);
 }
 
 #if __cplusplus >= 201402L
 #include <type_traits>
+#if __GNUC__ >= 9 || __clang_major__ >= 9
+#define DUIPAI_AT_COMPILE_TIME __builtin_is_constant_evaluated()
+#else
+#define DUIPAI_AT_COMPILE_TIME false
+#endif
 
 // `a % b` is rewritten to `a % duipai_remainder_tag() % b`, which keeps its precedence and shows us both sides.
 struct duipai_remainder_tag {};
@@ -27,13 +32,14 @@ struct duipai_dividend {
 
     template <class Right>
     constexpr auto operator%(const Right& right) {
-        if (!__builtin_is_constant_evaluated())
+        if (!DUIPAI_AT_COMPILE_TIME)
             note(right, std::integral_constant<bool, std::is_integral<Left>::value && std::is_integral<Right>::value>());
         return left % right;
     }
 
     template <class Right>
-    void note(const Right& right, std::true_type) { duipai_remainder(left, right); }
+    void note(const Right& right, std::true_type) { if (duipai_remainder(left, right)) left = 0;
+    }
     template <class Right>
     void note(const Right&, std::false_type) {}
 };

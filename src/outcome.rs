@@ -45,6 +45,7 @@ pub enum Start {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum End {
     Exited(i32),
+    #[allow(dead_code, reason = "Windows has no signals")]
     Signalled(i32),
     OverTime,
     /// Over the wall limit while using little CPU.

@@ -77,6 +77,12 @@ pub fn clean_input(bytes: &[u8]) -> Vec<u8> {
     clean
 }
 
+/// Undoes what text mode does on Windows.
+pub fn without_cr(bytes: &[u8]) -> Vec<u8> {
+    let kept = |&(at, &byte): &(usize, &u8)| byte != b'\r' || bytes.get(at + 1) != Some(&b'\n');
+    bytes.iter().enumerate().filter(kept).map(|(_, &byte)| byte).collect()
+}
+
 pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     bytes.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }

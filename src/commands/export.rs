@@ -42,7 +42,11 @@ pub fn run(args: &RunArgs, out: &Path, results: &mut Results) -> Result<()> {
     let mut files = Vec::new();
     for (test, number) in tests.iter().zip(u64::from(last) + 1..) {
         let answer = test.answer.as_deref().ok_or_else(|| msg!("export.no_answers"))?;
-        files.extend([(format!("{number}.in"), test.input.as_slice()), (format!("{number}.out"), answer)]);
+        // Judges run on Linux.
+        files.extend([
+            (format!("{number}.in"), test.input.clone()),
+            (format!("{number}.out"), crate::text::without_cr(answer)),
+        ]);
         let caught: Vec<&str> = test.catches.iter().map(|&solution| plan.solutions[solution].name()).collect();
         results.console.say(&msg!("export.test", number, caught = caught.join(", ")));
     }
@@ -62,7 +66,7 @@ pub fn run(args: &RunArgs, out: &Path, results: &mut Results) -> Result<()> {
 }
 
 /// Luogu and Hydro both want the files at the top of the archive, with no folder.
-fn zip(files: &[(String, &[u8])]) -> io::Result<Vec<u8>> {
+fn zip(files: &[(String, Vec<u8>)]) -> io::Result<Vec<u8>> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
         archive.start_file(name, zip::write::SimpleFileOptions::default())?;

@@ -37,9 +37,9 @@ pub(super) fn run(program: &Program, id: CaseId, call: Call) -> Result<Outcome> 
         seed: id.argument(),
         ..call
     })?;
-    if outcome.output.contains(&b'\r') && crate::process::HOST == crate::process::Host::Windows {
+    if crate::process::HOST == crate::process::Host::Windows {
         // Text mode added these, and the same seed should be the same input everywhere.
-        outcome.output = text::clean_input(&outcome.output);
+        outcome.output = text::without_cr(&outcome.output);
     }
     Ok(outcome)
 }

@@ -37,8 +37,8 @@ pub(super) fn build(builder: &Builder, job: &Job) -> Result<Built> {
             fs::write(script(folder), &job.text)?;
         }
         let command = python.command([
-            "-I".into(),
-            "-S".into(),
+            "-IS".into(),
+            "-Xutf8".into(),
             "-c".into(),
             CHECK_SYNTAX.into(),
             script(folder).into_os_string(),

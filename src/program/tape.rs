@@ -6,6 +6,7 @@
 use std::fmt::Write;
 use std::fs;
 use std::path::{Component, Path};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use duipai_generators::Draw;
@@ -26,25 +27,31 @@ const HEADER: &str = include_str!("../../shims/tape.hpp");
 /// On an edited tape a generator may well loop, which should cost little.
 const REPLAY_TIME: Duration = Duration::from_millis(500);
 
-pub(super) struct TapedProgram(Program);
+pub(super) struct TapedProgram {
+    program: Program,
+    /// What its first run took.
+    usual_time: OnceLock<Duration>,
+}
 
 impl TapedProgram {
     pub(super) fn build(builder: &Builder, spec: &Spec) -> Result<Self> {
-        match spec.language {
-            Some(Language::Python) => builder.build(spec, Role::Generator, Limits::HELPER).map(Self),
+        let program = match spec.language {
+            Some(Language::Python) => builder.build(spec, Role::Generator, Limits::HELPER)?,
             Some(Language::Cpp | Language::C) if HOST != Host::Mac => {
-                instrument(builder, &builder.job(spec, Role::Generator, Limits::HELPER, false)?).map(Self)
+                instrument(builder, &builder.job(spec, Role::Generator, Limits::HELPER, false)?)?
             }
-            _ => Err(msg!("tape.unsupported").into()),
-        }
+            _ => return Err(msg!("tape.unsupported").into()),
+        };
+        Ok(Self { program, usual_time: OnceLock::new() })
     }
 
     fn run(&self, id: CaseId, given: &str, limits: Limits) -> Result<Replayed> {
         let outcome = generator::run(
-            &self.0,
+            &self.program,
             id,
             Call { files: &[(GIVEN, given.as_bytes())], ..Call::new(limits, Start::Warm) },
         )?;
+        self.usual_time.get_or_init(|| outcome.time);
         let Some(made) = outcome.file(MADE).filter(|_| outcome.end.is_clean()) else { return Ok(Replayed::default()) };
         let numbers: Vec<i64> = text::tokens(made).filter_map(text::integer).collect();
         let draw = |&[lane, value, low, high]: &[i64; 4]| Draw { lane: lane as u64, value, low, high };
@@ -62,7 +69,8 @@ impl Taped for TapedProgram {
         for draw in tape {
             let _ = writeln!(given, "{} {}", draw.lane, draw.value);
         }
-        self.run(id, &given, Limits::HELPER.with_time(REPLAY_TIME + Duration::from_micros(20 * tape.len() as u64)))
+        let usual = self.usual_time.get().copied().unwrap_or_default();
+        self.run(id, &given, Limits::HELPER.with_time(REPLAY_TIME + usual * 10))
     }
 }
 

@@ -137,7 +137,8 @@ impl<'a, 'g> Descent<'a, 'g> {
             let meets_goal = match goal {
                 Goal::Simpler => there.rank < here.rank,
                 Goal::Shorter => there.rank.size < here.rank.size,
-                Goal::Elsewhere(size) => there.rank.size <= size,
+                // A tape can be far longer than its input, as when it plays moves on a board.
+                Goal::Elsewhere(size) => there.rank.size <= size && there.tape.len() <= 4 * here.tape.len() + 200,
             };
             if !meets_goal || !(space.admits)(&there.tape, &there.input) {
                 return Ok(Tried::SKIPPED);

@@ -34,6 +34,9 @@ impl Descent<'_, '_> {
         if self.here.tape.len() > MAX_TAPE {
             return Ok(());
         }
+        if self.scan_low_values()? {
+            self.settle()?;
+        }
         let explored = || explored.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (self.gate.solution.name().to_owned(), self.here.tape.to_vec());
         let known = explored().get(&key).cloned();
@@ -51,7 +54,9 @@ impl Descent<'_, '_> {
             let at_floor = floor
                 .as_ref()
                 .is_some_and(|floor| *home.rank <= *floor || (!effort.polish && home.rank.size <= floor.size));
-            if at_floor || self.proposals - since >= effort.proposals || started.elapsed() > effort.time {
+            // With nothing left to cut, only values can fall, and that takes fewer tries.
+            let share = if floor.as_ref().is_some_and(|floor| home.rank.size <= floor.size) { 10 } else { 1 };
+            if at_floor || self.proposals - since >= effort.proposals / share || started.elapsed() > effort.time {
                 break;
             }
             // Counted even if nothing is proposed, so that the loop ends.

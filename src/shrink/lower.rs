@@ -10,6 +10,8 @@ use crate::text;
 
 /// On a longer tape, passes over pairs of draws cost more than they bring.
 const MAX_PAIRED: usize = 120;
+const MAX_SCANNED: usize = 16;
+const LOW_VALUES: u64 = 64;
 
 /// For each lane, the draw that prints as zero. `rand() % 201 - 100` is simplest at 100.
 #[derive(Default)]
@@ -75,6 +77,21 @@ impl Descent<'_, '_> {
             pass(self, &origins)?;
         }
         Ok(())
+    }
+
+    /// Tries each of the lowest values in turn, for failures that need a square or a prime, which bisection skips.
+    /// Says whether it got anywhere.
+    pub fn scan_low_values(&mut self) -> Flow<bool> {
+        let (origins, before) = (self.origins()?, self.tape());
+        for at in 0..if before.len() <= MAX_SCANNED && !self.gate.is_costly() { before.len() } else { 0 } {
+            let tape = self.tape();
+            let Some(draw) = tape.get(at) else { break };
+            let (target, (way, distance)) = (origins.target(draw), origins.way(draw));
+            let edits =
+                (0..distance.min(LOW_VALUES) as i64).map(|step| ((), with_values(&tape, [(at, target - step * way)])));
+            self.attempt(Goal::Simpler, edits)?;
+        }
+        Ok(before != self.here.tape)
     }
 
     /// Sets whole stretches of a lane to their target.

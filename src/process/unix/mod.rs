@@ -15,7 +15,7 @@ mod server;
 mod tree;
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, PipeWriter, Read, Write};
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
@@ -236,8 +236,12 @@ fn named_pipe(path: &Path) -> io::Result<(File, File)> {
     if unsafe { libc::mkfifo(name.as_ptr(), 0o600) } != 0 {
         return Err(io::Error::last_os_error());
     }
-    let reader = rustix::fs::open(path, OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?;
-    let writer = fs::OpenOptions::new().write(true).open(path)?;
-    rustix::fs::fcntl_setfl(&reader, OFlags::empty())?;
-    Ok((reader.into(), writer))
+    Ok((open_pipe(path, OFlags::RDONLY)?, open_pipe(path, OFlags::WRONLY)?))
+}
+
+/// Does not wait for the other end, which may not be open yet, or may have been closed already.
+fn open_pipe(path: &Path, access: OFlags) -> io::Result<File> {
+    let pipe = rustix::fs::open(path, access | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?;
+    rustix::fs::fcntl_setfl(&pipe, OFlags::empty())?;
+    Ok(pipe.into())
 }

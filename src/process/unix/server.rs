@@ -8,7 +8,7 @@
 //! - A reply is three native `i64`s: the wait status or a negated `errno`, CPU microseconds, and peak KiB.
 
 use std::ffi::OsString;
-use std::fs::{File, OpenOptions};
+
 use std::io::{self, Read, Write};
 use std::os::fd::FromRawFd;
 use std::os::unix::ffi::OsStringExt;
@@ -17,9 +17,10 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 
+use rustix::fs::OFlags;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 
-use super::{HOST, Host, keeper};
+use super::{HOST, Host, keeper, open_pipe};
 
 pub const COMMAND: &str = "__server";
 pub const CONTROL: &str = "DUIPAI_SERVER";
@@ -106,7 +107,7 @@ pub fn run(command: &[OsString]) -> io::Result<()> {
 
 fn serve(command: &mut Command, request: Request) -> io::Result<Reply> {
     if let Some([input, output]) = request.pipes {
-        command.stdin(File::open(input)?).stdout(OpenOptions::new().write(true).open(output)?);
+        command.stdin(open_pipe(&input, OFlags::RDONLY)?).stdout(open_pipe(&output, OFlags::WRONLY)?);
     }
     let child = Pid::from_child(&command.process_group(0).spawn()?);
     // Until it is reaped its id cannot be reused, so the group that is killed here is certainly its own.
