@@ -9,6 +9,8 @@ mod error;
 mod failure;
 mod forest;
 mod format;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod interrupt;
 mod judge;
 mod message;

@@ -1,7 +1,5 @@
 use std::collections::HashSet;
 
-use duipai_generators::Dice;
-
 use super::infer::{Trust, infer};
 use super::*;
 use crate::message::Lang;
@@ -98,26 +96,6 @@ fn a_mistake_gets_a_caret_and_a_suggestion() {
     ] {
         assert!(complaint(text).contains(words), "{}", complaint(text));
     }
-}
-
-#[test]
-fn a_mangled_format_is_refused_or_keeps_its_word() {
-    let mut generated = 0;
-    for index in 0..3000 {
-        let mut dice = Dice::new(2, index);
-        let [mut letters, other]: [Vec<char>; 2] = [(); 2].map(|()| dice.pick(&SHAPES).0.chars().collect());
-        let (at, from) = (dice.index(letters.len()), dice.index(other.len()));
-        let gone = at..(at + dice.index(3)).min(letters.len());
-        letters.splice(gone, other.into_iter().skip(from).take(dice.index(4)));
-        let text: String = letters.into_iter().collect();
-        let Ok(format) = Format::parse(&text) else { continue };
-        let generator = FormatGenerator::for_shrinking(Arc::new(format));
-        if let Ok(input) = generator.fresh(CaseId { seed: 1, index }) {
-            assert!(generator.format.read(&input).is_ok(), "{text}");
-            generated += 1;
-        }
-    }
-    assert!(generated > 300, "{generated}");
 }
 
 #[test]

@@ -19,6 +19,8 @@ use std::path::Path;
 pub use self::console::Console;
 pub use self::failure::Shown;
 pub use self::reference::{completions, listing, manual};
+#[cfg(any(test, fuzzing))]
+pub use self::{excerpt::difference, html::render as page};
 use crate::error::{Error, Result};
 use crate::message::msg;
 use crate::options::ReportArgs;
