@@ -1,0 +1,61 @@
+//! Interactive problems: the interactor sends a number, and wants it back doubled.
+
+use crate::programs::c;
+use crate::support::{BOTH_WAYS, Folder, needs};
+
+const TESTLIB: [i32; 2] = [0, 1];
+const KATTIS: [i32; 2] = [42, 43];
+
+fn folder([accept, reject]: [i32; 2], solution: &str) -> Folder {
+    let interactor = format!(
+        r#"int secret, reply; fscanf(fopen(argv[1], "r"), "%d", &secret); printf("%d\n", secret); fflush(stdout);
+        if (scanf("%d", &reply) != 1 || reply != 2 * secret) return fputs("not the double", stderr), {reject};
+        puts("1"); return {accept};"#
+    );
+    Folder::new().with("input.format", "secret: 1..1e6").with("interactor.c", c(&interactor)).with("sol.c", c(solution))
+}
+
+fn replying(reply: &str) -> String {
+    format!(
+        r#"int x, ok; scanf("%d", &x); printf("%d\n", {reply}); fflush(stdout); if (scanf("%d", &ok) != 1) abort();"#
+    )
+}
+
+#[test]
+fn both_protocols_pass_a_right_solution_and_shrink_a_wrong_one() {
+    needs!("gcc");
+    for codes in [TESTLIB, KATTIS] {
+        folder(codes, &replying("2 * x")).both_ways("--iters 50", |run| _ = run.exits(0));
+        let wrong = folder(codes, &replying("2 * x + (x >= 40)"));
+        wrong.both_ways("--iters 500", |run| {
+            let failure = run.says("not the double").fails("WA");
+            assert_eq!(failure["input"], "40\n");
+            assert_eq!(failure["transcript"].as_str().unwrap().replace('\r', ""), "< 40\n> 81\n");
+        });
+        wrong.run("replay failures").exits(1);
+    }
+}
+
+#[test]
+fn whoever_ends_first_decides_in_200_of_200_runs() {
+    needs!("gcc");
+    for (solution, verdict) in [(replying("0"), "WA"), ("abort();".to_owned(), "RE"), (String::new(), "WA")] {
+        for (codes, way) in [TESTLIB, KATTIS].into_iter().zip(BOTH_WAYS) {
+            let folder = folder(codes, &solution).with("gen.c", c("puts(argv[1] + 4);")).with("input.format", "");
+            let run = folder.run(&format!("--gen gen.c --seed 1 --iters 200 --keep-going --no-shrink {way}")).exits(1);
+            let failures = run.json["failures"].as_array().unwrap();
+            assert_eq!(failures.len(), 200);
+            assert!(failures.iter().all(|failure| failure["verdict"] == verdict && failure["flaky"] == false), "{run}");
+        }
+    }
+}
+
+#[test]
+fn a_solution_that_never_flushes_or_never_reads_ends_at_the_limit() {
+    needs!("gcc");
+    for solution in [replying("2 * x").replace("fflush(stdout);", ""), "sleep(1000);".to_owned()] {
+        folder(TESTLIB, &solution).both_ways("--iters 1 --time-limit 100ms --no-shrink", |run| {
+            assert!(run.says("flush").fails("TLE")["transcript"].as_str().unwrap().starts_with("< "));
+        });
+    }
+}

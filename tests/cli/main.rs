@@ -1,0 +1,20 @@
+//! duipai as its users meet it: the real binary, run in a fresh folder.
+
+mod bad_input;
+mod blame;
+mod building;
+mod builtin;
+mod docs;
+mod empty_passes;
+mod interactive;
+mod judging;
+#[cfg(target_os = "linux")]
+mod leftovers;
+mod many_solutions;
+mod programs;
+mod replay;
+mod reports;
+mod shrinking;
+mod support;
+mod tapes;
+mod working_day;

@@ -1,0 +1,51 @@
+//! Small programs for one problem: print the sum of up to eight numbers below 100. They are in C, which builds fastest.
+
+use crate::support::Folder;
+
+/// The least input on which [`wrong`] fails.
+pub const LEAST: &str = "1\n90\n";
+pub const FORMAT: &str = "--format 'n: 1..8; a[n]: 0..99'";
+
+pub fn c(body: &str) -> String {
+    let includes =
+        ["assert", "stdio", "stdlib", "string", "time", "unistd"].map(|name| format!("#include <{name}.h>\n"));
+    format!("{}int main(int argc, char **argv) {{\n{body}\nreturn 0;\n}}\n", includes.concat())
+}
+
+pub const PRINT_INPUT: &str = r#"int n = rand() % 8 + 1; printf("%d\n", n);
+    while (n--) printf("%d%c", rand() % 100, n ? ' ' : '\n');"#;
+
+pub fn generator(first: &str) -> String {
+    c(&format!("{first}\n{PRINT_INPUT}"))
+}
+
+/// Runs `first`, reads the input into `sum` and `most`, runs `then`, and prints the sum.
+pub fn summing(first: &str, then: &str) -> String {
+    c(&format!(
+        r#"{first}
+        int n, sum = 0, most = 0, value;
+        if (scanf("%d", &n) != 1) return 0;
+        for (int i = 0; i < n && scanf("%d", &value) == 1; i++) sum += value, most = value > most ? value : most;
+        {then}
+        printf("%d\n", sum);"#
+    ))
+}
+
+pub const BUG: &str = "sum += most >= 90;";
+
+pub fn right() -> String {
+    summing("/* mended */", "")
+}
+
+pub fn wrong() -> String {
+    summing("", BUG)
+}
+
+/// A generator and a brute, under names that duipai finds by itself.
+pub fn problem() -> Folder {
+    Folder::new().with("gen.c", generator("srand(atoi(argv[1]));")).with("brute.c", summing("", ""))
+}
+
+pub fn solved_by(solution: String) -> Folder {
+    problem().with("sol.c", solution)
+}
