@@ -1,6 +1,6 @@
 //! `duipai report`: the failures and summaries of several shards, as one result.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::Results;
@@ -70,6 +70,8 @@ pub fn run(folders: &[PathBuf], out: &Path, results: &mut Results) -> Result<()>
         ))
     });
     let summary = &mut results.summary;
+    // Nothing is run here, so only solutions with the very same counterexample can be grouped.
+    let mut groups = HashMap::new();
     for (failure, path) in failures {
         let row = Row { name: failure.solution_name().to_owned(), problem: failure.problem.clone(), ..Row::default() };
         let is_first = summary.failures_of(&row).next().is_none();
@@ -78,6 +80,8 @@ pub fn run(folders: &[PathBuf], out: &Path, results: &mut Results) -> Result<()>
             summary.solutions.len() - 1
         });
         if is_first {
+            let next = groups.len() + 1;
+            summary.solutions[at].group = Some(*groups.entry(failure.input.0.clone()).or_insert(next));
             summary.solutions[at].verdict = Some(failure.verdict);
         }
         summary.failures.push(Entry::new(failure, Some(path), false));

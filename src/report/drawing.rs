@@ -140,7 +140,12 @@ fn as_graph(sizes: &[usize], body: &Lines) -> Option<Drawing> {
             None if must_be_tree => return None,
             None => (msg!("report.as_graph"), circle_points(vertices)),
         };
-        let extent = |axis: usize| points.iter().map(|point| point[axis]).fold(0.0, f64::max) + SPACING / 2.0;
+        // Long weights need more room across.
+        let stretch = (edges.iter().map(|(.., label)| label.len()).max().unwrap_or(0) as f64 / 3.0).max(1.0);
+        let points: Vec<Point> = points.into_iter().map(|[x, y]| [(x * stretch).round(), y]).collect();
+        let extent = |axis: usize| {
+            points.iter().map(|point| point[axis]).fold(0.0, f64::max) + SPACING * [stretch, 1.0][axis] / 2.0
+        };
         let marks =
             points.iter().zip(base..).map(|(&at, vertex)| Mark { at, label: vertex.to_string(), shade: 0 }).collect();
         let links = ends

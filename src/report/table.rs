@@ -29,7 +29,7 @@ pub fn basis(summary: &Summary) -> Message {
     let Summary { cases, repeats, seconds, .. } = *summary;
     let (time, rate) =
         (Duration::try_from_secs_f64(seconds).unwrap_or_default(), (cases as f64 / seconds.max(1e-6)) as u64);
-    let seed = summary.seed.clone().unwrap_or("-".to_owned());
+    let Some(seed) = &summary.seed else { return msg!("summary.no_search") };
     msg!(
         "summary.basis",
         cases,
