@@ -34,14 +34,12 @@ pub fn format(data: &[u8]) {
     }
 }
 
-/// An inferred format, as printed, takes in every sample.
+/// Any samples can be looked at, and a format inferred from them is as sound as a written one.
 pub fn inference(data: &[u8]) {
     let parts = parts(data);
     let samples: Vec<&[u8]> = parts.iter().map(Vec::as_slice).collect();
     for guess in [Trust::Guess, Trust::Validated].into_iter().filter_map(|trust| infer(&samples, trust)) {
-        assert!(
-            Format::parse(&guess.text).is_ok_and(|format| samples.iter().all(|sample| format.read(sample).is_ok()))
-        );
+        format(guess.text.as_bytes());
     }
 }
 

@@ -7,6 +7,7 @@ mod case;
 mod commands;
 mod error;
 mod failure;
+mod files;
 mod forest;
 mod format;
 #[cfg(any(test, fuzzing))]

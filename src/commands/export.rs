@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Results, stress};
 use crate::builtin;
 use crate::error::{Error, Result};
-use crate::failure::{files_in, write_new};
+use crate::files::{files_in, write_new};
 use crate::message::msg;
 use crate::options::RunArgs;
 use crate::summary::Status;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Results;
 use crate::error::{Error, Result};
-use crate::failure::write_new;
+use crate::files::write_new;
 use crate::message::msg;
 use crate::options::CONFIG_FILE;
 

@@ -12,7 +12,7 @@ use std::time::{Duration, SystemTime};
 
 use super::{Results, stress};
 use crate::error::Result;
-use crate::failure::files_in;
+use crate::files::files_in;
 use crate::interrupt;
 use crate::message::msg;
 use crate::options::{Command, NoOptions, Options, RunArgs};

@@ -1,15 +1,16 @@
 //! The one failure file. It is data: nothing in it is ever run as a command, flag or source text.
 
 mod blob;
+mod command;
 mod store;
 
-use std::path::{Component, Path};
+use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::blob::Blob;
-pub use self::store::{Saved, Store, files_in, write_new};
+pub use self::store::{Saved, Store};
 use crate::case::Validity;
 use crate::error::Result;
 use crate::judge::{Comparison, Finding, Protocol, Verdict};
@@ -17,8 +18,7 @@ use crate::message::{Lang, Message, msg};
 use crate::options::{MAX_SIZE, MAX_TIME, is_standard};
 use crate::outcome::{End, Limits, Solver};
 use crate::plan::Plan;
-use crate::process::{HOST, Host};
-use crate::program::{Language, Program, Role};
+use crate::program::{Program, Role};
 use crate::text;
 
 const VERSION: u64 = 1;
@@ -104,15 +104,6 @@ impl From<SavedLimits> for Limits {
 impl From<&Program> for Recorded {
     fn from(program: &Program) -> Self {
         Self { path: program.spec.text.clone(), hash: program.hash.clone(), flags: program.flags.clone() }
-    }
-}
-
-impl Recorded {
-    /// Whether it reads as a source file below the current folder, which is all that a replay builds unasked.
-    pub fn is_plain_source(&self) -> bool {
-        let path = Path::new(&self.path);
-        let stays_inside = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        stays_inside && Language::of(path).is_some() && (!self.path.contains(' ') || path.is_file())
     }
 }
 
@@ -266,37 +257,5 @@ impl Failure {
             &self.input,
             &self.expected,
         ])
-    }
-
-    /// The command that runs it again, naming whatever a replay would not build unasked.
-    pub fn replay_command(&self, path: &Path) -> String {
-        let Programs { solution, checker, interactor, .. } = &self.programs;
-        let mut words = vec!["duipai".to_owned(), "replay".to_owned(), path.display().to_string()];
-        for (flag, program) in [("--sol", solution), ("--checker", checker), ("--interactor", interactor)] {
-            words.extend(
-                program
-                    .iter()
-                    .filter(|program| !program.is_plain_source())
-                    .flat_map(|program| [flag.to_owned(), program.path.clone()]),
-            );
-        }
-        let flags = solution.as_ref().filter(|solution| !solution.flags.is_empty());
-        words.extend(flags.map(|solution| {
-            format!("--flags={}", solution.flags.iter().map(|flag| quote(flag)).collect::<Vec<_>>().join(" "))
-        }));
-        words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ")
-    }
-}
-
-/// One word of a command that the user may paste into a shell.
-fn quote(word: &str) -> String {
-    let is_plain = |letter: char| {
-        letter.is_alphanumeric() || "-_./=+:".contains(letter) || (HOST == Host::Windows && letter == '\\')
-    };
-    match HOST {
-        _ if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),
-        // Neither cmd nor PowerShell can be stopped from expanding these inside double quotes.
-        Host::Windows => format!("\"{}\"", word.replace('"', "'").replace(['$', '`', '%'], "?")),
-        _ => format!("'{}'", word.replace('\'', r"'\''")),
     }
 }

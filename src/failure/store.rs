@@ -1,14 +1,12 @@
 //! The folder of failures. Files appear whole or not at all, and nothing that is already there is touched.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::Failure;
 use crate::error::{Error, Result};
-
-const TEMPORARY: &str = ".duipai-saving-";
+use crate::files::{files_in, remove_half_written, write_new};
 
 pub struct Store {
     pub folder: PathBuf,
@@ -71,18 +69,7 @@ impl Store {
     /// The failures directly in the folder. Files that are not failures are none of duipai's business.
     pub fn saved(&self) -> Vec<(PathBuf, Failure)> {
         let paths = files_in(&self.folder, 0).unwrap_or_default();
-        for path in paths
-            .iter()
-            .filter(|path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(TEMPORARY)))
-        {
-            // Left by a run that was killed in the middle of a save.
-            if fs::metadata(path)
-                .and_then(|about| about.modified())
-                .is_ok_and(|time| time.elapsed().unwrap_or_default() > Duration::from_secs(60))
-            {
-                let _ = fs::remove_file(path);
-            }
-        }
+        remove_half_written(&paths);
         let is_json = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "json");
         paths
             .into_iter()
@@ -98,31 +85,4 @@ fn label(failure: &Failure) -> String {
     let safe: String =
         stem.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).take(32).collect();
     failure.problem.clone().unwrap_or(safe)
-}
-
-/// Writes a file in one step, unless there is one already. Says whether it did.
-pub fn write_new(path: &Path, content: &[u8]) -> io::Result<bool> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Opened the ordinary way, so that it gets the usual permissions and not those of a secret.
-    let mut file = tempfile::Builder::new().prefix(TEMPORARY).make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(content)?;
-    match file.persist_noclobber(path) {
-        Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-        persisted => persisted.map(|_| true).map_err(|failed| failed.error),
-    }
-}
-
-/// The files in `folder` and up to `depth` levels below it, in order of their paths.
-pub fn files_in(folder: &Path, depth: usize) -> io::Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let (name, path) = entry.map(|entry| (entry.file_name(), entry.path()))?;
-        if path.is_file() {
-            files.push(path.strip_prefix(".").map_or(path.clone(), Path::to_owned));
-        } else if path.is_dir() && depth > 0 && !name.to_string_lossy().starts_with('.') {
-            files.extend(files_in(&path, depth - 1)?);
-        }
-    }
-    files.sort();
-    Ok(files)
 }

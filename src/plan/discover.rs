@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Cast;
 use crate::error::{Error, Result};
-use crate::failure::files_in;
+use crate::files::files_in;
 use crate::message::msg;
 use crate::program::Language;
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::builtin::Builtin;
 use crate::case::{CaseId, Generator};
 use crate::error::{Error, Result};
-use crate::failure::files_in;
+use crate::files::files_in;
 use crate::format::{Caps, Format, FormatGenerator};
 use crate::judge::{Checker, Comparison, Interactor, Judge, Mode, Protocol, Terms, Validator};
 use crate::message::{Message, msg};

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Plan;
 use crate::error::{Error, Result};
-use crate::failure::{files_in, write_new};
+use crate::files::{files_in, write_new};
 use crate::text;
 
 /// Where oj keeps them.

@@ -97,7 +97,7 @@ impl Folder {
         let paths = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>();
         let path = std::env::join_paths([Path::new(DUIPAI).parent().unwrap().to_owned()].into_iter().chain(paths));
         let mut command = Command::new(program);
-        command.current_dir(self.path("")).env("PATH", path.unwrap()).env("LC_ALL", "C");
+        command.current_dir(self.path("")).env("PATH", path.unwrap()).env("LC_ALL", "C.UTF-8");
         command.env("DUIPAI_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command.envs(["TMPDIR", "TMP"].map(|name| (name, self.temporary())));
         command

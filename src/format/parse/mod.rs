@@ -1,5 +1,6 @@
 //! Parses a format. This file has the cursor and the layout of lines; `item` has what stands on a line.
 
+mod edges;
 mod expression;
 mod item;
 
