@@ -27,13 +27,15 @@ impl Workers {
     /// The results of `work` in order, up to and including the first for which `is_last` holds.
     ///
     /// Items are handed out one by one, so all that come before that one have been started, and are waited for.
-    pub fn until<T, R: Send>(
+    pub fn until<T: Send, R: Send>(
         &self,
         items: impl Iterator<Item = T> + Send,
         work: impl Fn(T) -> R + Sync,
         is_last: impl Fn(&R) -> bool + Sync,
     ) -> Vec<R> {
-        let items = Mutex::new(items.fuse().enumerate());
+        let mut items = items.fuse().enumerate().peekable();
+        let jobs = if items.peek().is_some() { self.jobs() } else { 1 };
+        let items = Mutex::new(items);
         let stop = AtomicBool::new(false);
         let take = || items.lock().ok().filter(|_| !stop.load(Ordering::Relaxed))?.next();
         let drain = || {
@@ -47,7 +49,16 @@ impl Workers {
             }
             done
         };
-        let shares = if self.jobs() == 1 { vec![drain()] } else { self.pool.broadcast(|_| drain()) };
+        let mut shares: Vec<Vec<(usize, R)>> = std::iter::repeat_with(Vec::new).take(jobs).collect();
+        match &mut shares[..] {
+            [only] => *only = drain(),
+            // Any worker may take any share, so none has to be waited for while its core is busy with something else.
+            shares => self.pool.in_place_scope(|scope| {
+                for share in shares {
+                    scope.spawn(|_| *share = drain());
+                }
+            }),
+        }
         let mut ordered: Vec<Option<R>> = Vec::new();
         ordered.resize_with(shares.iter().map(Vec::len).sum(), || None);
         for (place, result) in shares.into_iter().flatten() {
@@ -59,7 +70,7 @@ impl Workers {
     }
 
     /// The result for every item, or the earliest error.
-    pub fn all<T, R: Send>(
+    pub fn all<T: Send, R: Send>(
         &self,
         items: impl Iterator<Item = T> + Send,
         work: impl Fn(T) -> Result<R> + Sync,

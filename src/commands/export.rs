@@ -8,7 +8,7 @@ use crate::builtin;
 use crate::error::{Error, Result};
 use crate::files::{files_in, write_new};
 use crate::message::msg;
-use crate::options::RunArgs;
+use crate::options::{RunArgs, SearchArgs};
 use crate::summary::Status;
 
 pub fn run(args: &RunArgs, out: &Path, results: &mut Results) -> Result<()> {
@@ -16,6 +16,8 @@ pub fn run(args: &RunArgs, out: &Path, results: &mut Results) -> Result<()> {
     if is_zip && out.exists() {
         return Err(msg!("export.exists", path = out).into());
     }
+    // A saved failure may come from a generator that has been mended since.
+    let args = &RunArgs { search: SearchArgs { no_retry: true, ..args.search.clone() }, ..args.clone() };
     let problem = args.problem.as_deref().map(builtin::find).transpose()?;
     let (plan, crosscheck) =
         stress::stress(args, problem, args.search.seed.unwrap_or_else(stress::fresh_seed), args.search.time, results)?;

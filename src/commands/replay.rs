@@ -54,6 +54,8 @@ pub fn failure_files(paths: &[PathBuf], depth: usize) -> Result<Vec<PathBuf>> {
             files.extend(inside.filter(|file| {
                 file.extension().is_some_and(|extension| extension == "json") && !is_something_else(file)
             }));
+        } else if path.extension().is_some_and(|ending| ending == "in") && path.with_extension("json").is_file() {
+            files.push(path.with_extension("json"));
         } else {
             files.push(path.clone());
         }

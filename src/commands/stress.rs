@@ -13,6 +13,7 @@ use crate::message::{Lang, msg};
 use crate::options::RunArgs;
 use crate::outcome::Limits;
 use crate::plan::{Cast, Plan, Rules};
+use crate::program::Role;
 use crate::search::{Scope, Search, Tally};
 use crate::summary::{Row, Status};
 use crate::workers::Workers;
@@ -114,7 +115,7 @@ pub fn stress(
     result.map(|()| (plan, crosscheck))
 }
 
-fn cast(args: &RunArgs, problem: Option<&'static dyn Builtin>, results: &Results) -> Result<Cast> {
+fn cast(args: &RunArgs, problem: Option<&'static dyn Builtin>, results: &mut Results) -> Result<Cast> {
     let mut cast = Cast::new(problem, &args.inputs, &args.judging);
     cast.solver.clone_from(&args.solver);
     cast.add_solutions(&args.sol)?;
@@ -122,6 +123,17 @@ fn cast(args: &RunArgs, problem: Option<&'static dyn Builtin>, results: &Results
     if problem.is_none() {
         if (!has_inputs(&cast) || cast.solutions.is_empty()) && cast.discover()? {
             results.console.roles(&cast);
+        }
+        let mut fuller = cast.clone();
+        if fuller.discover().is_ok() {
+            let is_unused = |(role, name): &(Role, &String)| {
+                matches!(role, Role::Brute | Role::Checker | Role::Interactor)
+                    && cast.helpers().all(|(_, used)| used != *name)
+            };
+            fuller
+                .helpers()
+                .filter(is_unused)
+                .for_each(|(role, name)| results.warn(msg!("plan.unused", who = role.title(name))));
         }
         match (has_inputs(&cast), cast.solutions.is_empty()) {
             (true, false) => {}

@@ -14,10 +14,11 @@ use std::sync::Arc;
 
 use duipai_generators::{Draw, Draws};
 
+pub use self::edges::has_directed_cycle;
 use self::source::{Source, Tokens};
 pub use self::steer::Caps;
 use self::steer::Steering;
-use self::syntax::{Node, Number};
+use self::syntax::{Node, Number, Use};
 use self::walk::{Stop, Walk};
 use crate::case::{Case, CaseId, Generator, Replayed, Taped, Validity};
 use crate::error::Result;
@@ -35,6 +36,19 @@ pub struct Format {
     numbers: Vec<Number>,
 }
 
+/// What the draws of one lane stand for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Lane {
+    Value,
+    Count,
+    /// A length that the input does not state.
+    Unstated,
+    /// Likewise, a number of lines.
+    UnstatedLines,
+    /// Which of so many alternatives.
+    Kind(i64),
+}
+
 /// A valid input.
 #[derive(Debug)]
 pub struct Read {
@@ -46,6 +60,17 @@ pub struct Read {
 impl Format {
     pub fn parse(text: &str) -> Result<Self, Message> {
         parse::parse(text)
+    }
+
+    pub fn lanes(&self) -> impl Iterator<Item = (u64, Lane)> {
+        let role = |number: &Number| match number.high.constant() {
+            Some(last) if number.name.is_empty() => Lane::Kind((last / expr::ONE) as i64 + 1),
+            _ if number.name == "len()" => Lane::UnstatedLines,
+            _ if number.name.starts_with("len(") => Lane::Unstated,
+            _ if number.used_as == Use::Value => Lane::Value,
+            _ => Lane::Count,
+        };
+        (0..).zip(self.numbers.iter().map(role))
     }
 
     /// Checks an input, or says where it goes wrong.

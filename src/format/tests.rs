@@ -87,6 +87,11 @@ fn a_mistake_gets_a_caret_and_a_suggestion() {
     assert!(misspelt.ends_with("Did you mean \"sorted\"?\n    a[n]: 1..9 sortd\n               ^^^^^"), "{misspelt}");
     for (text, words) in [
         ("n: 9..1", "above the upper"),
+        ("n: 1..200,000", "no commas"),
+        ("n: 0..2^64-1", "64-bit"),
+        ("s[0..9]: \"ab\"", "at least 1"),
+        ("a[1..9]: 1..9, k: 1..9", "must end its line"),
+        ("repeat 1..9 { x: 1..9 }; k: 1..9", "must end the input"),
         ("n: 1..9; s[2n]: brackets", "2*n"),
         ("n: 1..3; k: n+5..4", "no input could be made"),
         ("a[5]: 1..3 distinct", "no input could be made"),
@@ -108,6 +113,7 @@ fn inference_finds_counts_bounds_and_properties() {
         ("n: 2..20, m: 1..60; graph(n, m) simple connected", "graph(n, m) simple connected"),
         ("n: 2..9, m: 2..9; g[n][m]: \".#\" one \"S\"", "g[n][m]: \"#.\" one \"S\""),
         ("n: 1..20; s[2*n]: brackets", "s[2*n]: brackets"),
+        ("5; repeat 5 { 10, 15; graph(10, 15) simple connected, w: 1..20 }", "graph(m, q) simple connected"),
         ("t: 1..5; repeat t { n: 1..9; a[n]: 0..50 }", "repeat n {\n  m: 1..9\n  a[m]: 0..50\n}"),
         (
             "n: 1..20, q: 1..20; repeat q { \"ADD\", x: 1..n | \"ASK\", 1 <= l <= r <= n }",

@@ -67,7 +67,10 @@ pub(super) fn read_decision(protocol: Protocol, program: &Program, outcome: &Out
         Protocol::Testlib => {
             let remark = said(if text::is_blank(&outcome.stderr) { &outcome.output } else { &outcome.stderr });
             // `_pc(n)` exits with n, also for 0 and 3. Python exits with 1 when it crashes.
-            let partial = remark.starts_with("partially correct");
+            // A home-made checker may only print its verdict.
+            let first_word = remark.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+            let partial = remark.starts_with("partially correct")
+                || (outcome.end.is_clean() && ["wa", "wrong"].contains(&first_word.to_lowercase().as_str()));
             let crashed = remark.starts_with("FAIL")
                 || remark.contains("Traceback (most recent")
                 || remark.contains("Exception in thread");

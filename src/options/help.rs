@@ -57,6 +57,7 @@ pub fn explain(error: &clap::Error) -> Message {
     let (flag, value) = (context(ContextKind::InvalidArg), context(ContextKind::InvalidValue));
     let meant = context(ContextKind::SuggestedArg);
     match error.kind() {
+        ErrorKind::UnknownArgument if std::path::Path::new(&flag).is_file() => msg!("usage.bare_file", flag),
         ErrorKind::UnknownArgument if meant.is_empty() => msg!("usage.unknown", flag),
         ErrorKind::UnknownArgument => msg!("usage.misspelt", flag, meant),
         ErrorKind::InvalidValue if value.is_empty() => msg!("usage.needs_value", flag),

@@ -71,7 +71,7 @@ fn in_source(source: &str) -> BTreeSet<String> {
         if let Some(ending) = ending.filter(|ending| INPUT_ENDINGS.contains(ending)) {
             endings.insert(ending);
         } else if looks_like_input(name) || (literal.name("opener").is_some() && !name.contains("out")) {
-            names.insert(name.to_owned());
+            names.insert(name.replace(r"\\", r"\"));
         } else if name.len() > 1 && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
             || name.chars().all(char::is_alphabetic)
         {

@@ -136,6 +136,13 @@ impl Program {
         if matches!(self.role, Role::Generator | Role::Brute | Role::Solution) {
             file_io::take_output(&mut outcome, &self.input_names);
         }
+        // Python and Java exit with 0 when the thread that does the work dies, and the solution would be blamed.
+        if self.role != Role::Solution
+            && outcome.end.is_clean()
+            && String::from_utf8_lossy(&outcome.stderr).contains("Exception in thread")
+        {
+            outcome.end = End::Exited(1);
+        }
         Ok(outcome)
     }
 }

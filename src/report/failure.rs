@@ -7,7 +7,7 @@ use regex::Regex;
 use super::console::{BAD, DOUBT, FAINT, Page};
 use super::excerpt;
 use crate::case::Validity;
-use crate::judge::{Finding, Verdict};
+use crate::judge::{Comparison, Finding, Verdict};
 use crate::message::{Message, msg};
 use crate::outcome::End;
 use crate::plan::Plan;
@@ -85,6 +85,11 @@ pub fn describe(page: &mut Page, plan: &Plan, finding: &Finding, entry: &Entry, 
     }
     if let Some(remark) = ruling.remark.as_ref().filter(|remark| !remark.is_empty()) {
         page.block(msg!("failure.remark"), &excerpt::head(remark.as_bytes()));
+    }
+    let tolerant = Comparison { float: Some(1e-4), ..Comparison::default() };
+    let differs = |rule: Comparison| answer.is_some_and(|answer| rule.first_difference(answer, output).is_some());
+    if is_compared && plan.judge.comparison.float.is_none() && differs(Comparison::default()) && !differs(tolerant) {
+        page.add(DOUBT, msg!("failure.close")).end_line();
     }
     if ruling.verdict != Verdict::Wa {
         page.add(BAD, msg!("failure.ending", how = end.describe(&plan.rules.limits))).end_line();

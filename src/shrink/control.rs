@@ -29,11 +29,13 @@ pub struct AnswerShape {
     lengths: BTreeSet<usize>,
     words: BTreeSet<Vec<u8>>,
     negative: bool,
+    largest: u64,
 }
 
 impl AnswerShape {
     pub fn learn(&mut self, answer: &[u8]) {
         self.lengths.insert(text::tokens(answer).count());
+        self.largest = self.largest.max(largest(answer));
         self.negative |= answer.contains(&b'-');
         self.words.extend(words(answer).take(MAX_WORDS + 1).map(<[u8]>::to_vec));
     }
@@ -44,8 +46,14 @@ impl AnswerShape {
         let varies = self.lengths.len() > 1 || self.lengths.first() > Some(&MAX_FIXED_TOKENS);
         let known_length = self.lengths.contains(&length) || (varies && length > 0);
         let known_words = self.words.len() > MAX_WORDS || words(answer).all(|word| self.words.contains(word));
-        known_length && known_words && (self.negative || !answer.contains(&b'-'))
+        // A smaller input with a far larger answer has most likely hit the brute's "infinity".
+        let known_scale = largest(answer) / 1000 <= self.largest;
+        known_length && known_words && known_scale && (self.negative || !answer.contains(&b'-'))
     }
+}
+
+fn largest(answer: &[u8]) -> u64 {
+    text::tokens(answer).filter_map(text::integer).map(i64::unsigned_abs).max().unwrap_or(0)
 }
 
 fn words(answer: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -72,6 +80,8 @@ pub fn react(gate: &Gate, case: &Case, shape: Option<&AnswerShape>) -> Flow<(Rea
     terms.solution.time =
         terms.solution.time.min(std::time::Duration::from_millis(200).max(gate.original.ruling.outcome.time / 10));
     let reaction = match unless_fault(gate.judge.rule(case, answer.as_deref(), gate.solution, &terms))? {
+        // The edit took out every query. The gate refuses that by itself, and it says nothing of other edits.
+        _ if answer.as_deref().is_some_and(text::is_blank) => Reaction::Passes,
         _ if shape.zip(answer.as_ref()).is_some_and(|(shape, answer)| !shape.admits(answer)) => Reaction::Upset,
         None => Reaction::Upset,
         Some(ruling) if ruling.verdict == Verdict::Ac => Reaction::Passes,
@@ -156,7 +166,7 @@ fn one_edit_a_lane(space: &Space, tape: &[Draw], dice: &mut Dice) -> Flow<Vec<(u
             let made = space.replay(&edit)?;
             // In a sorted array one raised value drags all the later ones along, and that is no longer one edit.
             let dragged = edit.iter().zip(&made.tape).filter(|(asked, got)| asked.value != got.value).count();
-            if let Some(case) = made.case.filter(|_| dragged <= 2) {
+            if let Some(case) = made.case.filter(|case| dragged <= 2 && (space.admits)(&made.tape, &case.input)) {
                 edited.push((name, case));
                 break;
             }

@@ -114,7 +114,7 @@ impl<'a, 'g> Descent<'a, 'g> {
     }
 
     /// As [`Descent::attempt`], for candidates that the workers `make` themselves.
-    pub fn attempt_with<C, T: Send>(
+    pub fn attempt_with<C: Send, T: Send>(
         &mut self,
         goal: Goal,
         candidates: impl Iterator<Item = C> + Send,

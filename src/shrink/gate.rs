@@ -82,8 +82,10 @@ pub struct Gate<'a> {
     /// How many of them it took to reach the best.
     pub evaluations_to_best: u64,
     deadline: Option<Instant>,
-    /// How long to go without a shorter input when candidates are costly, and when there last was one.
-    patience: (Duration, Instant),
+    /// When the best last got shorter.
+    last_gain: Instant,
+    /// How long to go on after that.
+    patience: Duration,
 }
 
 impl<'a> Gate<'a> {
@@ -105,6 +107,7 @@ impl<'a> Gate<'a> {
             Verdict::Tle => terms.solution.time * 2,
             _ => brisk(original.ruling.outcome.time, terms.solution.time),
         };
+        let patience = if original.ruling.verdict == Verdict::Tle { budget / 2 } else { budget };
         let rank = Rank::of(&original.case.input);
         let original = Arc::new(original);
         Self {
@@ -122,7 +125,8 @@ impl<'a> Gate<'a> {
             evaluations: 0,
             evaluations_to_best: 0,
             deadline: Instant::now().checked_add(budget),
-            patience: (budget / 2, Instant::now()),
+            last_gain: Instant::now(),
+            patience,
         }
     }
 
@@ -140,9 +144,18 @@ impl<'a> Gate<'a> {
         self.best().ruling.verdict == Verdict::Tle
     }
 
+    /// Runs one method, and moves on from it once it has gone for `patience` without a shorter input.
+    pub fn with_patience(&mut self, patience: Duration, method: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<()> {
+        let usual = std::mem::replace(&mut self.patience, patience);
+        self.last_gain = Instant::now();
+        let ended = method(self);
+        self.patience = usual;
+        if let Err(Halt::OutOfTime) = ended { self.check_time() } else { ended }
+    }
+
     pub fn check_time(&self) -> Flow<()> {
         interrupt::check()?;
-        let is_stuck = self.is_costly() && self.patience.1.elapsed() > self.patience.0;
+        let is_stuck = self.last_gain.elapsed() > self.patience;
         if is_stuck || self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
             Err(Halt::OutOfTime)
         } else {
@@ -152,7 +165,7 @@ impl<'a> Gate<'a> {
 
     /// Runs `try_one` on the candidates in parallel, and takes the earliest that passes, whichever ends first.
     /// Also says how many candidates that took.
-    pub fn first<C, T: Send>(
+    pub fn first<C: Send, T: Send>(
         &mut self,
         candidates: impl Iterator<Item = C> + Send,
         try_one: impl Fn(&Self, C) -> Flow<Tried<T>> + Sync,
@@ -188,7 +201,7 @@ impl<'a> Gate<'a> {
         };
         if better {
             if rank.size < self.best_rank.size {
-                self.patience.1 = Instant::now();
+                self.last_gain = Instant::now();
             }
             if self.accepted.len() == FALLBACKS {
                 self.accepted.remove(0);

@@ -10,6 +10,7 @@ mod cut;
 mod descent;
 mod explore;
 mod gate;
+mod habits;
 mod lower;
 mod outline;
 mod rank;
@@ -23,6 +24,7 @@ use self::control::{AnswerShape, Frozen, Reaction};
 use self::descent::{Descent, Position, Space};
 use self::explore::Explored;
 use self::gate::{Flow, Gate, Halt, Tried, Warrant};
+use self::habits::Habits;
 pub use self::rank::Rank;
 use crate::case::{Case, CaseId, Generator, Replayed, Validity};
 use crate::error::{Error, Result, unless_fault};
@@ -148,7 +150,7 @@ impl<'a> Shrinker<'a> {
         let vouched = self.judge.vouches();
         let free_hand = match (self.format, vouched) {
             (Some(format), Some(validity)) => {
-                self.by_structure(gate, format, id, validity.into(), &Frozen::default())?
+                self.by_structure(gate, format, id, validity.into(), (&Frozen::default(), &Habits::default()))?
             }
             _ if is_program => self.by_inference(gate, id, taped, notes)?,
             _ => false,
@@ -188,7 +190,16 @@ impl<'a> Shrinker<'a> {
         let admits = |_: &[_], input: &[u8]| guard.as_ref().is_none_or(|guess| guess.format.has_the_properties(input));
         let space = Space { source, id, warrant: generator.validity().into(), admits: &admits };
         let effort = self.effort(gate);
-        Descent::new(gate, space, Position::new(tape, input)).shrink(effort, &self.explored)?;
+        let descend =
+            |gate: &mut Gate| Descent::new(gate, space, Position::new(tape, input)).shrink(effort, &self.explored);
+        // A tape that is stuck at the generator's floor must leave time for the structure, which can go below it.
+        let structure_follows = generator.program().is_some()
+            && (!needs_guard || guard.as_ref().is_some_and(|guess| !guess.floors.is_empty()));
+        if structure_follows && !gate.is_costly() {
+            gate.with_patience(self.budget / 12, descend)?
+        } else {
+            descend(gate)?
+        }
         Ok(true)
     }
 
@@ -199,11 +210,11 @@ impl<'a> Shrinker<'a> {
         source: &FormatGenerator,
         id: CaseId,
         warrant: Warrant,
-        frozen: &Frozen,
+        (frozen, habits): (&Frozen, &Habits),
     ) -> Flow<bool> {
         let input = gate.certain.case.input.clone();
         let Ok(start) = source.format.read(&input) else { return Ok(false) };
-        let admits = |tape: &[_], _: &[u8]| frozen.allows(&start.tape, tape);
+        let admits = |tape: &[_], _: &[u8]| frozen.allows(&start.tape, tape) && habits.allow(tape);
         let effort = self.effort(gate);
         Descent::new(gate, Space { source, id, warrant, admits: &admits }, Position::new(start.tape.clone(), input))
             .shrink(effort, &self.explored)?;
@@ -224,23 +235,40 @@ impl<'a> Shrinker<'a> {
         let source = FormatGenerator::for_shrinking(guess.format);
         if let Some(validity) = vouched {
             let before = gate.best_rank.size;
-            let fits = self.by_structure(gate, &source, id, validity.into(), &Frozen::default())?;
+            let fits =
+                self.by_structure(gate, &source, id, validity.into(), (&Frozen::default(), &Habits::default()))?;
             // If the validator let hardly anything through, the format misses what matters.
             return Ok(fits && (before < 30 || gate.best_rank.size < before / 2));
         }
+        let known = self.samples(id)?.iter().chain([&gate.original.case.input, &gate.certain.case.input]);
+        let tapes: Vec<_> = known.filter_map(|input| Some(source.format.read(input).ok()?.tape)).collect();
+        let Some(habits) = Habits::learn(&source.format, &tapes) else {
+            notes.push(msg!("shrink.no_format"));
+            return Ok(false);
+        };
         let (answers, passing, fail_rate) = self.baseline(gate, id, &source.format)?;
         let warrant = Warrant { answers: Some(&answers), ..Validity::Inferred.into() };
-        let frozen =
-            Frozen::find(gate, &Space { source: &source, id, warrant, admits: &|_, _| true }, &passing, fail_rate)?;
+        let frozen = Frozen::find(
+            gate,
+            &Space { source: &source, id, warrant, admits: &|tape, _| habits.allow(tape) },
+            &passing,
+            fail_rate,
+        )?;
         notes.extend((!frozen.is_empty()).then(|| msg!("shrink.hidden_promise")));
-        Ok(self.by_structure(gate, &source, id, warrant, &frozen)? && frozen.is_empty())
+        Ok(self.by_structure(gate, &source, id, warrant, (&frozen, &habits))? && frozen.is_empty())
     }
 
     /// With a validator to correct it, even a format guessed from the one input is a better guide than none.
     fn by_own_structure(&self, gate: &mut Gate, id: CaseId) -> Flow<()> {
         if let Some(guess) = infer::infer(&[&gate.best().case.input], Trust::Validated) {
             let warrant = Warrant { validate_first: true, ..Validity::Validator.into() };
-            self.by_structure(gate, &FormatGenerator::for_shrinking(guess.format), id, warrant, &Frozen::default())?;
+            self.by_structure(
+                gate,
+                &FormatGenerator::for_shrinking(guess.format),
+                id,
+                warrant,
+                (&Frozen::default(), &Habits::default()),
+            )?;
         }
         Ok(())
     }
@@ -257,10 +285,9 @@ impl<'a> Shrinker<'a> {
         // The failing inputs are valid too, and the format has to take them in.
         let own = [&gate.original, &gate.certain].map(|finding| finding.case.input.as_slice());
         let samples: Vec<&[u8]> = self.samples(id)?.iter().map(Vec::as_slice).collect();
-        let with_floors_seen = infer::infer(&[&samples[..], &own[..1]].concat(), trust);
-        Ok(with_floors_seen
-            .filter(|guess| guess.format.read(own[1]).is_ok())
-            .or_else(|| infer::infer(&[&samples[..], &own].concat(), trust)))
+        let Some(with_floors_seen) = infer::infer(&[&samples[..], &own[..1]].concat(), trust) else { return Ok(None) };
+        let fits = with_floors_seen.format.read(own[1]).is_ok();
+        Ok(if fits { Some(with_floors_seen) } else { infer::infer(&[&samples[..], &own].concat(), trust) })
     }
 
     /// Runs the samples: the shape of their answers, the tapes of those that pass, and the share that fail.

@@ -193,3 +193,11 @@ fn an_ordinary_cpp_program_stays_forked_unless_the_flag_says_otherwise() {
     folder.both_ways("--iters 5", |run| _ = run.exits(0));
     assert_eq!(folder.read("log"), "fffffppppp");
 }
+
+#[test]
+fn a_brute_that_dies_in_a_thread_is_at_fault() {
+    needs!("gcc", crate::support::PYTHON);
+    let folder =
+        solved_by(right()).with("slow.py", "import threading\nthreading.Thread(target=lambda: 1 // 0).start()\n");
+    folder.both_ways("--brute slow.py", |run| _ = run.exits(2).says("ZeroDivisionError"));
+}

@@ -87,3 +87,17 @@ fn validators_speak_either_protocol() {
         folder.both_ways("--iters 300", |run| _ = run.exits(2).says("invalid input"));
     }
 }
+
+#[test]
+fn a_checker_that_only_prints_its_verdict_is_heard() {
+    needs!("gcc");
+    judges_by(checker(OUTPUT, ANSWER, r#"puts(got == want ? "AC" : "WA: not the sum");"#), "testlib");
+}
+
+#[test]
+fn a_checker_or_tolerance_that_was_left_out_is_pointed_to() {
+    needs!("gcc");
+    let folder = solved_by(summing("", r#"printf("%d.0", sum); return 0;"#)).with("checker.c", c(""));
+    let run = folder.run("--gen gen.c --brute brute.c --sol sol.c --no-shrink").exits(1);
+    run.says("the checker checker.c is in this folder").says("--float 1e-6");
+}

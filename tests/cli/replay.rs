@@ -43,6 +43,8 @@ fn a_new_run_retries_saved_failures_first() {
     let again = folder.run("--seed 2").says("saved by an earlier run");
     again.fails("WA");
     assert_eq!((again.count("retried"), again.count("cases"), again.saved_path(0)), (1, 0, path.as_str()));
+    folder.write("gen.c", crate::programs::generator("srand(atoi(argv[1]) / 2);"));
+    folder.run("--seed 2").exits(1).says("the generator has changed");
     assert_eq!(folder.with("other.c", right()).run("--sol other.c --iters 9").exits(0).count("retried"), 0);
 }
 

@@ -61,6 +61,11 @@ impl Casework<'_, '_> {
                 .map(|(seed, index)| CaseId { seed, index });
             self.results.summary.retried += 1;
             in_play[at] = false;
+            if failure.programs.generator != Programs::of(self.plan, solution.as_ref()).generator
+                && judge.vouches().is_none()
+            {
+                self.results.warn(msg!("retry.generator_changed", path));
+            }
             if !is_whole_failure {
                 self.handle(at, finding, None)?;
             } else if !failure.shrunk && !failure.flaky && self.shrinker.is_some() {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::text;
 
-/// Lines of different kinds at one level.
-const MAX_STEPS: usize = 14;
+/// Limits on the lines of different kinds at one level, tried in turn.
+const MOST_STEPS: [usize; 5] = [2, 3, 4, 6, 14];
 /// Kinds of query.
 const MAX_KINDS: usize = 8;
 /// The most single values on a line. A longer line is an array.
@@ -95,17 +95,22 @@ impl<'a> Cursor<'a> {
 }
 
 pub fn find(samples: &[Cursor]) -> Option<Vec<Step>> {
-    let mut search = Search { work: 0, unstated: false };
-    let found = search.steps(samples, &mut Vec::new(), None);
     // A line of unstated length fits anything, so it is only tried when all else has failed.
-    found
-        .or_else(|| Search { work: 0, unstated: true }.steps(samples, &mut Vec::new(), None))
-        .filter(|steps| !steps.is_empty())
+    let found = [false, true].into_iter().find_map(|unstated| {
+        let mut search = Search { work: 0, unstated, most_steps: 0 };
+        // Where the counts never vary, many layouts fit, and the shortest is the likeliest.
+        MOST_STEPS.into_iter().find_map(|most_steps| {
+            search.most_steps = most_steps;
+            search.steps(samples, &mut Vec::new(), None)
+        })
+    });
+    found.filter(|steps| !steps.is_empty())
 }
 
 struct Search {
     work: usize,
     unstated: bool,
+    most_steps: usize,
 }
 
 impl Search {
@@ -124,11 +129,24 @@ impl Search {
             }
             None => at_end(here),
         };
-        if done || at_end(here) || steps.len() == MAX_STEPS || self.work > MAX_WORK {
+        if done || at_end(here) || steps.len() == self.most_steps || self.work > MAX_WORK {
             return done.then(|| steps.clone());
         }
         let lengths = lengths(here, steps, 0);
-        let mut repeats: Vec<Length> = lengths.clone();
+        self.work += 30 * lengths.len();
+        // With enough arithmetic, numbers that never vary can explain any count of lines.
+        let is_telling = |length: &Length| match *length {
+            Length::Stated { of, .. }
+                if tests.is_some_and(|(tests, _)| tests == Length::Stated { of, times: 1, plus: 0 }) =>
+            {
+                false
+            }
+            Length::Stated { of, times, plus } if times > 1 || plus > 0 => {
+                here.iter().any(|it| it.values[of] != here[0].values[of])
+            }
+            _ => true,
+        };
+        let mut repeats: Vec<Length> = lengths.iter().copied().filter(is_telling).collect();
         if here.iter().all(|cursor| cursor.lines.len() == here[0].lines.len())
             && here[0].lines.len() > 4
             && tests.is_none()
@@ -210,7 +228,7 @@ impl Search {
         let mut skim = |cursor: &Cursor<'a>| {
             let mut moved = cursor.clone();
             let fits = moved.skim(step);
-            self.work += 4 + cursor.lines.len() - moved.lines.len();
+            self.work += 30 + cursor.lines.len() - moved.lines.len();
             fits.map(|()| moved)
         };
         here.iter().map(&mut skim).collect()

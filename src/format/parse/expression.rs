@@ -45,6 +45,9 @@ impl Parser<'_> {
                 if self.peek().kind == Kind::Name && self.peek().place.start == token.place.end {
                     return Err(self.unexpected(msg!("format.want_times", number = text, name = self.peek().text)));
                 }
+                if self.is(0, ",") && self.ahead(1).text.starts_with("00") {
+                    return Err(self.unexpected(msg!("format.thousands")));
+                }
                 Ok(Expr::Constant(value, decimals))
             }
             (Kind::Symbol, "(") => {

@@ -47,6 +47,13 @@ impl<'a> Parser<'a> {
             return Err(self.error(place, msg!("format.empty_range")));
         }
         let decimals = self.decimals(&low).max(self.decimals(&high));
+        if [&low, &high]
+            .into_iter()
+            .filter_map(Expr::constant)
+            .any(|bound| i64::try_from(bound / expr::unit(decimals)).is_err())
+        {
+            return Err(self.error(place, msg!("format.bad_number")));
+        }
         Ok(self.add(Number { name: name.to_owned(), place, low, high, decimals, ..Number::default() }))
     }
 

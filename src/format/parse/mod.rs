@@ -3,9 +3,10 @@
 mod edges;
 mod expression;
 mod item;
+mod unstated;
 
 use super::Format;
-use super::expr::Expr;
+use super::expr::{Expr, ONE, Op};
 use super::lex::{self, Kind, Token};
 use super::syntax::{Node, Number, Place, Repeat, Slot, Unit, Use};
 use crate::message::{Message, msg};
@@ -33,6 +34,9 @@ pub fn parse(text: &str) -> Parsed<Format> {
     let nodes = parser.alternatives()?;
     if parser.peek().kind != Kind::End {
         return Err(parser.unexpected(msg!("format.want_item")));
+    }
+    if let Some(slot) = unstated::uncountable(&nodes, true) {
+        return Err(parser.error(parser.numbers[slot].place.clone(), msg!("format.unstated_last")));
     }
     Ok(Format { text: text.to_owned(), nodes, numbers: parser.numbers })
 }
@@ -213,7 +217,16 @@ impl<'a> Parser<'a> {
         let mut length = self.expression()?;
         if self.eat("..") {
             let high = self.expression()?;
-            let slot = self.number(&format!("len({of})"), self.since(start), length, high)?;
+            // Blank lines mean nothing, so an empty string or array could not be told from the next one.
+            let least = i64::from(!matches!(unit, Unit::LinesLeft));
+            let low = match length.constant() {
+                Some(low) if low < i128::from(least) * ONE => {
+                    return Err(self.error(self.since(start), msg!("format.unstated_empty")));
+                }
+                Some(_) => length,
+                None => length.with(Op::Max, least),
+            };
+            let slot = self.number(&format!("len({of})"), self.since(start), low, high)?;
             nodes.push(Node::Unstated(slot, unit));
             length = Expr::Value(slot);
         }
