@@ -37,7 +37,11 @@ impl AnswerShape {
         self.lengths.insert(text::tokens(answer).count());
         self.largest = self.largest.max(largest(answer));
         self.negative |= answer.contains(&b'-');
-        self.words.extend(words(answer).take(MAX_WORDS + 1).map(<[u8]>::to_vec));
+        for word in words(answer) {
+            if self.words.len() <= MAX_WORDS {
+                self.words.insert(word.to_vec());
+            }
+        }
     }
 
     pub fn admits(&self, answer: &[u8]) -> bool {
@@ -173,4 +177,17 @@ fn one_edit_a_lane(space: &Space, tape: &[Draw], dice: &mut Dice) -> Flow<Vec<(u
         }
     }
     Ok(edited)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_of_a_new_kind_is_refused() {
+        let mut shape = AnswerShape::default();
+        shape.learn(b"YES YES YES YES YES YES NO 7");
+        let answers = ["NO 900", "MAYBE", "YES -1", "1000000000", ""];
+        assert_eq!(answers.map(|answer| shape.admits(answer.as_bytes())), [true, false, false, false, false]);
+    }
 }
