@@ -166,7 +166,7 @@ mod tests {
     #[test]
     fn each_kind_of_habit_is_learnt_and_kept() {
         let log = "q: 1..9; repeat q { \"I\", x: 1..99 | \"D\", x: 1..99 | \"TOP\" }";
-        let samples = ["5/I 50/I 70/D 50/TOP/D 70", "5/I 80/TOP/TOP/TOP/D 80", "2/I 60/D 60"];
+        let samples = ["5/I 50/I 70/D 50/TOP/D 70", "5/I 80/TOP/TOP/TOP/D 80", "3/I 60/D 60/I 61"];
         let candidates = ["2/I 11/TOP", "1/TOP", "3/I 11/D 11/TOP", "4/I 11/I 12/D 11/D 11"];
         assert_eq!(allowed(log, &samples, candidates), Some([true, false, false, false]));
 
