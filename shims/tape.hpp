@@ -38,7 +38,8 @@ struct duipai_dividend {
     }
 
     template <class Right>
-    void note(const Right& right, std::true_type) { if (duipai_remainder(left, right)) left = 0;
+    void note(const Right& right, std::true_type) {
+        if (duipai_remainder(left, right)) left = 0;
     }
     template <class Right>
     void note(const Right&, std::false_type) {}

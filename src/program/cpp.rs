@@ -19,7 +19,7 @@ const OTHER_STANDARDS: [&str; 4] = ["gnu++2a", "gnu++14", "gnu++2b", "gnu++98"];
 /// In an entry, the standard that it was built with.
 pub(super) const STANDARD: &str = "standard.txt";
 /// In an entry, present if the fork server is linked in.
-const SERVES: &str = "serves";
+pub(super) const SERVES: &str = "serves";
 
 const SANITIZERS: [&str; 5] =
     ["-g", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"];

@@ -10,14 +10,13 @@ use regex::Regex;
 
 use super::Overhead;
 use super::builder::{Builder, Built, Job, Tool, executable, prerequisites, require_success};
-use super::cpp::SERVER;
+use super::cpp::{SERVER, SERVES};
 use crate::error::Result;
 use crate::message::msg;
 use crate::process::{HOST, Host, Launch};
 use crate::text::{self, MIB};
 
 pub(super) fn rust(builder: &Builder, job: &Job) -> Result<Built> {
-    const SERVES: &str = "serves";
     let rustc = Tool::find(&["rustc"], msg!("install.rust"))?;
     // rustup's proxy stays the same file from one toolchain to the next.
     let version = text::decode(&builder.run_tool(rustc.command(["-V"]), job.spec.folder())?.output);

@@ -65,19 +65,15 @@ impl Descent<'_, '_> {
                 let Some(again) = self.probe(count.at)? else { break };
                 count = again;
             }
-            if let Some(count) = self.probe_if(!count.labels.is_empty() && others.len() < MAX_OTHERS, count.at)? {
-                others.push(count);
+            if !count.labels.is_empty() && others.len() < MAX_OTHERS {
+                others.extend(self.probe(count.at)?);
             }
         }
         Ok(())
     }
 
     fn probe(&self, at: usize) -> Flow<Option<Count>> {
-        self.probe_if(true, at)
-    }
-
-    fn probe_if(&self, wanted: bool, at: usize) -> Flow<Option<Count>> {
-        if wanted && at < self.here.tape.len() { Count::probe(&self.space, &self.here.tape, at) } else { Ok(None) }
+        if at < self.here.tape.len() { Count::probe(&self.space, &self.here.tape, at) } else { Ok(None) }
     }
 
     /// Removes stretches that no count covers: the turns of a loop that flips a coin to go on, and rejected draws.

@@ -15,6 +15,9 @@ pub fn c(body: &str) -> String {
 pub const PRINT_INPUT: &str = r#"int n = rand() % 8 + 1; printf("%d\n", n);
     while (n--) printf("%d%c", rand() % 100, n ? ' ' : '\n');"#;
 
+/// Twenty numbers, always.
+pub const FIXED: &str = r#"srand(atoi(argv[1])); puts("20"); for (int i = 0; i < 20; i++) printf("%d%c", rand() % 100, i < 19 ? ' ' : '\n');"#;
+
 pub fn generator(first: &str) -> String {
     c(&format!("{first}\n{PRINT_INPUT}"))
 }

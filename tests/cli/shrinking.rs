@@ -1,10 +1,8 @@
 //! Formats, inference, and inputs that came from elsewhere.
 
-use crate::programs::{FORMAT, LEAST, c, right, solved_by, summing, wrong};
+use crate::programs::{FIXED, FORMAT, LEAST, c, right, solved_by, summing, wrong};
 use crate::support::{Folder, needs};
 
-/// Twenty numbers, always.
-const FIXED: &str = r#"srand(atoi(argv[1])); puts("20"); for (int i = 0; i < 20; i++) printf("%d%c", rand() % 100, i < 19 ? ' ' : '\n');"#;
 const VALIDATOR: &str = r#"int n, value, count = 0; if (scanf("%d", &n) != 1) return 3;
     for (; scanf("%d", &value) == 1; count++) if (value < 0 || value > 99) return 3;
     return n >= 2 && count == n ? 0 : 3;"#;

@@ -93,8 +93,11 @@ fn a_hand_written_source_of_randomness_falls_back_and_says_so() {
 #[cfg(not(target_os = "macos"))]
 fn structure_takes_over_at_the_generators_floor() {
     needs!("gcc");
-    let fixed = r#"srand(atoi(argv[1])); puts("20"); for (int i = 0; i < 20; i++) printf("%d%c", rand() % 100, i < 19 ? ' ' : '\n');"#;
-    let failure = solved_by(wrong()).with("gen.c", c(fixed)).run("--seed 1 --iters 500").says("To be sure").fails("WA");
+    let failure = solved_by(wrong())
+        .with("gen.c", c(crate::programs::FIXED))
+        .run("--seed 1 --iters 500")
+        .says("To be sure")
+        .fails("WA");
     assert_eq!([&failure["input"], &failure["validity"]], [LEAST, "inferred"]);
     assert_eq!(failure["certain_input"].as_str().unwrap().split_whitespace().count(), 21);
 }
