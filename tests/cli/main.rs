@@ -12,6 +12,7 @@ mod judging;
 mod leftovers;
 mod many_solutions;
 mod programs;
+mod released;
 mod replay;
 mod reports;
 mod shrinking;
