@@ -24,14 +24,24 @@ struct Mode {
 }
 
 const MODES: [Mode; 3] = [
-    Mode { name: "source", title: "The generator's source", has_source: true, has_validator: false },
+    Mode {
+        name: "source",
+        title: "The generator's source",
+        has_source: true,
+        has_validator: false,
+    },
     Mode {
         name: "validator",
         title: "An executable generator and the validator",
         has_source: false,
         has_validator: true,
     },
-    Mode { name: "opaque", title: "An executable generator alone", has_source: false, has_validator: false },
+    Mode {
+        name: "opaque",
+        title: "An executable generator alone",
+        has_source: false,
+        has_validator: false,
+    },
 ];
 
 /// A copy of one problem, with plain builds to check duipai's result by.
@@ -54,7 +64,10 @@ impl Problem {
     fn prepare(name: &str, python: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let shared = Path::new(CORPUS).join("strict.py");
-        for file in entries(&Path::new(CORPUS).join(name)).into_iter().chain([shared]) {
+        for file in entries(&Path::new(CORPUS).join(name))
+            .into_iter()
+            .chain([shared])
+        {
             fs::copy(&file, folder.path().join(file.file_name().unwrap())).unwrap();
         }
         let mut problem = Self {
@@ -84,13 +97,23 @@ impl Problem {
     }
 
     fn compile(&self, name: &str) {
-        let args = ["-std=c++17", "-O2", "-w", &format!("{name}.cpp"), "-o", name];
+        let args = [
+            "-std=c++17",
+            "-O2",
+            "-w",
+            &format!("{name}.cpp"),
+            "-o",
+            name,
+        ];
         assert!(self.command("g++").args(args).status().unwrap().success());
     }
 
     fn feed(&self, mut command: Command, input: &str) -> Output {
         fs::write(self.path("input"), input).unwrap();
-        command.stdin(File::open(self.path("input")).unwrap()).output().unwrap()
+        command
+            .stdin(File::open(self.path("input")).unwrap())
+            .output()
+            .unwrap()
     }
 
     fn is_counterexample(&self, input: &str) -> bool {
@@ -99,18 +122,33 @@ impl Problem {
         if !self.feed(validator, input).status.success() {
             return false;
         }
-        let [expected, actual] = ["brute", "sol"].map(|name| self.feed(self.command(self.path(name)), input));
+        let [expected, actual] =
+            ["brute", "sol"].map(|name| self.feed(self.command(self.path(name)), input));
         !actual.status.success() || expected.stdout.trim_ascii() != actual.stdout.trim_ascii()
     }
 
     /// The failure file that duipai saves.
     fn stress(&self, mode: &Mode, seed: u64) -> Value {
         let duipai = std::env::var("DUIPAI").unwrap_or(env!("CARGO_BIN_EXE_duipai").to_owned());
-        let generator = if mode.has_source { self.generator_source } else { &self.opaque_generator };
+        let generator = if mode.has_source {
+            self.generator_source
+        } else {
+            &self.opaque_generator
+        };
         let failures = tempfile::tempdir().unwrap();
         let mut command = self.command(duipai);
-        command.env("DUIPAI_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-        command.args(["--gen", generator, "--brute", "brute.cpp", "--sol", "sol.cpp"]);
+        command.env(
+            "DUIPAI_CACHE",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        );
+        command.args([
+            "--gen",
+            generator,
+            "--brute",
+            "brute.cpp",
+            "--sol",
+            "sol.cpp",
+        ]);
         command.args(["--iters", "50000", "--json", "--seed", &seed.to_string()]);
         command.arg("--failures").arg(failures.path());
         if mode.has_validator {
@@ -141,7 +179,11 @@ impl Problem {
             self.name,
             if is_valid { "" } else { ", INVALID" }
         );
-        Measurement { is_valid, ratio: (reached as f64 / known as f64).max(1.0), seconds }
+        Measurement {
+            is_valid,
+            ratio: (reached as f64 / known as f64).max(1.0),
+            seconds,
+        }
     }
 }
 
@@ -152,15 +194,23 @@ fn size(input: &str) -> usize {
 }
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
     paths
 }
 
 /// The interpreter itself, since a launcher on `PATH` can cost more than a generator does.
 fn python() -> String {
-    let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
-    String::from_utf8(asked.unwrap().stdout).unwrap().trim().to_owned()
+    let asked = Command::new("python3")
+        .args(["-c", "import sys; print(sys.executable)"])
+        .output();
+    String::from_utf8(asked.unwrap().stdout)
+        .unwrap()
+        .trim()
+        .to_owned()
 }
 
 /// Those of `names` that the command line mentions, or all of them if it mentions none.
@@ -188,17 +238,25 @@ fn print_row(mode: &Mode, mut measurements: Vec<Measurement>) {
 
 fn main() {
     let seeds = std::env::var("SEEDS").map_or(DEFAULT_SEEDS, |count| count.parse().unwrap());
-    let folders = entries(Path::new(CORPUS)).into_iter().filter(|path| path.join("sol.cpp").exists());
+    let folders = entries(Path::new(CORPUS))
+        .into_iter()
+        .filter(|path| path.join("sol.cpp").exists());
     let names = folders.map(|path| path.file_name().unwrap().to_string_lossy().into_owned());
     let python = python();
-    let problems: Vec<Problem> = chosen(names.collect()).iter().map(|name| Problem::prepare(name, &python)).collect();
+    let problems: Vec<Problem> = chosen(names.collect())
+        .iter()
+        .map(|name| Problem::prepare(name, &python))
+        .collect();
 
     println!(
         "| duipai is given | Invalid results | At the smallest known size \
          | Geometric mean of size ÷ smallest known | Median time |\n|---|---|---|---|---|"
     );
     let wanted = chosen(MODES.iter().map(|mode| mode.name.to_owned()).collect());
-    for mode in MODES.iter().filter(|mode| wanted.iter().any(|name| name == mode.name)) {
+    for mode in MODES
+        .iter()
+        .filter(|mode| wanted.iter().any(|name| name == mode.name))
+    {
         let mut measurements = Vec::new();
         for problem in &problems {
             // Fills the cache, so that no compiler is timed.

@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 3;
 const CPP: &str = "duipai --gen gen.cpp --brute brute.cpp --sol sol.cpp";
-const FORMAT: &str = "duipai --format 'n: 1..1e5; a[n]: -1000..1000' --brute brute.cpp --sol sol.cpp";
+const FORMAT: &str =
+    "duipai --format 'n: 1..1e5; a[n]: -1000..1000' --brute brute.cpp --sol sol.cpp";
 /// Native builds and wrappers, since the other two tools only start executables.
 const SET_UP: &str = r#"for name in gen brute sol; do g++ -O2 $name.cpp -o $name; done; javac Main.java
     for name in gen sol; do (python3 -c 'import sys; print(chr(35) + "!" + sys.executable)'; cat $name.py) > $name-py; done
@@ -36,24 +37,42 @@ fn median(mut values: Vec<f64>) -> f64 {
 
 fn resident_mib(process: u32) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
+    let kib = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?
+        .split_whitespace()
+        .next()?;
     Some(kib.parse::<f64>().ok()? / 1024.0)
 }
 
 impl Bench {
     fn run(&self, script: &str, code: i32) -> Cost {
-        let binaries = Path::new(env!("CARGO_BIN_EXE_duipai")).parent().unwrap().display();
+        let binaries = Path::new(env!("CARGO_BIN_EXE_duipai"))
+            .parent()
+            .unwrap()
+            .display();
         let mut command = Command::new("bash");
-        command.args(["-ec", &format!("PATH='{binaries}':$PATH; {script}")]).current_dir(&self.folder);
-        command.env("DUIPAI_CACHE", self.folder.join("cache")).stdout(Stdio::null()).stderr(Stdio::piped());
-        let (started, child, ended) = (Instant::now(), command.spawn().unwrap(), AtomicBool::new(false));
+        command
+            .args(["-ec", &format!("PATH='{binaries}':$PATH; {script}")])
+            .current_dir(&self.folder);
+        command
+            .env("DUIPAI_CACHE", self.folder.join("cache"))
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped());
+        let (started, child, ended) = (
+            Instant::now(),
+            command.spawn().unwrap(),
+            AtomicBool::new(false),
+        );
         let process = child.id();
         std::thread::scope(|scope| {
             let watcher = scope.spawn(|| {
                 let (mut peak_mib, mut files) = (0.0, 0);
                 while !ended.load(Ordering::Relaxed) {
                     peak_mib = resident_mib(process).unwrap_or(peak_mib);
-                    files = files.max(fs::read_dir(format!("/proc/{process}/fd")).map_or(0, Iterator::count));
+                    files = files.max(
+                        fs::read_dir(format!("/proc/{process}/fd")).map_or(0, Iterator::count),
+                    );
                     std::thread::sleep(Duration::from_millis(50));
                 }
                 (peak_mib, files)
@@ -61,9 +80,18 @@ impl Bench {
             let output = child.wait_with_output().unwrap();
             let seconds = started.elapsed().as_secs_f64();
             ended.store(true, Ordering::Relaxed);
-            assert_eq!(output.status.code(), Some(code), "{script}\n{}", String::from_utf8_lossy(&output.stderr));
+            assert_eq!(
+                output.status.code(),
+                Some(code),
+                "{script}\n{}",
+                String::from_utf8_lossy(&output.stderr)
+            );
             let (peak_mib, files) = watcher.join().unwrap();
-            Cost { seconds, peak_mib, files }
+            Cost {
+                seconds,
+                peak_mib,
+                files,
+            }
         })
     }
 
@@ -72,39 +100,81 @@ impl Bench {
     }
 
     /// A row: duipai, then the others on the same generator and solution, each in turn in every round.
-    fn compare(&self, title: &str, line: &str, cases: u32, (generator, solution, their_cases): (&str, &str, u32)) {
-        let stressed = format!("stressed ./{solution} -c ./brute -s ./{generator} --no-progress -n {their_cases}");
+    fn compare(
+        &self,
+        title: &str,
+        line: &str,
+        cases: u32,
+        (generator, solution, their_cases): (&str, &str, u32),
+    ) {
+        let stressed = format!(
+            "stressed ./{solution} -c ./brute -s ./{generator} --no-progress -n {their_cases}"
+        );
         let shell = format!(
             "for seed in $(seq {their_cases}); do ./{generator} $seed >in; ./brute <in >a; ./{solution} <in >b; cmp a b; done"
         );
         self.duipai(line, 20);
         let theirs = |script: &str| f64::from(their_cases) / self.run(script, 0).seconds;
-        let rounds = [(); ROUNDS]
-            .map(|()| [f64::from(cases) / self.duipai(line, cases).seconds, theirs(&stressed), theirs(&shell)]);
-        let [ours, peer, shell] = [0, 1, 2].map(|at| median(rounds.map(|round| round[at]).to_vec()));
-        let [over_peer, over_shell] = [1, 2].map(|at| median(rounds.map(|round| round[0] / round[at]).to_vec()));
-        println!("| {title} | {ours:.0} | {peer:.0} | {shell:.0} | {over_peer:.1} | {over_shell:.1} |");
+        let rounds = [(); ROUNDS].map(|()| {
+            [
+                f64::from(cases) / self.duipai(line, cases).seconds,
+                theirs(&stressed),
+                theirs(&shell),
+            ]
+        });
+        let [ours, peer, shell] =
+            [0, 1, 2].map(|at| median(rounds.map(|round| round[at]).to_vec()));
+        let [over_peer, over_shell] =
+            [1, 2].map(|at| median(rounds.map(|round| round[0] / round[at]).to_vec()));
+        println!(
+            "| {title} | {ours:.0} | {peer:.0} | {shell:.0} | {over_peer:.1} | {over_shell:.1} |"
+        );
     }
 
     fn programs(&self) {
         heading("Programs | duipai | stressed | shell loop | × stressed | × shell loop");
         self.compare("C++", CPP, 10_000, ("gen", "sol", 1000));
-        self.compare("C++, `--no-fork-server`", &format!("{CPP} --no-fork-server"), 3000, ("gen", "sol", 1000));
-        self.compare("C++, `--format`", &format!("{FORMAT} --max-size 50"), 10_000, ("gen", "sol", 1000));
-        self.compare("Python generator", &CPP.replace("gen.cpp", "gen.py"), 3000, ("gen-py", "sol", 200));
+        self.compare(
+            "C++, `--no-fork-server`",
+            &format!("{CPP} --no-fork-server"),
+            3000,
+            ("gen", "sol", 1000),
+        );
+        self.compare(
+            "C++, `--format`",
+            &format!("{FORMAT} --max-size 50"),
+            10_000,
+            ("gen", "sol", 1000),
+        );
+        self.compare(
+            "Python generator",
+            &CPP.replace("gen.cpp", "gen.py"),
+            3000,
+            ("gen-py", "sol", 200),
+        );
         self.compare(
             "Python generator and solution",
             &CPP.replace("n.cpp", "n.py").replace("l.cpp", "l.py"),
             2000,
             ("gen-py", "sol-py", 100),
         );
-        self.compare("Java solution", &CPP.replace("sol.cpp", "Main.java"), 150, ("gen", "sol-java", 60));
+        self.compare(
+            "Java solution",
+            &CPP.replace("sol.cpp", "Main.java"),
+            150,
+            ("gen", "sol-java", 60),
+        );
     }
 
     fn builtin(&self) {
         heading("Problem | duipai | stressed, C++ | shell loop, C++ | × stressed | × shell loop");
         for problem in ["p3208", "p8050", "p3956"] {
-            self.compare(problem, &format!("duipai {problem}"), 100_000, ("gen", "sol", 600));
+            self.compare(
+                problem,
+                &format!("duipai {problem}"),
+                100_000,
+                ("gen", "sol", 600),
+            );
         }
     }
 
@@ -122,17 +192,31 @@ impl Bench {
         };
         self.duipai(CPP, 20);
         for (title, line, cases) in [("p3956", "duipai p3956", 100_000), ("C++", CPP, 5000)] {
-            row(title, "1 → 2 jobs", [1, 2].map(|jobs| self.duipai(&format!("{line} --jobs {jobs}"), cases)));
+            row(
+                title,
+                "1 → 2 jobs",
+                [1, 2].map(|jobs| self.duipai(&format!("{line} --jobs {jobs}"), cases)),
+            );
             row(
                 title,
                 &format!("{cases} → {} cases", 10 * cases),
                 [1, 10].map(|times| self.duipai(line, times * cases)),
             );
         }
-        row("p8050", "100000 → 10000000 cases", [100_000, 10_000_000].map(|cases| self.duipai("duipai p8050", cases)));
+        row(
+            "p8050",
+            "100000 → 10000000 cases",
+            [100_000, 10_000_000].map(|cases| self.duipai("duipai p8050", cases)),
+        );
         for sizes in [[50, 500], [5000, 50_000]] {
-            let costs = sizes.map(|size| self.duipai(&CPP.replace("gen.cpp", &format!("'gen.cpp {size}'")), 1000));
-            row("C++", &format!("n ≤ {} → n ≤ {}", sizes[0], sizes[1]), costs);
+            let costs = sizes.map(|size| {
+                self.duipai(&CPP.replace("gen.cpp", &format!("'gen.cpp {size}'")), 1000)
+            });
+            row(
+                "C++",
+                &format!("n ≤ {} → n ≤ {}", sizes[0], sizes[1]),
+                costs,
+            );
         }
     }
 
@@ -140,16 +224,28 @@ impl Bench {
     fn edit(&self) {
         heading("After an edit | Seconds | `g++ -O2` alone | Ratio");
         let line = CPP.replace("sol.cpp", "edited.cpp");
-        self.run(&format!("sed 's/best = LLONG_MIN/best = 0/' sol.cpp > edited.cpp; {line} --seed 1"), 1);
+        self.run(
+            &format!("sed 's/best = LLONG_MIN/best = 0/' sol.cpp > edited.cpp; {line} --seed 1"),
+            1,
+        );
         self.run("until ls cache/*/*.gch; do sleep 1; done", 0);
-        for (title, command) in [("`duipai`", line.as_str()), ("`duipai replay`", "duipai replay failures")] {
+        for (title, command) in [
+            ("`duipai`", line.as_str()),
+            ("`duipai replay`", "duipai replay failures"),
+        ] {
             let round = |()| {
-                let ours = self.run(&format!("echo \"// $EPOCHREALTIME\" >> edited.cpp; {command}"), 1).seconds;
+                let ours = self
+                    .run(
+                        &format!("echo \"// $EPOCHREALTIME\" >> edited.cpp; {command}"),
+                        1,
+                    )
+                    .seconds;
                 let plain = self.run("g++ -O2 edited.cpp -o edited", 0).seconds;
                 [ours, plain, ours / plain]
             };
             let rounds = [(); ROUNDS].map(round);
-            let [ours, plain, ratio] = [0, 1, 2].map(|at| median(rounds.map(|round| round[at]).to_vec()));
+            let [ours, plain, ratio] =
+                [0, 1, 2].map(|at| median(rounds.map(|round| round[at]).to_vec()));
             println!("| {title} | {ours:.2} | {plain:.2} | {ratio:.2} |");
         }
     }
@@ -165,19 +261,32 @@ impl Bench {
 }
 
 fn heading(columns: &str) {
-    println!("\n| {columns} |\n{}|", "|---".repeat(columns.split('|').count()));
+    println!(
+        "\n| {columns} |\n{}|",
+        "|---".repeat(columns.split('|').count())
+    );
 }
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    for source in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/programs")).unwrap().flatten() {
+    for source in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/programs"))
+        .unwrap()
+        .flatten()
+    {
         fs::copy(source.path(), folder.path().join(source.file_name())).unwrap();
     }
-    let bench = Bench { folder: folder.path().to_owned() };
+    let bench = Bench {
+        folder: folder.path().to_owned(),
+    };
     bench.run(SET_UP, 0);
-    let mut wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    let mut wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|arg| !arg.starts_with('-'))
+        .collect();
     if wanted.is_empty() {
-        wanted = ["programs", "builtin", "edit", "scaling", "soak"].map(String::from).to_vec();
+        wanted = ["programs", "builtin", "edit", "scaling", "soak"]
+            .map(String::from)
+            .to_vec();
     }
     for table in wanted {
         match table.as_str() {

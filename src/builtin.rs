@@ -8,7 +8,9 @@ use std::time::Instant;
 
 use duipai_brute::Reference;
 use duipai_fast::Solved;
-use duipai_generators::{Draw, Draws, Flaw, InputError, Phrase, Problem, Steps, Stop, p3208, p3956, p8050};
+use duipai_generators::{
+    Draw, Draws, Flaw, InputError, Phrase, Problem, Steps, Stop, p3208, p3956, p8050,
+};
 
 use crate::case::{Case, CaseId, Generator, Replayed, Taped};
 use crate::error::{Error, Result};
@@ -16,7 +18,11 @@ use crate::message::{Message, msg};
 use crate::outcome::{End, Limits, Outcome, Solver, Start};
 use crate::text::MIB;
 
-pub const PROBLEMS: [&dyn Builtin; 3] = [&Of::<p3208::Sums>::NEW, &Of::<p8050::Board>::NEW, &Of::<p3956::Board>::NEW];
+pub const PROBLEMS: [&dyn Builtin; 3] = [
+    &Of::<p3208::Sums>::NEW,
+    &Of::<p8050::Board>::NEW,
+    &Of::<p3956::Board>::NEW,
+];
 
 /// What one second of the time limit is worth to a built-in solver. Far less than a real second, so that a TLE
 /// shrinks quickly, and far more than any polynomial solver here spends.
@@ -25,8 +31,17 @@ const STEPS_PER_SECOND: f64 = 1e7;
 const PANIC: End = End::Exited(101);
 
 pub fn find(name: &str) -> Result<&'static dyn Builtin> {
-    let found = PROBLEMS.into_iter().find(|problem| problem.name().eq_ignore_ascii_case(name));
-    found.ok_or_else(|| msg!("builtin.unknown_problem", name, known = PROBLEMS.map(Builtin::name).join(", ")).into())
+    let found = PROBLEMS
+        .into_iter()
+        .find(|problem| problem.name().eq_ignore_ascii_case(name));
+    found.ok_or_else(|| {
+        msg!(
+            "builtin.unknown_problem",
+            name,
+            known = PROBLEMS.map(Builtin::name).join(", ")
+        )
+        .into()
+    })
 }
 
 /// A row of `duipai list`.
@@ -67,7 +82,11 @@ impl<P: Reference + Solved> Builtin for Of<P> {
     }
 
     fn limits(&self) -> Limits {
-        Limits { time: P::TIME_LIMIT, memory: P::MEMORY_LIMIT_MIB * MIB, ..Limits::SOLUTION }
+        Limits {
+            time: P::TIME_LIMIT,
+            memory: P::MEMORY_LIMIT_MIB * MIB,
+            ..Limits::SOLUTION
+        }
     }
 
     fn generator(&self) -> Box<dyn Generator> {
@@ -79,17 +98,38 @@ impl<P: Reference + Solved> Builtin for Of<P> {
     }
 
     fn solvers(&self) -> Vec<Listed> {
-        let oracles = P::ORACLES.iter().map(|oracle| Listed { name: oracle.name, about: None, planted_bug: false });
-        let solvers =
-            P::SOLVERS.iter().map(|it| Listed { name: it.name, about: Some(it.about), planted_bug: it.planted_bug });
+        let oracles = P::ORACLES.iter().map(|oracle| Listed {
+            name: oracle.name,
+            about: None,
+            planted_bug: false,
+        });
+        let solvers = P::SOLVERS.iter().map(|it| Listed {
+            name: it.name,
+            about: Some(it.about),
+            planted_bug: it.planted_bug,
+        });
         oracles.chain(solvers).collect()
     }
 
     fn solver(&self, name: &str) -> Result<Box<dyn Solver>> {
-        let solvers = P::SOLVERS.iter().map(|solver| InProcess { name: solver.name, solve: solver.solve });
-        let oracles = P::ORACLES.iter().map(|oracle| InProcess { name: oracle.name, solve: oracle.solve });
-        let Some(solver) = solvers.chain(oracles).find(|solver| solver.name.eq_ignore_ascii_case(name)) else {
-            let known = self.solvers().iter().map(|solver| solver.name).collect::<Vec<_>>().join(", ");
+        let solvers = P::SOLVERS.iter().map(|solver| InProcess {
+            name: solver.name,
+            solve: solver.solve,
+        });
+        let oracles = P::ORACLES.iter().map(|oracle| InProcess {
+            name: oracle.name,
+            solve: oracle.solve,
+        });
+        let Some(solver) = solvers
+            .chain(oracles)
+            .find(|solver| solver.name.eq_ignore_ascii_case(name))
+        else {
+            let known = self
+                .solvers()
+                .iter()
+                .map(|solver| solver.name)
+                .collect::<Vec<_>>()
+                .join(", ");
             return Err(msg!("builtin.unknown_solver", problem = P::NAME, name, known).into());
         };
         Ok(Box::new(solver))
@@ -97,9 +137,9 @@ impl<P: Reference + Solved> Builtin for Of<P> {
 
     fn objection(&self, input: &[u8]) -> Option<Message> {
         match P::parse(input) {
-            Ok(input) => {
-                (P::SOLVERS[0].solve)(&input, &mut Steps::new(u64::MAX)).err().map(|_| msg!("input.unsolvable"))
-            }
+            Ok(input) => (P::SOLVERS[0].solve)(&input, &mut Steps::new(u64::MAX))
+                .err()
+                .map(|_| msg!("input.unsolvable")),
             Err(error) => Some(describe(&error)),
         }
     }
@@ -112,8 +152,15 @@ impl<P: Reference + Solved> Builtin for Of<P> {
 fn make<P: Problem>(mut draws: Draws) -> Replayed {
     let made = P::generate(&mut draws);
     let witness = made.witness.map(|witness| Arc::new(witness) as _);
-    let case = Case { input: made.input.to_string().into_bytes(), shape: made.shape, witness };
-    Replayed { case: Some(case), tape: draws.into_tape() }
+    let case = Case {
+        input: made.input.to_string().into_bytes(),
+        shape: made.shape,
+        witness,
+    };
+    Replayed {
+        case: Some(case),
+        tape: draws.into_tape(),
+    }
 }
 
 impl<P: Problem> Generator for Of<P> {
@@ -141,15 +188,28 @@ impl<P: Reference> Solver for Of<P> {
         let invalid = |why: Message| Error::fault(msg!("fault.invalid_input", why), &[]);
         let input = P::parse(&case.input).map_err(|error| invalid(describe(&error)))?;
         for oracle in P::ORACLES {
-            let answer = match catch_panic(|| (oracle.solve)(&input, &mut Steps::new(oracle.steps))) {
+            let answer = match catch_panic(|| (oracle.solve)(&input, &mut Steps::new(oracle.steps)))
+            {
                 Ok(Ok(answer)) => answer,
                 Ok(Err(Stop::OutOfSteps)) => continue,
                 Ok(Err(Stop::NoSolution)) => return Err(invalid(msg!("input.unsolvable"))),
-                Err(stderr) => return Ok(Outcome { end: PANIC, stderr, ..Outcome::default() }),
+                Err(stderr) => {
+                    return Ok(Outcome {
+                        end: PANIC,
+                        stderr,
+                        ..Outcome::default()
+                    });
+                }
             };
-            let witness = case.witness.as_ref().and_then(|witness| witness.downcast_ref());
+            let witness = case
+                .witness
+                .as_ref()
+                .and_then(|witness| witness.downcast_ref());
             if witness.is_some_and(|witness| !input.agrees(&answer, witness)) {
-                return Err(Error::fault(msg!("fault.witness", oracle = oracle.name), &[]));
+                return Err(Error::fault(
+                    msg!("fault.witness", oracle = oracle.name),
+                    &[],
+                ));
             }
             return Ok(Outcome {
                 output: format!("{answer}\n").into_bytes(),
@@ -157,7 +217,10 @@ impl<P: Reference> Solver for Of<P> {
                 ..Outcome::default()
             });
         }
-        Ok(Outcome { end: End::OverTime, ..Outcome::default() })
+        Ok(Outcome {
+            end: End::OverTime,
+            ..Outcome::default()
+        })
     }
 
     fn name(&self) -> &str {
@@ -175,14 +238,26 @@ impl<P: Problem> Solver for InProcess<P> {
         let started = Instant::now();
         let input = P::parse(&case.input).map_err(|error| describe(&error))?;
         let steps = (limits.time.as_secs_f64() * STEPS_PER_SECOND) as u64;
-        let (end, output, stderr) = match catch_panic(|| (self.solve)(&input, &mut Steps::new(steps))) {
-            Ok(Ok(answer)) => (End::default(), format!("{answer}\n").into_bytes(), Vec::new()),
+        let (end, output, stderr) = match catch_panic(|| {
+            (self.solve)(&input, &mut Steps::new(steps))
+        }) {
+            Ok(Ok(answer)) => (
+                End::default(),
+                format!("{answer}\n").into_bytes(),
+                Vec::new(),
+            ),
             Ok(Err(Stop::OutOfSteps)) => (End::OverSteps(steps), Vec::new(), Vec::new()),
             // The input has a solution, so finding none is a wrong answer.
             Ok(Err(Stop::NoSolution)) => (End::default(), b"no solution\n".to_vec(), Vec::new()),
             Err(stderr) => (PANIC, Vec::new(), stderr),
         };
-        Ok(Outcome { end, output, stderr, time: started.elapsed(), ..Outcome::default() })
+        Ok(Outcome {
+            end,
+            output,
+            stderr,
+            time: started.elapsed(),
+            ..Outcome::default()
+        })
     }
 
     fn name(&self) -> &str {
@@ -214,7 +289,13 @@ pub fn describe(error: &InputError) -> Message {
         Flaw::Missing(name) => msg!("input.missing", name),
         Flaw::NotANumber(name, token) => msg!("input.not_a_number", name, token),
         Flaw::OutOfRange(name, token, range) => {
-            msg!("input.out_of_range", name, token, low = range.start(), high = range.end())
+            msg!(
+                "input.out_of_range",
+                name,
+                token,
+                low = range.start(),
+                high = range.end()
+            )
         }
         Flaw::Extra(token) => msg!("input.extra", token),
         Flaw::Broken(rule) => msg!("common.verbatim", text = rule),

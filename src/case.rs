@@ -52,7 +52,10 @@ pub struct Case {
 
 impl From<Vec<u8>> for Case {
     fn from(input: Vec<u8>) -> Self {
-        Self { input, ..Self::default() }
+        Self {
+            input,
+            ..Self::default()
+        }
     }
 }
 
@@ -114,9 +117,18 @@ mod tests {
 
     #[test]
     fn generator_seeds_are_distinct_scattered_and_fit_an_int() {
-        let seeds: Vec<u32> = (0..50_000).map(|index| CaseId { seed: 1, index }.argument()).collect();
+        let seeds: Vec<u32> = (0..50_000)
+            .map(|index| CaseId { seed: 1, index }.argument())
+            .collect();
         assert_eq!(seeds.iter().collect::<HashSet<_>>().len(), seeds.len());
         assert!(seeds.iter().all(|seed| (1..i32::MAX as u32).contains(seed)));
-        assert_eq!(seeds[..200].iter().map(|seed| seed >> 27).collect::<HashSet<_>>().len(), 16);
+        assert_eq!(
+            seeds[..200]
+                .iter()
+                .map(|seed| seed >> 27)
+                .collect::<HashSet<_>>()
+                .len(),
+            16
+        );
     }
 }

@@ -29,7 +29,13 @@ pub struct Fault {
 
 impl Error {
     pub fn fault(what: Message, stderr: &[u8]) -> Self {
-        Self::Fault(Box::new(Fault { what, stderr: stderr.to_vec(), timed_out: false, input: None, case: None }))
+        Self::Fault(Box::new(Fault {
+            what,
+            stderr: stderr.to_vec(),
+            timed_out: false,
+            input: None,
+            case: None,
+        }))
     }
 
     /// Notes on a fault which case it happened on.

@@ -9,11 +9,16 @@ const TEMPORARY: &str = ".duipai-saving-";
 
 /// Removes those of `paths` that a run left when it was killed inside [`write_new`].
 pub fn remove_half_written(paths: &[PathBuf]) {
-    let is_temporary =
-        |path: &&PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(TEMPORARY));
+    let is_temporary = |path: &&PathBuf| {
+        path.file_name()
+            .is_some_and(|name| name.to_string_lossy().starts_with(TEMPORARY))
+    };
     for path in paths.iter().filter(is_temporary) {
         // A young one may belong to a run that is still going.
-        let age = fs::metadata(path).and_then(|about| about.modified()).ok().and_then(|time| time.elapsed().ok());
+        let age = fs::metadata(path)
+            .and_then(|about| about.modified())
+            .ok()
+            .and_then(|time| time.elapsed().ok());
         if age > Some(Duration::from_secs(60)) {
             let _ = fs::remove_file(path);
         }
@@ -22,9 +27,14 @@ pub fn remove_half_written(paths: &[PathBuf]) {
 
 /// Writes a file in one step, unless there is one already. Says whether it did.
 pub fn write_new(path: &Path, content: &[u8]) -> io::Result<bool> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     // Opened the ordinary way, so that it gets the usual permissions and not those of a secret.
-    let mut file = tempfile::Builder::new().prefix(TEMPORARY).make_in(folder, |path| fs::File::create_new(path))?;
+    let mut file = tempfile::Builder::new()
+        .prefix(TEMPORARY)
+        .make_in(folder, |path| fs::File::create_new(path))?;
     file.write_all(content)?;
     match file.persist_noclobber(path) {
         Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),

@@ -6,7 +6,9 @@ pub struct Forest {
 
 impl Forest {
     pub fn new(len: usize) -> Self {
-        Self { parents: (0..len).collect() }
+        Self {
+            parents: (0..len).collect(),
+        }
     }
 
     /// The least member of `item`'s set.

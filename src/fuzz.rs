@@ -15,23 +15,39 @@ use crate::{program, report, text};
 
 /// The texts between `@` signs, with `~` for a line end, so that a seed fits on one line.
 fn parts(data: &[u8]) -> Vec<Vec<u8>> {
-    let unfold = |part: &[u8]| part.iter().map(|&byte| if byte == b'~' { b'\n' } else { byte }).collect();
+    let unfold = |part: &[u8]| {
+        part.iter()
+            .map(|&byte| if byte == b'~' { b'\n' } else { byte })
+            .collect()
+    };
     data.split(|&byte| byte == b'@').map(unfold).collect()
 }
 
 /// A format accepts what it generates, and an input that it accepts survives the trip through a tape.
 pub fn format(data: &[u8]) {
     let parts = parts(data);
-    let Ok(format) = Format::parse(&text::decode(&parts[0])).map(Arc::new) else { return };
+    let Ok(format) = Format::parse(&text::decode(&parts[0])).map(Arc::new) else {
+        return;
+    };
     let generator = FormatGenerator::for_shrinking(Arc::clone(&format));
-    let id = CaseId { seed: 1, index: text::hash(data) % 2000 };
+    let id = CaseId {
+        seed: 1,
+        index: text::hash(data) % 2000,
+    };
     if let Ok(case) = crate::case::Generator::generate(&generator, id, Start::Plain) {
         // Alternatives are read first come, first served, so it is up to the author to keep them apart.
-        let has_alternatives = parts[0].contains(&b'|') || text::decode(&parts[0]).replace("sort", "").contains("or");
+        let has_alternatives =
+            parts[0].contains(&b'|') || text::decode(&parts[0]).replace("sort", "").contains("or");
         assert!(format.read(&case.input).is_ok() || has_alternatives);
     }
-    for read in parts[1..].iter().filter_map(|input| format.read(input).ok()) {
-        let again = generator.replay(&read.tape, id).ok().and_then(|replayed| replayed.case);
+    for read in parts[1..]
+        .iter()
+        .filter_map(|input| format.read(input).ok())
+    {
+        let again = generator
+            .replay(&read.tape, id)
+            .ok()
+            .and_then(|replayed| replayed.case);
         assert_eq!(again.map(|case| case.input), Some(read.input));
     }
 }
@@ -40,7 +56,10 @@ pub fn format(data: &[u8]) {
 pub fn inference(data: &[u8]) {
     let parts = parts(data);
     let samples: Vec<&[u8]> = parts.iter().map(Vec::as_slice).collect();
-    for guess in [Trust::Guess, Trust::Validated].into_iter().filter_map(|trust| infer(&samples, trust)) {
+    for guess in [Trust::Guess, Trust::Validated]
+        .into_iter()
+        .filter_map(|trust| infer(&samples, trust))
+    {
         format(guess.text.as_bytes());
     }
 }
@@ -48,32 +67,62 @@ pub fn inference(data: &[u8]) {
 /// On whatever a built-in problem calls valid, its reference and its fast solver agree.
 pub fn problem_input(data: &[u8]) {
     let case = Case::from(text::clean_input(&parts(data)[0]));
-    for problem in PROBLEMS.into_iter().filter(|problem| problem.objection(&case.input).is_none()) {
-        let solvers = [problem.reference(), problem.solver("fast").expect("every problem has one")];
-        let answers =
-            solvers.map(|solver| solver.answer(&case, &problem.limits(), Start::Plain).ok().map(|it| it.output));
-        assert!(answers[0].as_ref().is_some_and(|answer| !answer.is_empty()) && answers[0] == answers[1]);
+    for problem in PROBLEMS
+        .into_iter()
+        .filter(|problem| problem.objection(&case.input).is_none())
+    {
+        let solvers = [
+            problem.reference(),
+            problem.solver("fast").expect("every problem has one"),
+        ];
+        let answers = solvers.map(|solver| {
+            solver
+                .answer(&case, &problem.limits(), Start::Plain)
+                .ok()
+                .map(|it| it.output)
+        });
+        assert!(
+            answers[0].as_ref().is_some_and(|answer| !answer.is_empty())
+                && answers[0] == answers[1]
+        );
     }
 }
 
 /// A failure that opens can be saved again, and shown without its text becoming markup.
 pub fn failure_file(data: &[u8]) {
-    let Ok(failure) = Failure::parse(data) else { return };
+    let Ok(failure) = Failure::parse(data) else {
+        return;
+    };
     let saved = serde_json::to_vec(&failure).expect("it holds only plain data");
-    assert!(Failure::parse(&saved).is_ok_and(|again| again.input == failure.input && again.actual == failure.actual));
+    assert!(
+        Failure::parse(&saved)
+            .is_ok_and(|again| again.input == failure.input && again.actual == failure.actual)
+    );
     let failures = vec![Entry::new(failure, Some("saved.json".into()), false)];
-    let page = report::page(&Summary { failures, ..Summary::default() });
+    let page = report::page(&Summary {
+        failures,
+        ..Summary::default()
+    });
     assert!(page.is_ok_and(|page| !page.contains("<script") && !page.contains('\x1b')));
 }
 
 /// What a stricter rule accepts, a looser one does too.
 pub fn comparison(data: &[u8]) {
-    let [expected, actual, ..] = &parts(data)[..] else { return };
-    let rules = [(Mode::Exact, None), (Mode::Lines, None), (Mode::Lines, Some(1e-6)), (Mode::Tokens, Some(1e-6))];
+    let [expected, actual, ..] = &parts(data)[..] else {
+        return;
+    };
+    let rules = [
+        (Mode::Exact, None),
+        (Mode::Lines, None),
+        (Mode::Lines, Some(1e-6)),
+        (Mode::Tokens, Some(1e-6)),
+    ];
     let accepted = rules.map(|(mode, float)| {
         let comparison = Comparison { mode, float };
         assert!(
-            report::difference(&comparison, expected, actual).iter().all(|shown| !shown.to_text().contains('\x1b'))
+            report::difference(&comparison, expected, actual)
+                .iter()
+                .all(|shown| !shown.to_text().contains('\x1b'))
         );
         comparison.first_difference(expected, actual).is_none()
     });
@@ -86,8 +135,15 @@ pub fn rewriter(data: &[u8]) {
     for is_cpp in [true, false] {
         let rewritten = program::rewrite(&source, is_cpp, true, false);
         let mut letters = rewritten.chars();
-        assert!(source.chars().all(|letter| letters.any(|kept| kept == letter)));
-        assert_eq!(rewritten.matches('\n').count(), source.matches('\n').count());
+        assert!(
+            source
+                .chars()
+                .all(|letter| letters.any(|kept| kept == letter))
+        );
+        assert_eq!(
+            rewritten.matches('\n').count(),
+            source.matches('\n').count()
+        );
     }
 }
 
@@ -99,11 +155,29 @@ mod tests {
 
     #[test]
     fn mangled_seeds_break_no_parser() {
-        let targets = [format, inference, problem_input, failure_file, comparison, rewriter];
-        let names = ["format", "inference", "problem_input", "failure_file", "comparison", "rewriter"];
+        let targets = [
+            format,
+            inference,
+            problem_input,
+            failure_file,
+            comparison,
+            rewriter,
+        ];
+        let names = [
+            "format",
+            "inference",
+            "problem_input",
+            "failure_file",
+            "comparison",
+            "rewriter",
+        ];
         for (target, name) in targets.into_iter().zip(names) {
-            let seeds = std::fs::read(format!("{}/fuzz/seeds/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-            let seeds: Vec<&[u8]> = seeds.trim_ascii_end().split(|&byte| byte == b'\n').collect();
+            let seeds =
+                std::fs::read(format!("{}/fuzz/seeds/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+            let seeds: Vec<&[u8]> = seeds
+                .trim_ascii_end()
+                .split(|&byte| byte == b'\n')
+                .collect();
             seeds.iter().for_each(|seed| target(seed));
             for index in 0..1000 {
                 let mut dice = Dice::new(2, index);
@@ -111,7 +185,11 @@ mod tests {
                 let (at, from) = (dice.index(data.len()), dice.index(other.len()));
                 let gone = at..(at + dice.index(3)).min(data.len());
                 data.splice(gone, other.iter().copied().skip(from).take(dice.index(4)));
-                assert!(std::panic::catch_unwind(|| target(&data)).is_ok(), "{name}: {}", text::visible(&data));
+                assert!(
+                    std::panic::catch_unwind(|| target(&data)).is_ok(),
+                    "{name}: {}",
+                    text::visible(&data)
+                );
             }
         }
     }

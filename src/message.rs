@@ -36,15 +36,26 @@ impl Lang {
 
     pub fn current() -> Self {
         *CHOSEN.get_or_init(|| {
-            let variables = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().filter_map(|name| std::env::var(name).ok());
-            let locale = variables.into_iter().find(|value| !value.is_empty()).or_else(sys_locale::get_locale);
-            if locale.is_some_and(|locale| locale.starts_with("zh")) { Self::Zh } else { Self::En }
+            let variables = ["LC_ALL", "LC_MESSAGES", "LANG"]
+                .into_iter()
+                .filter_map(|name| std::env::var(name).ok());
+            let locale = variables
+                .into_iter()
+                .find(|value| !value.is_empty())
+                .or_else(sys_locale::get_locale);
+            if locale.is_some_and(|locale| locale.starts_with("zh")) {
+                Self::Zh
+            } else {
+                Self::En
+            }
         })
     }
 
     fn catalogue(self) -> &'static HashMap<String, String> {
-        static EN: LazyLock<HashMap<String, String>> = LazyLock::new(|| load(include_str!("../locales/en.toml")));
-        static ZH: LazyLock<HashMap<String, String>> = LazyLock::new(|| load(include_str!("../locales/zh.toml")));
+        static EN: LazyLock<HashMap<String, String>> =
+            LazyLock::new(|| load(include_str!("../locales/en.toml")));
+        static ZH: LazyLock<HashMap<String, String>> =
+            LazyLock::new(|| load(include_str!("../locales/zh.toml")));
         match self {
             Self::En => &EN,
             Self::Zh => &ZH,
@@ -58,9 +69,12 @@ impl Lang {
 }
 
 fn load(catalogue: &str) -> HashMap<String, String> {
-    let sections: HashMap<String, HashMap<String, String>> = toml::from_str(catalogue).expect("a test parses it");
+    let sections: HashMap<String, HashMap<String, String>> =
+        toml::from_str(catalogue).expect("a test parses it");
     let flatten = |(section, texts): (String, HashMap<String, String>)| {
-        texts.into_iter().map(move |(key, text)| (format!("{section}.{key}"), text))
+        texts
+            .into_iter()
+            .map(move |(key, text)| (format!("{section}.{key}"), text))
     };
     sections.into_iter().flat_map(flatten).collect()
 }
@@ -90,11 +104,18 @@ impl Message {
         while let Some((before, after)) = rest.split_once('{') {
             text.push_str(before);
             let named = after.split_once('}').and_then(|(name, after)| {
-                self.parts.iter().find(|(known, _)| *known == name).map(|(_, part)| (part, after))
+                self.parts
+                    .iter()
+                    .find(|(known, _)| *known == name)
+                    .map(|(_, part)| (part, after))
             });
             match named {
                 Some((Part::Text(part), _)) => text.push_str(part),
-                Some((Part::Phrase(phrase), _)) => text.push_str(if lang == Lang::Zh { phrase.zh } else { phrase.en }),
+                Some((Part::Phrase(phrase), _)) => text.push_str(if lang == Lang::Zh {
+                    phrase.zh
+                } else {
+                    phrase.en
+                }),
                 Some((Part::Message(message), _)) => text.push_str(&message.render(lang)),
                 None => text.push('{'),
             }
@@ -144,18 +165,29 @@ mod tests {
 
     fn placeholders(lang: Lang) -> BTreeSet<(String, BTreeSet<String>)> {
         let name = Regex::new(r"\{(\w+)\}").unwrap();
-        let names = |text: &str| name.captures_iter(text).map(|found| found[1].to_owned()).collect();
-        lang.catalogue().iter().map(|(key, text)| (key.clone(), names(text))).collect()
+        let names = |text: &str| {
+            name.captures_iter(text)
+                .map(|found| found[1].to_owned())
+                .collect()
+        };
+        lang.catalogue()
+            .iter()
+            .map(|(key, text)| (key.clone(), names(text)))
+            .collect()
     }
 
     fn keys_used(folder: &Path, keys: &mut BTreeSet<String>) {
         let call = Regex::new(r#"msg!\(\s*"([\w.]+)""#).unwrap();
-        for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        for path in std::fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+        {
             if path.is_dir() {
                 keys_used(&path, keys);
             } else {
                 keys.extend(
-                    call.captures_iter(&std::fs::read_to_string(path).unwrap()).map(|found| found[1].to_owned()),
+                    call.captures_iter(&std::fs::read_to_string(path).unwrap())
+                        .map(|found| found[1].to_owned()),
                 );
             }
         }
@@ -164,16 +196,34 @@ mod tests {
     #[test]
     fn both_catalogues_have_the_same_keys_and_placeholders() {
         let (en, zh) = (placeholders(Lang::En), placeholders(Lang::Zh));
-        assert_eq!(en.symmetric_difference(&zh).collect::<Vec<_>>(), Vec::<&(_, _)>::new());
+        assert_eq!(
+            en.symmetric_difference(&zh).collect::<Vec<_>>(),
+            Vec::<&(_, _)>::new()
+        );
     }
 
     #[test]
     fn the_catalogue_holds_just_what_the_code_says() {
         let mut used = BTreeSet::new();
-        keys_used(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &mut used);
-        let looked_up = |key: &&String| !["flag.", "command."].iter().any(|section| key.starts_with(section));
-        let known: BTreeSet<String> = Lang::En.catalogue().keys().filter(looked_up).cloned().collect();
-        assert_eq!(used.symmetric_difference(&known).collect::<Vec<_>>(), Vec::<&String>::new());
+        keys_used(
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join("src"),
+            &mut used,
+        );
+        let looked_up = |key: &&String| {
+            !["flag.", "command."]
+                .iter()
+                .any(|section| key.starts_with(section))
+        };
+        let known: BTreeSet<String> = Lang::En
+            .catalogue()
+            .keys()
+            .filter(looked_up)
+            .cloned()
+            .collect();
+        assert_eq!(
+            used.symmetric_difference(&known).collect::<Vec<_>>(),
+            Vec::<&String>::new()
+        );
     }
 
     #[test]

@@ -19,9 +19,17 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub const SOLUTION: Self = Self { time: Duration::from_secs(2), memory: 256 * MIB, output: 64 * MIB };
+    pub const SOLUTION: Self = Self {
+        time: Duration::from_secs(2),
+        memory: 256 * MIB,
+        output: 64 * MIB,
+    };
     /// For every program that is not under test.
-    pub const HELPER: Self = Self { time: Duration::from_secs(10), memory: 2048 * MIB, output: 1024 * MIB };
+    pub const HELPER: Self = Self {
+        time: Duration::from_secs(10),
+        memory: 2048 * MIB,
+        output: 1024 * MIB,
+    };
 
     pub fn with_time(self, time: Duration) -> Self {
         Self { time, ..self }
@@ -76,7 +84,9 @@ impl End {
     pub fn describe(self, limits: &Limits) -> Message {
         match self {
             Self::Exited(code) => exit_code(code),
-            Self::Signalled(signal) => msg!("end.signal", signal = crate::process::signal_name(signal)),
+            Self::Signalled(signal) => {
+                msg!("end.signal", signal = crate::process::signal_name(signal))
+            }
             Self::OverTime => msg!("end.time", limit = limits.time),
             Self::Stalled | Self::Dismissed => msg!("end.stalled", limit = limits.wall()),
             Self::OverSteps(steps) => msg!("end.steps", steps),
@@ -94,7 +104,14 @@ fn exit_code(code: i32) -> Message {
         0xC000_00FD => " (stack overflow)",
         _ => "",
     };
-    msg!("end.exit", code = if code < 0 { format!("{:#X}{meaning}", code as u32) } else { code.to_string() })
+    msg!(
+        "end.exit",
+        code = if code < 0 {
+            format!("{:#X}{meaning}", code as u32)
+        } else {
+            code.to_string()
+        }
+    )
 }
 
 #[derive(Debug, Clone, Default)]
@@ -113,12 +130,18 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn file(&self, name: &str) -> Option<&[u8]> {
-        self.files.iter().find(|(known, _)| known == name).map(|(_, content)| content.as_slice())
+        self.files
+            .iter()
+            .find(|(known, _)| known == name)
+            .map(|(_, content)| content.as_slice())
     }
 
     /// The fault of a helper, `who`, that ended like this.
     pub fn fault(&self, who: Message, limits: &Limits) -> Error {
-        let mut error = Error::fault(msg!("fault.ended", who, how = self.end.describe(limits)), &self.stderr);
+        let mut error = Error::fault(
+            msg!("fault.ended", who, how = self.end.describe(limits)),
+            &self.stderr,
+        );
         if let Error::Fault(fault) = &mut error {
             fault.timed_out = self.end.is_slow();
         }

@@ -30,7 +30,10 @@ impl Scratch {
                     // Where files cannot be locked, no sweep can lock this one either.
                     let _ = lock.lock();
                     if path.exists() {
-                        return Ok(Self { _lock: lock, folder });
+                        return Ok(Self {
+                            _lock: lock,
+                            folder,
+                        });
                     }
                 }
             }
@@ -39,7 +42,9 @@ impl Scratch {
 
     /// A new, empty folder inside this one.
     pub fn folder(&self) -> io::Result<TempDir> {
-        tempfile::Builder::new().prefix("").tempdir_in(self.folder.path())
+        tempfile::Builder::new()
+            .prefix("")
+            .tempdir_in(self.folder.path())
     }
 }
 

@@ -127,7 +127,10 @@ pub struct Replayed {
 
 impl Entry {
     pub fn new(failure: Failure, path: Option<PathBuf>, retried: bool) -> Self {
-        let (path, solution) = (path.map(|path| path.display().to_string()), failure.solution_name().to_owned());
+        let (path, solution) = (
+            path.map(|path| path.display().to_string()),
+            failure.solution_name().to_owned(),
+        );
         Self {
             path,
             verdict: failure.verdict,
@@ -140,14 +143,20 @@ impl Entry {
     }
 
     pub fn replay_command(&self) -> Option<String> {
-        Some(self.failure.as_ref()?.replay_command(self.path.as_ref()?.as_ref()))
+        Some(
+            self.failure
+                .as_ref()?
+                .replay_command(self.path.as_ref()?.as_ref()),
+        )
     }
 }
 
 impl Row {
     /// Its name, with the problem if it has one.
     pub fn title(&self) -> String {
-        self.problem.as_ref().map_or(self.name.clone(), |problem| format!("{problem} {}", self.name))
+        self.problem.as_ref().map_or(self.name.clone(), |problem| {
+            format!("{problem} {}", self.name)
+        })
     }
 }
 
@@ -158,8 +167,15 @@ impl Summary {
 
     /// The failures of one solution, in the order found.
     pub fn failures_of<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = &'a Entry> {
-        let same_problem = |entry: &Entry| entry.failure.as_ref().is_none_or(|failure| failure.problem == row.problem);
-        self.failures.iter().filter(move |entry| entry.solution == row.name && same_problem(entry))
+        let same_problem = |entry: &Entry| {
+            entry
+                .failure
+                .as_ref()
+                .is_none_or(|failure| failure.problem == row.problem)
+        };
+        self.failures
+            .iter()
+            .filter(move |entry| entry.solution == row.name && same_problem(entry))
     }
 
     /// Adds the counts and solutions of another problem or shard, but not its failures.
@@ -173,19 +189,34 @@ impl Summary {
             (&mut self.retried, other.retried),
             (&mut self.samples, other.samples),
         ];
-        counts.into_iter().for_each(|(total, more)| *total = total.saturating_add(more));
+        counts
+            .into_iter()
+            .for_each(|(total, more)| *total = total.saturating_add(more));
         self.seconds += other.seconds;
         self.error = self.error.take().or(other.error.clone());
         self.fault = self.fault.take().or(other.fault.clone());
         self.warnings.extend(
-            other.warnings.iter().filter(|warning| !self.warnings.contains(warning)).cloned().collect::<Vec<_>>(),
+            other
+                .warnings
+                .iter()
+                .filter(|warning| !self.warnings.contains(warning))
+                .cloned()
+                .collect::<Vec<_>>(),
         );
         for row in &other.solutions {
-            let Some(known) = self.solutions.iter_mut().find(|known| known.title() == row.title()) else {
+            let Some(known) = self
+                .solutions
+                .iter_mut()
+                .find(|known| known.title() == row.title())
+            else {
                 self.solutions.push(row.clone());
                 continue;
             };
-            known.verdict = known.verdict.filter(|&verdict| verdict != Verdict::Ac).or(row.verdict).or(known.verdict);
+            known.verdict = known
+                .verdict
+                .filter(|&verdict| verdict != Verdict::Ac)
+                .or(row.verdict)
+                .or(known.verdict);
             known.cases = known.cases.saturating_add(row.cases);
             known.slowest_ms = known.slowest_ms.max(row.slowest_ms);
             known.peak_memory_bytes = known.peak_memory_bytes.max(row.peak_memory_bytes);

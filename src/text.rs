@@ -30,8 +30,15 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
         Box::new(file)
     };
     let mut bytes = Vec::new();
-    source.take(limit + 1).read_to_end(&mut bytes).map_err(Error::reading(path))?;
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+    source
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(Error::reading(path))?;
+    if bytes.len() as u64 > limit {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// Drops a byte order mark, converting from UTF-16 if the mark says so.
@@ -80,11 +87,18 @@ pub fn clean_input(bytes: &[u8]) -> Vec<u8> {
 /// Undoes what text mode does on Windows.
 pub fn without_cr(bytes: &[u8]) -> Vec<u8> {
     let kept = |&(at, &byte): &(usize, &u8)| byte != b'\r' || bytes.get(at + 1) != Some(&b'\n');
-    bytes.iter().enumerate().filter(kept).map(|(_, &byte)| byte).collect()
+    bytes
+        .iter()
+        .enumerate()
+        .filter(kept)
+        .map(|(_, &byte)| byte)
+        .collect()
 }
 
 pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    bytes.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+    bytes
+        .split(u8::is_ascii_whitespace)
+        .filter(|token| !token.is_empty())
 }
 
 /// The tokens of each line that has any.
@@ -98,7 +112,11 @@ pub fn lines_of_tokens(bytes: &[u8]) -> Vec<Vec<&[u8]>> {
 
 /// Lines of tokens as text, with single spaces.
 pub fn join_lines<T: std::borrow::Borrow<[u8]>>(lines: &[Vec<T>]) -> Vec<u8> {
-    lines.iter().filter(|line| !line.is_empty()).flat_map(|line| line.join(&b' ').into_iter().chain([b'\n'])).collect()
+    lines
+        .iter()
+        .filter(|line| !line.is_empty())
+        .flat_map(|line| line.join(&b' ').into_iter().chain([b'\n']))
+        .collect()
 }
 
 /// The value of a token that is written just as a program prints an integer.
@@ -140,7 +158,9 @@ pub fn visible(bytes: &[u8]) -> String {
             match letter {
                 '\n' | '\t' => text.push(letter),
                 '\r' => text.push_str("\\r"),
-                _ if letter.is_ascii_control() => text.push_str(&format!("\\x{:02x}", u32::from(letter))),
+                _ if letter.is_ascii_control() => {
+                    text.push_str(&format!("\\x{:02x}", u32::from(letter)))
+                }
                 '\u{80}'..='\u{9f}'
                 | '\u{200b}'..='\u{200f}'
                 | '\u{2028}'..='\u{202e}'
@@ -160,11 +180,17 @@ pub fn visible(bytes: &[u8]) -> String {
 
 /// The first `letters` of `text`, with a mark if there were more.
 pub fn clip(text: &str, letters: usize) -> String {
-    text.char_indices().nth(letters).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+    text.char_indices()
+        .nth(letters)
+        .map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 pub fn size(bytes: u64) -> String {
-    bytesize::ByteSize(bytes).display().iec().to_string().replace(".0 ", " ")
+    bytesize::ByteSize(bytes)
+        .display()
+        .iec()
+        .to_string()
+        .replace(".0 ", " ")
 }
 
 pub fn duration(time: Duration) -> String {
@@ -177,9 +203,16 @@ pub fn duration(time: Duration) -> String {
 
 /// The one of `known` that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let scored =
-        known.into_iter().map(|candidate| (strsim::damerau_levenshtein(&word.to_lowercase(), candidate), candidate));
-    scored.min().filter(|&(slips, _)| slips <= word.len().div_ceil(3)).map(|(_, candidate)| candidate)
+    let scored = known.into_iter().map(|candidate| {
+        (
+            strsim::damerau_levenshtein(&word.to_lowercase(), candidate),
+            candidate,
+        )
+    });
+    scored
+        .min()
+        .filter(|&(slips, _)| slips <= word.len().div_ceil(3))
+        .map(|(_, candidate)| candidate)
 }
 
 #[cfg(test)]
@@ -188,8 +221,16 @@ mod tests {
 
     #[test]
     fn saved_variants_clean_to_the_same_input() {
-        let utf16: Vec<u8> = "\u{feff}1 2\r\n3\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for variant in [b"1 2\n3", "\u{feff}1\u{3000}2\r\n3\r\n".as_bytes(), b"1\xa1\xa12\r3\x1a", &utf16] {
+        let utf16: Vec<u8> = "\u{feff}1 2\r\n3\r\n"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        for variant in [
+            b"1 2\n3",
+            "\u{feff}1\u{3000}2\r\n3\r\n".as_bytes(),
+            b"1\xa1\xa12\r3\x1a",
+            &utf16,
+        ] {
             assert_eq!(clean_input(variant), b"1 2\n3\n");
         }
     }
@@ -201,6 +242,9 @@ mod tests {
 
     #[test]
     fn nothing_raw_stays_visible() {
-        assert_eq!(visible(b"a\x1b[2J\0\xff\r\n\xe5\xaf\xb9\xc2\x9b"), "a\\x1b[2J\\x00\\xff\\r\n对\\u{9b}");
+        assert_eq!(
+            visible(b"a\x1b[2J\0\xff\r\n\xe5\xaf\xb9\xc2\x9b"),
+            "a\\x1b[2J\\x00\\xff\\r\n对\\u{9b}"
+        );
     }
 }

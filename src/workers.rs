@@ -14,10 +14,17 @@ pub struct Workers {
 impl Workers {
     /// `None` means one worker a core.
     pub fn new(jobs: Option<usize>) -> Result<Self> {
-        let jobs = jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let jobs =
+            jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let claim_core = move |worker| crate::process::claim_core(worker, jobs);
-        let pool = ThreadPoolBuilder::new().num_threads(jobs).stack_size(16 << 20).start_handler(claim_core).build();
-        Ok(Self { pool: pool.map_err(std::io::Error::other)? })
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(jobs)
+            .stack_size(16 << 20)
+            .start_handler(claim_core)
+            .build();
+        Ok(Self {
+            pool: pool.map_err(std::io::Error::other)?,
+        })
     }
 
     pub fn jobs(&self) -> usize {
@@ -34,10 +41,20 @@ impl Workers {
         is_last: impl Fn(&R) -> bool + Sync,
     ) -> Vec<R> {
         let mut items = items.fuse().enumerate().peekable();
-        let jobs = if items.peek().is_some() { self.jobs() } else { 1 };
+        let jobs = if items.peek().is_some() {
+            self.jobs()
+        } else {
+            1
+        };
         let items = Mutex::new(items);
         let stop = AtomicBool::new(false);
-        let take = || items.lock().ok().filter(|_| !stop.load(Ordering::Relaxed))?.next();
+        let take = || {
+            items
+                .lock()
+                .ok()
+                .filter(|_| !stop.load(Ordering::Relaxed))?
+                .next()
+        };
         let drain = || {
             let mut done = Vec::new();
             while let Some((place, item)) = take() {
@@ -49,7 +66,8 @@ impl Workers {
             }
             done
         };
-        let mut shares: Vec<Vec<(usize, R)>> = std::iter::repeat_with(Vec::new).take(jobs).collect();
+        let mut shares: Vec<Vec<(usize, R)>> =
+            std::iter::repeat_with(Vec::new).take(jobs).collect();
         match &mut shares[..] {
             [only] => *only = drain(),
             // Any worker may take any share, so none has to be waited for while its core is busy with something else.
@@ -65,7 +83,12 @@ impl Workers {
             ordered[place] = Some(result);
         }
         let mut results: Vec<R> = ordered.into_iter().flatten().collect();
-        results.truncate(results.iter().position(is_last).map_or(usize::MAX, |last| last + 1));
+        results.truncate(
+            results
+                .iter()
+                .position(is_last)
+                .map_or(usize::MAX, |last| last + 1),
+        );
         results
     }
 
@@ -75,7 +98,9 @@ impl Workers {
         items: impl Iterator<Item = T> + Send,
         work: impl Fn(T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        self.until(items, work, Result::is_err).into_iter().collect()
+        self.until(items, work, Result::is_err)
+            .into_iter()
+            .collect()
     }
 }
 
@@ -86,9 +111,18 @@ mod tests {
     #[test]
     fn the_earliest_hit_wins_even_when_it_is_the_slowest() {
         let work = |item: u64| {
-            std::thread::sleep(std::time::Duration::from_millis(if item == 3 { 30 } else { 0 }));
+            std::thread::sleep(std::time::Duration::from_millis(if item == 3 {
+                30
+            } else {
+                0
+            }));
             item
         };
-        assert_eq!(Workers::new(Some(4)).unwrap().until(0..100, work, |&item| item >= 3), [0, 1, 2, 3]);
+        assert_eq!(
+            Workers::new(Some(4))
+                .unwrap()
+                .until(0..100, work, |&item| item >= 3),
+            [0, 1, 2, 3]
+        );
     }
 }

@@ -5,12 +5,23 @@ use crate::{Oracle, Reference};
 
 impl Reference for Sums {
     const ORACLES: &[Oracle<Self>] = &[
-        Oracle { name: "brute", steps: 1500, solve: fill },
-        Oracle { name: "descent", steps: u64::MAX, solve: descend },
+        Oracle {
+            name: "brute",
+            steps: 1500,
+            solve: fill,
+        },
+        Oracle {
+            name: "descent",
+            steps: u64::MAX,
+            solve: descend,
+        },
     ];
 
     fn agrees(&self, answer: &Matrix, witness: &Matrix) -> bool {
-        answer.cells().iter().all(|cell| (0..self.bound).contains(cell))
+        answer
+            .cells()
+            .iter()
+            .all(|cell| (0..self.bound).contains(cell))
             && Sums::of(answer, self.bound) == *self
             && answer <= witness
     }
@@ -29,7 +40,11 @@ fn fill(input: &Sums, steps: &mut Steps) -> Result<Matrix, Stop> {
     while at < rows * columns {
         steps.spend(1)?;
         let (i, j) = (at / columns, at % columns);
-        let next = if i.min(j) == 0 { matrix[(i, j)] + 1 } else { forced(input, &matrix, (i, j)) };
+        let next = if i.min(j) == 0 {
+            matrix[(i, j)] + 1
+        } else {
+            forced(input, &matrix, (i, j))
+        };
         if matrix[(i, j)] < next && next < input.bound {
             matrix[(i, j)] = next;
             at += 1;
@@ -55,7 +70,9 @@ fn descend(input: &Sums, steps: &mut Steps) -> Result<Matrix, Stop> {
     for line in (rows..rows + columns).chain(1..rows) {
         let (cell, change) = lines.crossing(line, if line < rows { rows } else { 0 });
         while lines.matrix[cell] > 0 {
-            let Some(moved) = lines.set_off(line, -change, &settled, steps)? else { break };
+            let Some(moved) = lines.set_off(line, -change, &settled, steps)? else {
+                break;
+            };
             moved.into_iter().for_each(|line| lines.push(line, -change));
         }
         settled[line] = true;
@@ -77,18 +94,32 @@ impl Lines {
                 matrix[(i, j)] = forced(input, &matrix, (i, j));
             }
         }
-        Self { matrix, bound: input.bound }
+        Self {
+            matrix,
+            bound: input.bound,
+        }
     }
 
     fn across(&self, line: usize) -> std::ops::Range<usize> {
         let rows = self.matrix.rows();
-        if line < rows { rows..rows + self.matrix.columns() } else { 0..rows }
+        if line < rows {
+            rows..rows + self.matrix.columns()
+        } else {
+            0..rows
+        }
     }
 
     /// The cell where two lines meet, and what one push of `line` adds to it. A push of `other` undoes that.
     fn crossing(&self, line: usize, other: usize) -> ((usize, usize), i32) {
         let (i, j) = (line.min(other), line.max(other) - self.matrix.rows());
-        ((i, j), if ((i + j) % 2 == 0) == (line < other) { 1 } else { -1 })
+        (
+            (i, j),
+            if ((i + j) % 2 == 0) == (line < other) {
+                1
+            } else {
+                -1
+            },
+        )
     }
 
     fn push(&mut self, line: usize, times: i32) {
@@ -138,7 +169,8 @@ impl Lines {
             steps.spend(self.across(line).len())?;
             for other in self.across(line) {
                 let (cell, change) = self.crossing(line, other);
-                if moving[other] || (0..self.bound).contains(&(self.matrix[cell] + change * times)) {
+                if moving[other] || (0..self.bound).contains(&(self.matrix[cell] + change * times))
+                {
                     continue;
                 }
                 if settled[other] {
@@ -164,11 +196,19 @@ mod tests {
         for index in 0..3000 {
             let mut dice = Dice::new(3, index);
             let (rows, columns, bound) = (dice.index(4) + 1, dice.index(4) + 1, dice.roll(2..=4));
-            let sums =
-                Matrix::from_fn(rows, columns, |i, j| dice.roll(0..=4 * (bound - 1)) as i32 * i32::from(i * j > 0));
-            let input = Sums { bound: bound as i32, sums };
+            let sums = Matrix::from_fn(rows, columns, |i, j| {
+                dice.roll(0..=4 * (bound - 1)) as i32 * i32::from(i * j > 0)
+            });
+            let input = Sums {
+                bound: bound as i32,
+                sums,
+            };
             let expected = fill(&input, &mut Steps::new(u64::MAX));
-            assert_eq!(descend(&input, &mut Steps::new(u64::MAX)), expected, "{input}");
+            assert_eq!(
+                descend(&input, &mut Steps::new(u64::MAX)),
+                expected,
+                "{input}"
+            );
             solved += usize::from(expected.is_ok());
         }
         assert!((1000..2900).contains(&solved), "{solved}");

@@ -6,7 +6,11 @@ use duipai_generators::{Steps, Stop};
 use crate::{Oracle, Reference};
 
 impl Reference for Board {
-    const ORACLES: &[Oracle<Self>] = &[Oracle { name: "brute", steps: u64::MAX, solve: follow_the_rules }];
+    const ORACLES: &[Oracle<Self>] = &[Oracle {
+        name: "brute",
+        steps: u64::MAX,
+        solve: follow_the_rules,
+    }];
 
     fn agrees(&self, answer: &i32, witness: &i32) -> bool {
         answer == witness
@@ -27,7 +31,12 @@ fn follow_the_rules(board: &Board, steps: &mut Steps) -> Result<i32, Stop> {
             continue;
         }
         let conjured = colours[i * side + j].is_none();
-        for (x, y) in [(i + 1, j), (i, j + 1), (i.wrapping_sub(1), j), (i, j.wrapping_sub(1))] {
+        for (x, y) in [
+            (i + 1, j),
+            (i, j + 1),
+            (i.wrapping_sub(1), j),
+            (i, j.wrapping_sub(1)),
+        ] {
             if x >= side || y >= side {
                 continue;
             }
@@ -47,5 +56,9 @@ fn follow_the_rules(board: &Board, steps: &mut Steps) -> Result<i32, Stop> {
         }
     }
     let [red, yellow] = costs[side * side - 1];
-    Ok(if red.min(yellow) == u16::MAX { -1 } else { red.min(yellow).into() })
+    Ok(if red.min(yellow) == u16::MAX {
+        -1
+    } else {
+        red.min(yellow).into()
+    })
 }

@@ -4,7 +4,11 @@ use duipai_generators::{Steps, Stop};
 use crate::{Oracle, Reference};
 
 impl Reference for Board {
-    const ORACLES: &[Oracle<Self>] = &[Oracle { name: "brute", steps: u64::MAX, solve: undo_moves }];
+    const ORACLES: &[Oracle<Self>] = &[Oracle {
+        name: "brute",
+        steps: u64::MAX,
+        solve: undo_moves,
+    }];
 
     fn agrees(&self, answer: &i32, witness: &i32) -> bool {
         answer == witness
@@ -15,8 +19,13 @@ impl Reference for Board {
 /// cell must then be at k too, so its value was k less what those moves added to it. O(cells).
 fn undo_moves(board: &Board, steps: &mut Steps) -> Result<i32, Stop> {
     let mut rows = board.rows.clone();
-    let find = |(i, row): (usize, &Vec<i32>)| Some((i, row.iter().position(|&cell| cell == HIDDEN)?));
-    let hidden = rows.iter().enumerate().find_map(find).ok_or(Stop::NoSolution)?;
+    let find =
+        |(i, row): (usize, &Vec<i32>)| Some((i, row.iter().position(|&cell| cell == HIDDEN)?));
+    let hidden = rows
+        .iter()
+        .enumerate()
+        .find_map(find)
+        .ok_or(Stop::NoSolution)?;
     rows[hidden.0][hidden.1] = 0;
 
     let width = rows.last().map_or(0, Vec::len);
@@ -28,8 +37,15 @@ fn undo_moves(board: &Board, steps: &mut Steps) -> Result<i32, Stop> {
     while let Some(&((i, j), _)) = tree.get(next) {
         next += 1;
         steps.spend(1)?;
-        for (x, y) in [(i + 1, j), (i, j + 1), (i.wrapping_sub(1), j), (i, j.wrapping_sub(1))] {
-            if rows.get(x).is_some_and(|row| y < row.len()) && !std::mem::replace(&mut reached[x * width + y], true) {
+        for (x, y) in [
+            (i + 1, j),
+            (i, j + 1),
+            (i.wrapping_sub(1), j),
+            (i, j.wrapping_sub(1)),
+        ] {
+            if rows.get(x).is_some_and(|row| y < row.len())
+                && !std::mem::replace(&mut reached[x * width + y], true)
+            {
                 tree.push(((x, y), (i, j)));
             }
         }
@@ -39,5 +55,7 @@ fn undo_moves(board: &Board, steps: &mut Steps) -> Result<i32, Stop> {
         rows[i][j] += change;
         rows[x][y] += change;
     }
-    Some(board.start - rows[hidden.0][hidden.1]).filter(|value| value.abs() <= MAX_VALUE).ok_or(Stop::NoSolution)
+    Some(board.start - rows[hidden.0][hidden.1])
+        .filter(|value| value.abs() <= MAX_VALUE)
+        .ok_or(Stop::NoSolution)
 }

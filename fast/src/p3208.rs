@@ -12,7 +12,10 @@ impl Solved for Sums {
     const SOLVERS: &[Solver<Self>] = &[
         Solver {
             name: "fast",
-            about: Phrase { en: "difference bounds, fixed greedily", zh: "差分约束，按输出顺序贪心" },
+            about: Phrase {
+                en: "difference bounds, fixed greedily",
+                zh: "差分约束，按输出顺序贪心",
+            },
             planted_bug: false,
             solve: |input, _| propagate(input, None),
         },
@@ -28,7 +31,8 @@ impl Solved for Sums {
         Solver {
             name: "not-least",
             about: Phrase {
-                en: "fits the sums, but is not the least matrix", zh: "满足所有的和，但字典序不是最小"
+                en: "fits the sums, but is not the least matrix",
+                zh: "满足所有的和，但字典序不是最小",
             },
             planted_bug: true,
             solve: |input, _| propagate(input, Some(Bug::GreatestFirstColumn)),
@@ -44,9 +48,20 @@ impl Solved for Sums {
         },
         Solver {
             name: "allows-p",
-            about: Phrase { en: "lets a cell equal P", zh: "允许格子等于 P" },
+            about: Phrase {
+                en: "lets a cell equal P",
+                zh: "允许格子等于 P",
+            },
             planted_bug: true,
-            solve: |input, _| propagate(&Sums { bound: input.bound + 1, ..input.clone() }, None),
+            solve: |input, _| {
+                propagate(
+                    &Sums {
+                        bound: input.bound + 1,
+                        ..input.clone()
+                    },
+                    None,
+                )
+            },
         },
     ];
 }
@@ -69,16 +84,27 @@ fn least_differences(input: &Sums) -> Matrix {
             offsets[(i, j)] -= offsets[(i - 1, j)] + offsets[(i, j - 1)] + offsets[(i - 1, j - 1)];
         }
     }
-    Matrix::from_fn(offsets.rows(), offsets.columns(), |i, j| match sign(i + j) {
-        1 => -offsets[(i, j)],
-        _ => offsets[(i, j)] - (input.bound - 1),
+    Matrix::from_fn(offsets.rows(), offsets.columns(), |i, j| {
+        match sign(i + j) {
+            1 => -offsets[(i, j)],
+            _ => offsets[(i, j)] - (input.bound - 1),
+        }
     })
 }
 
-fn assemble(input: &Sums, least: &Matrix, row: impl Fn(usize) -> i32, column: impl Fn(usize) -> i32) -> Matrix {
+fn assemble(
+    input: &Sums,
+    least: &Matrix,
+    row: impl Fn(usize) -> i32,
+    column: impl Fn(usize) -> i32,
+) -> Matrix {
     Matrix::from_fn(least.rows(), least.columns(), |i, j| {
         let slack = column(j) - row(i) - least[(i, j)];
-        if sign(i + j) == 1 { slack } else { input.bound - 1 - slack }
+        if sign(i + j) == 1 {
+            slack
+        } else {
+            input.bound - 1 - slack
+        }
     })
 }
 
@@ -89,10 +115,16 @@ struct Interval {
 }
 
 impl Interval {
-    const ANY: Self = Self { low: i32::MIN / 2, high: i32::MAX / 2 };
+    const ANY: Self = Self {
+        low: i32::MIN / 2,
+        high: i32::MAX / 2,
+    };
 
     fn meet(self, low: i32, high: i32) -> Self {
-        Self { low: self.low.max(low), high: self.high.min(high) }
+        Self {
+            low: self.low.max(low),
+            high: self.high.min(high),
+        }
     }
 
     /// The end that makes a cell least, where the cell grows with `direction` times the variable.
@@ -115,10 +147,15 @@ fn propagate(input: &Sums, bug: Option<Bug>) -> Result<Matrix, Stop> {
         let value = match variable.checked_sub(rows) {
             _ if variable == 0 => 0,
             Some(j) => intervals[variable].best(sign(j)),
-            None if bug == Some(Bug::GreatestFirstColumn) => intervals[variable].best(sign(variable)),
+            None if bug == Some(Bug::GreatestFirstColumn) => {
+                intervals[variable].best(sign(variable))
+            }
             None => intervals[variable].best(-sign(variable)),
         };
-        let fixed = Interval { low: value, high: value };
+        let fixed = Interval {
+            low: value,
+            high: value,
+        };
         if std::mem::replace(&mut intervals[variable], fixed) != fixed
             && (variable == 0 || bug != Some(Bug::StaleBounds))
         {
@@ -127,8 +164,16 @@ fn propagate(input: &Sums, bug: Option<Bug>) -> Result<Matrix, Stop> {
         while let Some(from) = changed.pop_front() {
             queued[from] = false;
             let Interval { low, high } = intervals[from];
-            for to in if from < rows { rows..rows + columns } else { 0..rows } {
-                let gap = if from < rows { least[(from, to - rows)] } else { -least[(to, from - rows)] - slack };
+            for to in if from < rows {
+                rows..rows + columns
+            } else {
+                0..rows
+            } {
+                let gap = if from < rows {
+                    least[(from, to - rows)]
+                } else {
+                    -least[(to, from - rows)] - slack
+                };
                 let narrowed = intervals[to].meet(low + gap, high + gap + slack);
                 if narrowed.low > narrowed.high {
                     return Err(Stop::NoSolution);
@@ -141,7 +186,12 @@ fn propagate(input: &Sums, bug: Option<Bug>) -> Result<Matrix, Stop> {
             }
         }
     }
-    Ok(assemble(input, &least, |i| intervals[i].low, |j| intervals[rows + j].low))
+    Ok(assemble(
+        input,
+        &least,
+        |i| intervals[i].low,
+        |j| intervals[rows + j].low,
+    ))
 }
 
 /// Tries the first row depth first, and backs up when some row has no value left. O(P^M N).
@@ -168,6 +218,12 @@ fn search_first_row(input: &Sums, steps: &mut Steps) -> Result<Matrix, Stop> {
         });
         j += usize::from(fits);
     }
-    let row = |i: usize| if i == 0 { 0 } else { allowed[columns][i].best(-sign(i)) };
+    let row = |i: usize| {
+        if i == 0 {
+            0
+        } else {
+            allowed[columns][i].best(-sign(i))
+        }
+    };
     Ok(assemble(input, &least, row, |j| sign(j) * first_row[j]))
 }

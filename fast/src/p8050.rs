@@ -10,7 +10,10 @@ impl Solved for Board {
     const SOLVERS: &[Solver<Self>] = &[
         Solver {
             name: "fast",
-            about: Phrase { en: "solves the chessboard invariant", zh: "黑白染色，由不变量直接求解" },
+            about: Phrase {
+                en: "solves the chessboard invariant",
+                zh: "黑白染色，由不变量直接求解",
+            },
             planted_bug: false,
             solve: |board, _| {
                 Some(balance(board, board.start, |row| row))
@@ -29,7 +32,10 @@ impl Solved for Board {
         },
         Solver {
             name: "ignores-k",
-            about: Phrase { en: "assumes that the board starts at 0", zh: "以为棋盘初始全为 0" },
+            about: Phrase {
+                en: "assumes that the board starts at 0",
+                zh: "以为棋盘初始全为 0",
+            },
             planted_bug: true,
             solve: |board, _| Ok(balance(board, 0, |row| row)),
         },
@@ -40,11 +46,18 @@ impl Solved for Board {
                 zh: "下方矩形从自己的第一行重新染色",
             },
             planted_bug: true,
-            solve: |board, _| Ok(balance(board, board.start, |row| row.checked_sub(board.upper_rows).unwrap_or(row))),
+            solve: |board, _| {
+                Ok(balance(board, board.start, |row| {
+                    row.checked_sub(board.upper_rows).unwrap_or(row)
+                }))
+            },
         },
         Solver {
             name: "misses-1000",
-            about: Phrase { en: "stops trying at 999, and panics", zh: "只枚举到 999，然后崩溃" },
+            about: Phrase {
+                en: "stops trying at 999, and panics",
+                zh: "只枚举到 999，然后崩溃",
+            },
             planted_bug: true,
             solve: |board, _| Ok(enumerate(board, -MAX_VALUE..MAX_VALUE).expect("some value fits")),
         },
@@ -56,7 +69,11 @@ fn signed_total(board: &Board, start: i32, row_number: impl Fn(usize) -> usize) 
     let (mut total, mut hidden_sign) = (0, 0);
     for (i, row) in board.rows.iter().enumerate() {
         for (j, &cell) in row.iter().enumerate() {
-            let sign = if (row_number(i) + j).is_multiple_of(2) { 1 } else { -1 };
+            let sign = if (row_number(i) + j).is_multiple_of(2) {
+                1
+            } else {
+                -1
+            };
             match cell {
                 HIDDEN => hidden_sign = sign,
                 _ => total += sign * (cell - start),

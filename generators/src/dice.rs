@@ -83,7 +83,10 @@ impl Dice {
 
     /// One of the weighted `shapes`. Each is sure to turn up early in every run.
     pub fn shape<T: Copy>(&mut self, shapes: &[(T, i64)]) -> T {
-        let called = self.index.checked_sub(ROLL_CALL).and_then(|at| shapes.get(usize::try_from(at).ok()?));
+        let called = self
+            .index
+            .checked_sub(ROLL_CALL)
+            .and_then(|at| shapes.get(usize::try_from(at).ok()?));
         if let Some(&(shape, _)) = called {
             return shape;
         }
@@ -103,15 +106,20 @@ mod tests {
     #[test]
     fn values_are_pinned() {
         let mut dice = Dice::new(1, 2);
-        let rolled = [dice.roll(0..=9), dice.roll(-1000..=1000), dice.roll(i64::MIN..=i64::MAX)];
+        let rolled = [
+            dice.roll(0..=9),
+            dice.roll(-1000..=1000),
+            dice.roll(i64::MIN..=i64::MAX),
+        ];
         assert_eq!(rolled, [3, -781, -1725640891740453959]);
     }
 
     #[test]
     fn rolls_cover_their_range_and_stay_inside() {
         let mut dice = Dice::new(7, 0);
-        let seen: std::collections::BTreeSet<_> =
-            (0..500).flat_map(|_| [dice.roll(-3..=3), dice.edgy(-3..=3)]).collect();
+        let seen: std::collections::BTreeSet<_> = (0..500)
+            .flat_map(|_| [dice.roll(-3..=3), dice.edgy(-3..=3)])
+            .collect();
         assert!(seen.into_iter().eq(-3..=3));
     }
 }

@@ -44,12 +44,18 @@ enum Source {
 impl Draws {
     /// Fresh draws that are not kept.
     pub fn fresh(dice: Dice) -> Self {
-        Self { source: Source::Dice(Box::new(dice)), recorded: None }
+        Self {
+            source: Source::Dice(Box::new(dice)),
+            recorded: None,
+        }
     }
 
     /// The same draws as [`Draws::fresh`], kept on a tape.
     pub fn recording(dice: Dice) -> Self {
-        Self { recorded: Some(Vec::new()), ..Self::fresh(dice) }
+        Self {
+            recorded: Some(Vec::new()),
+            ..Self::fresh(dice)
+        }
     }
 
     /// Draws read from `tape` and clamped to their ranges. A lane that runs out gives its simplest value.
@@ -61,7 +67,10 @@ impl Draws {
                 None => lanes.push((draw.lane, VecDeque::from([draw.value]))),
             }
         }
-        Self { source: Source::Lanes(lanes), recorded: Some(Vec::with_capacity(tape.len())) }
+        Self {
+            source: Source::Lanes(lanes),
+            recorded: Some(Vec::with_capacity(tape.len())),
+        }
     }
 
     /// The dice for planning a shape, or `None` on a replay, where no plan is needed.
@@ -74,23 +83,43 @@ impl Draws {
 
     /// A value in `range`: what `steer` asks for when the draw is fresh. The call site names the lane.
     #[track_caller]
-    pub fn draw(&mut self, range: RangeInclusive<i64>, steer: impl FnOnce(&mut Dice) -> i64) -> i64 {
+    pub fn draw(
+        &mut self,
+        range: RangeInclusive<i64>,
+        steer: impl FnOnce(&mut Dice) -> i64,
+    ) -> i64 {
         let site = Location::caller();
-        self.draw_in(u64::from(site.line()) << 32 | u64::from(site.column()), range, steer)
+        self.draw_in(
+            u64::from(site.line()) << 32 | u64::from(site.column()),
+            range,
+            steer,
+        )
     }
 
     /// As [`Draws::draw`], in a lane that the caller names.
-    pub fn draw_in(&mut self, lane: u64, range: RangeInclusive<i64>, steer: impl FnOnce(&mut Dice) -> i64) -> i64 {
+    pub fn draw_in(
+        &mut self,
+        lane: u64,
+        range: RangeInclusive<i64>,
+        steer: impl FnOnce(&mut Dice) -> i64,
+    ) -> i64 {
         let (low, high) = range.into_inner();
         let wanted = match &mut self.source {
             Source::Dice(dice) => steer(dice),
-            Source::Lanes(lanes) => {
-                lanes.iter_mut().find(|(name, _)| *name == lane).and_then(|(_, queue)| queue.pop_front()).unwrap_or(0)
-            }
+            Source::Lanes(lanes) => lanes
+                .iter_mut()
+                .find(|(name, _)| *name == lane)
+                .and_then(|(_, queue)| queue.pop_front())
+                .unwrap_or(0),
         };
         let value = wanted.min(high).max(low);
         if let Some(tape) = &mut self.recorded {
-            tape.push(Draw { lane, value, low, high });
+            tape.push(Draw {
+                lane,
+                value,
+                low,
+                high,
+            });
         }
         value
     }
@@ -115,7 +144,10 @@ mod tests {
     fn two_arrays(draws: &mut Draws) -> [Vec<i64>; 2] {
         let len = draws.draw(1..=9, |_| 3);
         let first = (0..len).map(|at| draws.draw(1..=9, |_| 4 + at)).collect();
-        [first, (0..len).map(|at| draws.draw(1..=9, |_| 7 + at)).collect()]
+        [
+            first,
+            (0..len).map(|at| draws.draw(1..=9, |_| 7 + at)).collect(),
+        ]
     }
 
     #[test]
@@ -127,6 +159,9 @@ mod tests {
         assert_eq!(two_arrays(&mut Draws::replaying(&tape)), [[4, 5], [7, 8]]);
         tape[0].value = 4;
         tape[1].value = 100;
-        assert_eq!(two_arrays(&mut Draws::replaying(&tape)), [[9, 5, 6, 1], [7, 8, 9, 1]]);
+        assert_eq!(
+            two_arrays(&mut Draws::replaying(&tape)),
+            [[9, 5, 6, 1], [7, 8, 9, 1]]
+        );
     }
 }

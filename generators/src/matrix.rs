@@ -12,7 +12,11 @@ pub struct Matrix {
 impl Matrix {
     /// A matrix with `value` in every cell.
     pub fn filled(rows: usize, columns: usize, value: i32) -> Self {
-        Self { rows, columns, cells: vec![value; rows * columns] }
+        Self {
+            rows,
+            columns,
+            cells: vec![value; rows * columns],
+        }
     }
 
     /// A matrix whose cells come from `cell`, which is called row by row.
@@ -21,7 +25,11 @@ impl Matrix {
         for row in 0..rows {
             cells.extend((0..columns).map(|column| cell(row, column)));
         }
-        Self { rows, columns, cells }
+        Self {
+            rows,
+            columns,
+            cells,
+        }
     }
 
     /// The number of rows.
@@ -72,7 +80,10 @@ impl fmt::Display for Matrix {
 }
 
 /// Writes lines of integers with no final newline. `write!` for each number would take most of a case's time.
-pub(crate) fn write_lines<L: AsRef<[i32]>>(out: &mut fmt::Formatter, lines: impl Iterator<Item = L>) -> fmt::Result {
+pub(crate) fn write_lines<L: AsRef<[i32]>>(
+    out: &mut fmt::Formatter,
+    lines: impl Iterator<Item = L>,
+) -> fmt::Result {
     let mut text = String::with_capacity(256);
     let mut digits = itoa::Buffer::new();
     for line in lines {

@@ -32,7 +32,10 @@ impl Sums {
 
 impl Problem for Sums {
     const NAME: &str = "p3208";
-    const TITLE: Phrase = Phrase { en: "the least matrix with given 2×2 sums", zh: "[HNOI2010] 矩阵" };
+    const TITLE: Phrase = Phrase {
+        en: "the least matrix with given 2×2 sums",
+        zh: "[HNOI2010] 矩阵",
+    };
     const TIME_LIMIT: Duration = Duration::from_secs(1);
     const MEMORY_LIMIT_MIB: u64 = 256;
     type Answer = Matrix;
@@ -42,9 +45,14 @@ impl Problem for Sums {
         let rows = draws.draw(1..=MAX_SIDE, |_| plan.rows) as usize;
         let columns = draws.draw(1..=MAX_SIDE, |_| plan.columns) as usize;
         let bound = draws.draw(2..=MAX_BOUND, |_| plan.bound);
-        let planted =
-            Matrix::from_fn(rows, columns, |i, j| draws.draw(0..=bound - 1, |dice| plan.cell(dice, i, j)) as i32);
-        Generated { input: Self::of(&planted, bound as i32), shape: plan.shape, witness: Some(planted) }
+        let planted = Matrix::from_fn(rows, columns, |i, j| {
+            draws.draw(0..=bound - 1, |dice| plan.cell(dice, i, j)) as i32
+        });
+        Generated {
+            input: Self::of(&planted, bound as i32),
+            shape: plan.shape,
+            witness: Some(planted),
+        }
     }
 
     fn read(reader: &mut Reader) -> Result<Self, InputError> {
@@ -58,13 +66,23 @@ impl Problem for Sums {
                 sums[(i, j)] = reader.int("sum", 0..=most)? as i32;
             }
         }
-        Ok(Self { bound: bound as i32, sums })
+        Ok(Self {
+            bound: bound as i32,
+            sums,
+        })
     }
 }
 
 impl fmt::Display for Sums {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "{} {} {}\n{}", self.sums.rows(), self.sums.columns(), self.bound, self.sums)
+        writeln!(
+            out,
+            "{} {} {}\n{}",
+            self.sums.rows(),
+            self.sums.columns(),
+            self.bound,
+            self.sums
+        )
     }
 }
 
@@ -122,8 +140,16 @@ impl Plan {
             "boundary-size" => (dice.edgy(6..=40), dice.roll(MAX_SIDE - 1..=MAX_SIDE)),
             _ => (MAX_SIDE, MAX_SIDE),
         };
-        let (rows, columns) = if dice.percent(60) { (short, long) } else { (long, short) };
-        let bound = if dice.percent(20) { MAX_BOUND } else { dice.edgy(2..=MAX_BOUND) };
+        let (rows, columns) = if dice.percent(60) {
+            (short, long)
+        } else {
+            (long, short)
+        };
+        let bound = if dice.percent(20) {
+            MAX_BOUND
+        } else {
+            dice.edgy(2..=MAX_BOUND)
+        };
         let fill = match dice.roll(0..=19) {
             0..=2 => Fill::Extremes,
             3..=4 => Fill::Middling,
@@ -132,7 +158,13 @@ impl Plan {
             9 => Fill::Checkered,
             _ => Fill::Uniform,
         };
-        Self { shape, rows, columns, bound, fill }
+        Self {
+            shape,
+            rows,
+            columns,
+            bound,
+            fill,
+        }
     }
 
     fn cell(&self, dice: &mut Dice, i: usize, j: usize) -> i64 {

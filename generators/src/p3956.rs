@@ -44,7 +44,10 @@ impl Board {
 
 impl Problem for Board {
     const NAME: &str = "p3956";
-    const TITLE: Phrase = Phrase { en: "the cheapest walk across a coloured board", zh: "[NOIP2017 普及组] 棋盘" };
+    const TITLE: Phrase = Phrase {
+        en: "the cheapest walk across a coloured board",
+        zh: "[NOIP2017 普及组] 棋盘",
+    };
     const TIME_LIMIT: Duration = Duration::from_secs(1);
     const MEMORY_LIMIT_MIB: u64 = 256;
     type Answer = i32;
@@ -52,7 +55,11 @@ impl Problem for Board {
     fn generate(draws: &mut Draws) -> Generated<Self> {
         let plan = draws.dice().map(Plan::roll).unwrap_or_default();
         let side = draws.draw(1..=MAX_SIDE, |_| plan.side);
-        let start = Cell { row: 0, column: 0, colour: draws.draw(0..=1, |dice| plan.colour(dice, (0, 0))) as u8 };
+        let start = Cell {
+            row: 0,
+            column: 0,
+            colour: draws.draw(0..=1, |dice| plan.colour(dice, (0, 0))) as u8,
+        };
         let mut taken = vec![false; (side * side) as usize];
         taken[0] = true;
         let mut cells = Vec::new();
@@ -61,13 +68,30 @@ impl Problem for Board {
             let column = draws.draw(0..=side - 1, |_| plan.places[at].1) as usize;
             let colour = draws.draw(0..=1, |dice| plan.colour(dice, plan.places[at])) as u8;
             if !std::mem::replace(&mut taken[row * side as usize + column], true) {
-                cells.push(Cell { row, column, colour });
+                cells.push(Cell {
+                    row,
+                    column,
+                    colour,
+                });
             }
         }
         let last = cells.len() as i64;
-        let place = draws.draw(0..=last, |dice| if plan.shuffled { dice.edgy(0..=last) } else { 0 });
+        let place = draws.draw(0..=last, |dice| {
+            if plan.shuffled {
+                dice.edgy(0..=last)
+            } else {
+                0
+            }
+        });
         cells.insert(place as usize, start);
-        Generated { input: Self { side: side as usize, cells }, shape: plan.shape, witness: None }
+        Generated {
+            input: Self {
+                side: side as usize,
+                cells,
+            },
+            shape: plan.shape,
+            witness: None,
+        }
     }
 
     fn read(reader: &mut Reader) -> Result<Self, InputError> {
@@ -79,16 +103,41 @@ impl Problem for Board {
             let row = reader.int("x", 1..=side)? as usize - 1;
             let column = reader.int("y", 1..=side)? as usize - 1;
             let repeated = std::mem::replace(&mut taken[row * side as usize + column], true);
-            reader.require(!repeated, Phrase { en: "this cell is listed twice", zh: "这个格子重复出现" })?;
-            cells.push(Cell { row, column, colour: reader.int("c", 0..=1)? as u8 });
+            reader.require(
+                !repeated,
+                Phrase {
+                    en: "this cell is listed twice",
+                    zh: "这个格子重复出现",
+                },
+            )?;
+            cells.push(Cell {
+                row,
+                column,
+                colour: reader.int("c", 0..=1)? as u8,
+            });
         }
-        reader.require(taken[0], Phrase { en: "the cell (1,1) must be coloured", zh: "格子 (1,1) 必须有颜色" })?;
-        Ok(Self { side: side as usize, cells })
+        reader.require(
+            taken[0],
+            Phrase {
+                en: "the cell (1,1) must be coloured",
+                zh: "格子 (1,1) 必须有颜色",
+            },
+        )?;
+        Ok(Self {
+            side: side as usize,
+            cells,
+        })
     }
 
     fn drawing(&self) -> Option<Vec<String>> {
-        let letter = |colour: &Option<u8>| colour.map_or('.', |colour| if colour == 0 { 'R' } else { 'Y' });
-        Some(self.colours().chunks(self.side).map(|row| row.iter().map(letter).collect()).collect())
+        let letter =
+            |colour: &Option<u8>| colour.map_or('.', |colour| if colour == 0 { 'R' } else { 'Y' });
+        Some(
+            self.colours()
+                .chunks(self.side)
+                .map(|row| row.iter().map(letter).collect())
+                .collect(),
+        )
     }
 }
 
@@ -97,7 +146,13 @@ impl fmt::Display for Board {
         writeln!(out, "{} {}", self.side, self.cells.len())?;
         write_lines(
             out,
-            self.cells.iter().map(|cell| [cell.row as i32 + 1, cell.column as i32 + 1, cell.colour.into()]),
+            self.cells.iter().map(|cell| {
+                [
+                    cell.row as i32 + 1,
+                    cell.column as i32 + 1,
+                    cell.colour.into(),
+                ]
+            }),
         )?;
         writeln!(out)
     }
@@ -120,8 +175,20 @@ const SHAPES: [(&str, i64); 11] = [
 type Place = (i64, i64);
 
 /// The steps between two coloured cells: four plain ones, and eight over a conjured cell.
-const HOPS: [Place; 12] =
-    [(0, 1), (1, 0), (0, -1), (-1, 0), (0, 2), (2, 0), (0, -2), (-2, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)];
+const HOPS: [Place; 12] = [
+    (0, 1),
+    (1, 0),
+    (0, -1),
+    (-1, 0),
+    (0, 2),
+    (2, 0),
+    (0, -2),
+    (-2, 0),
+    (1, 1),
+    (1, -1),
+    (-1, 1),
+    (-1, -1),
+];
 
 #[derive(Debug, Default)]
 struct Plan {
@@ -156,7 +223,9 @@ impl Plan {
             "long-detour" => detour(dice, side),
             "staircase" => staircase(dice, side),
             "checkerboard" | "fully-coloured" => scatter(dice, side, 100..=100),
-            "maximal" if dice.percent(50) => [detour(dice, side), scatter(dice, side, 12..=12)].concat(),
+            "maximal" if dice.percent(50) => {
+                [detour(dice, side), scatter(dice, side, 12..=12)].concat()
+            }
             "maximal" => [staircase(dice, side), scatter(dice, side, 12..=12)].concat(),
             _ => scatter(dice, side, 38..=62),
         };
@@ -168,33 +237,53 @@ impl Plan {
         let mut taken = vec![false; (side * side) as usize];
         taken[0] = true;
         places.retain(|&(x, y)| {
-            2 * (side - 1) - x - y >= cleared && !std::mem::replace(&mut taken[(x * side + y) as usize], true)
+            2 * (side - 1) - x - y >= cleared
+                && !std::mem::replace(&mut taken[(x * side + y) as usize], true)
         });
         while places.len() >= MAX_CELLS as usize {
             // A route comes first in the list and has to survive; a scattered board is thinned evenly.
-            places.swap_remove(if shape == "maximal" { places.len() - 1 } else { dice.index(places.len()) });
+            places.swap_remove(if shape == "maximal" {
+                places.len() - 1
+            } else {
+                dice.index(places.len())
+            });
         }
         let shuffled = dice.percent(60);
         if shuffled {
             dice.shuffle(&mut places);
         }
-        let yellow = (shape != "checkerboard").then(|| dice.pick(&[50, 50, 50, 50, 15, 85, 0, 100]));
-        Self { shape, side, places, yellow, shuffled }
+        let yellow =
+            (shape != "checkerboard").then(|| dice.pick(&[50, 50, 50, 50, 15, 85, 0, 100]));
+        Self {
+            shape,
+            side,
+            places,
+            yellow,
+            shuffled,
+        }
     }
 
     fn colour(&self, dice: &mut Dice, (x, y): Place) -> i64 {
-        self.yellow.map_or((x + y) % 2, |percent| dice.percent(percent).into())
+        self.yellow
+            .map_or((x + y) % 2, |percent| dice.percent(percent).into())
     }
 }
 
 fn scatter(dice: &mut Dice, side: i64, density: std::ops::RangeInclusive<i64>) -> Vec<Place> {
     let density = dice.roll(density);
-    (0..side).flat_map(|x| (0..side).map(move |y| (x, y))).filter(|_| dice.percent(density)).collect()
+    (0..side)
+        .flat_map(|x| (0..side).map(move |y| (x, y)))
+        .filter(|_| dice.percent(density))
+        .collect()
 }
 
 /// A route that only goes right and down, with a few kinds of hop.
 fn staircase(dice: &mut Dice, side: i64) -> Vec<Place> {
-    let hops = dice.pick::<&[Place]>(&[&[(1, 1)], &[(0, 1), (1, 0)], &[(0, 2), (2, 0), (1, 1), (0, 1), (1, 0)]]);
+    let hops = dice.pick::<&[Place]>(&[
+        &[(1, 1)],
+        &[(0, 1), (1, 0)],
+        &[(0, 2), (2, 0), (1, 1), (0, 1), (1, 0)],
+    ]);
     let mut route = vec![(0, 0)];
     while let Some(&(x, y)) = route.last().filter(|&&place| place != (side - 1, side - 1)) {
         let (down, right) = dice.pick(hops);
@@ -206,7 +295,11 @@ fn staircase(dice: &mut Dice, side: i64) -> Vec<Place> {
 /// A winding route with no short cut, so that every hop on it is needed, also those that lead back.
 fn detour(dice: &mut Dice, side: i64) -> Vec<Place> {
     let inside = |&(x, y): &Place| (0..side).contains(&x) && (0..side).contains(&y);
-    let around = |(x, y): Place| HOPS.into_iter().map(move |(down, right)| (x + down, y + right)).filter(inside);
+    let around = |(x, y): Place| {
+        HOPS.into_iter()
+            .map(move |(down, right)| (x + down, y + right))
+            .filter(inside)
+    };
     let at = |(x, y): Place| (x * side + y) as usize;
     // How many cells of the route are one hop from each cell.
     let mut reached = vec![0; (side * side) as usize];
@@ -219,7 +312,9 @@ fn detour(dice: &mut Dice, side: i64) -> Vec<Place> {
         if here.0 + here.1 >= 2 * side - 3 {
             return route;
         }
-        let open: Vec<Place> = around(here).filter(|&place| !tried[at(place)] && reached[at(place)] == 1).collect();
+        let open: Vec<Place> = around(here)
+            .filter(|&place| !tried[at(place)] && reached[at(place)] == 1)
+            .collect();
         if open.is_empty() {
             if route.len() > longest.len() {
                 longest.clone_from(&route);

@@ -28,7 +28,10 @@ pub struct Board {
 
 impl Problem for Board {
     const NAME: &str = "p8050";
-    const TITLE: Phrase = Phrase { en: "the hidden cell of an L-shaped board", zh: "[ZYOI Round1] Chessboard game" };
+    const TITLE: Phrase = Phrase {
+        en: "the hidden cell of an L-shaped board",
+        zh: "[ZYOI Round1] Chessboard game",
+    };
     const TIME_LIMIT: Duration = Duration::from_secs(1);
     const MEMORY_LIMIT_MIB: u64 = 256;
     type Answer = i32;
@@ -49,18 +52,37 @@ impl Problem for Board {
         let last_row = rows.len() as i64 - 1;
         let row = &mut rows[draws.draw(0..=last_row, |dice| dice.edgy(0..=last_row)) as usize];
         let last_column = row.len() as i64 - 1;
-        let cell = &mut row[draws.draw(0..=last_column, |dice| dice.edgy(0..=last_column)) as usize];
+        let cell =
+            &mut row[draws.draw(0..=last_column, |dice| dice.edgy(0..=last_column)) as usize];
         let witness = Some(std::mem::replace(cell, HIDDEN));
-        Generated { input: Self { upper_rows, start, rows }, shape: plan.shape, witness }
+        Generated {
+            input: Self {
+                upper_rows,
+                start,
+                rows,
+            },
+            shape: plan.shape,
+            witness,
+        }
     }
 
     fn read(reader: &mut Reader) -> Result<Self, InputError> {
         let upper_rows = reader.int("n1", 0..=MAX_SIDE)? as usize;
-        let upper_width = reader.int("m1", if upper_rows == 0 { 0..=0 } else { 1..=MAX_SIDE - 1 })?;
+        let upper_width = reader.int(
+            "m1",
+            if upper_rows == 0 {
+                0..=0
+            } else {
+                1..=MAX_SIDE - 1
+            },
+        )?;
         let lower_rows = reader.int("n2", 1..=MAX_SIDE)? as usize;
         let lower_width = reader.int("m2", upper_width + 1..=MAX_SIDE)?;
         let start = reader.int("k", 0..=100)? as i32;
-        let one_hidden = Phrase { en: "exactly one cell must be 999999", zh: "必须恰有一个格子是 999999" };
+        let one_hidden = Phrase {
+            en: "exactly one cell must be 999999",
+            zh: "必须恰有一个格子是 999999",
+        };
         let in_range = Phrase {
             en: "a cell must be 999999 or in -1000..1000",
             zh: "格子必须是 999999 或在 -1000..1000 内",
@@ -68,19 +90,30 @@ impl Problem for Board {
         let mut hidden = 0;
         let mut rows = Vec::with_capacity(upper_rows + lower_rows);
         for row in 0..upper_rows + lower_rows {
-            let width = if row < upper_rows { upper_width } else { lower_width };
+            let width = if row < upper_rows {
+                upper_width
+            } else {
+                lower_width
+            };
             let mut cells = Vec::with_capacity(width as usize);
             for _ in 0..width {
                 let cell = reader.int("cell", i64::MIN..=i64::MAX)?;
                 hidden += usize::from(cell == HIDDEN.into());
-                reader.require(cell == HIDDEN.into() || cell.abs() <= MAX_VALUE.into(), in_range)?;
+                reader.require(
+                    cell == HIDDEN.into() || cell.abs() <= MAX_VALUE.into(),
+                    in_range,
+                )?;
                 reader.require(hidden <= 1, one_hidden)?;
                 cells.push(cell as i32);
             }
             rows.push(cells);
         }
         reader.require(hidden == 1, one_hidden)?;
-        Ok(Self { upper_rows, start, rows })
+        Ok(Self {
+            upper_rows,
+            start,
+            rows,
+        })
     }
 }
 
@@ -95,9 +128,17 @@ fn play_run_of_moves(rows: &mut [Vec<i32>], draws: &mut Draws, pace: Pace) {
     let times = draws.draw(-span..=span, |dice| pace.times(dice, span)) as i32;
     let (right, below) = ((i, j + 1), (i + 1, j));
     let on_board = |&(i, j): &(usize, usize)| rows.get(i).is_some_and(|row| j < row.len());
-    let Some((x, y)) = (if down { [below, right] } else { [right, below] }).into_iter().find(on_board) else { return };
+    let Some((x, y)) = (if down { [below, right] } else { [right, below] })
+        .into_iter()
+        .find(on_board)
+    else {
+        return;
+    };
     let (first, second) = (rows[i][j], rows[x][y]);
-    let change = times.clamp(-MAX_VALUE - first.min(second), MAX_VALUE - first.max(second));
+    let change = times.clamp(
+        -MAX_VALUE - first.min(second),
+        MAX_VALUE - first.max(second),
+    );
     rows[i][j] += change;
     rows[x][y] += change;
 }
@@ -106,7 +147,15 @@ impl fmt::Display for Board {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (upper, lower) = self.rows.split_at(self.upper_rows);
         let width = |part: &[Vec<i32>]| part.first().map_or(0, Vec::len);
-        writeln!(out, "{} {} {} {} {}", upper.len(), width(upper), lower.len(), width(lower), self.start)?;
+        writeln!(
+            out,
+            "{} {} {} {} {}",
+            upper.len(),
+            width(upper),
+            lower.len(),
+            width(lower),
+            self.start
+        )?;
         write_lines(out, self.rows.iter())?;
         writeln!(out)
     }
@@ -175,7 +224,11 @@ impl Plan {
         if shape.ends_with("rectangle") || (!maximal && dice.percent(15)) {
             upper = (0, 0);
         }
-        let pace = match dice.roll(if shape == "at-the-limits" { 6..=8 } else { 0..=7 }) {
+        let pace = match dice.roll(if shape == "at-the-limits" {
+            6..=8
+        } else {
+            0..=7
+        }) {
             0..=2 => Pace::Single,
             3..=5 => Pace::Any,
             7 => Pace::ToOneLimit(dice.pick(&[-1, 1])),
@@ -183,6 +236,13 @@ impl Plan {
         };
         let cells = upper.0 * upper.1 + lower.0 * lower.1;
         let moves = dice.edgy(0..=if cells < 100 { 2 * cells + 2 } else { cells });
-        Self { shape, upper, lower, start: dice.edgy(0..=100), moves, pace }
+        Self {
+            shape,
+            upper,
+            lower,
+            start: dice.edgy(0..=100),
+            moves,
+            pace,
+        }
     }
 }

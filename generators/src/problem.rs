@@ -80,7 +80,10 @@ impl Steps {
     /// Takes `steps` from the budget.
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<(), Stop> {
-        self.left = self.left.checked_sub(steps as u64).ok_or(Stop::OutOfSteps)?;
+        self.left = self
+            .left
+            .checked_sub(steps as u64)
+            .ok_or(Stop::OutOfSteps)?;
         Ok(())
     }
 }

@@ -36,16 +36,26 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// A reader at the start of `text`.
     pub fn new(text: &'a [u8]) -> Self {
-        Self { rest: text, line: 1 }
+        Self {
+            rest: text,
+            line: 1,
+        }
     }
 
     /// The next token, if there is one.
     #[inline]
     pub fn token(&mut self) -> Option<&'a [u8]> {
-        let start = self.rest.iter().position(|byte| !byte.is_ascii_whitespace())?;
+        let start = self
+            .rest
+            .iter()
+            .position(|byte| !byte.is_ascii_whitespace())?;
         let (blanks, rest) = self.rest.split_at(start);
         self.line += blanks.iter().filter(|&&byte| byte == b'\n').count();
-        let (token, rest) = rest.split_at(rest.iter().position(u8::is_ascii_whitespace).unwrap_or(rest.len()));
+        let (token, rest) = rest.split_at(
+            rest.iter()
+                .position(u8::is_ascii_whitespace)
+                .unwrap_or(rest.len()),
+        );
         self.rest = rest;
         Some(token)
     }
@@ -53,7 +63,9 @@ impl<'a> Reader<'a> {
     /// The next integer, which must lie in `range`.
     #[inline]
     pub fn int(&mut self, name: &str, range: RangeInclusive<i64>) -> Result<i64, InputError> {
-        let token = self.token().ok_or_else(|| self.error(Flaw::Missing(name.into())))?;
+        let token = self
+            .token()
+            .ok_or_else(|| self.error(Flaw::Missing(name.into())))?;
         match integer(token) {
             Some(value) if range.contains(&value) => Ok(value),
             Some(_) => Err(self.error(Flaw::OutOfRange(name.into(), excerpt(token), range))),
@@ -64,16 +76,24 @@ impl<'a> Reader<'a> {
     /// Fails with `rule` unless it `holds`.
     #[inline]
     pub fn require(&self, holds: bool, rule: Phrase) -> Result<(), InputError> {
-        if holds { Ok(()) } else { Err(self.error(Flaw::Broken(rule))) }
+        if holds {
+            Ok(())
+        } else {
+            Err(self.error(Flaw::Broken(rule)))
+        }
     }
 
     /// Fails if a token is left.
     pub fn finish(&mut self) -> Result<(), InputError> {
-        self.token().map_or(Ok(()), |token| Err(self.error(Flaw::Extra(excerpt(token)))))
+        self.token()
+            .map_or(Ok(()), |token| Err(self.error(Flaw::Extra(excerpt(token)))))
     }
 
     fn error(&self, flaw: Flaw) -> InputError {
-        InputError { line: self.line, flaw }
+        InputError {
+            line: self.line,
+            flaw,
+        }
     }
 }
 
@@ -86,9 +106,15 @@ fn integer(token: &[u8]) -> Option<i64> {
         if !byte.is_ascii_digit() {
             return None;
         }
-        value = value.saturating_mul(10).saturating_add(i64::from(byte - b'0'));
+        value = value
+            .saturating_mul(10)
+            .saturating_add(i64::from(byte - b'0'));
     }
-    (!digits.is_empty()).then_some(if digits.len() < token.len() { -value } else { value })
+    (!digits.is_empty()).then_some(if digits.len() < token.len() {
+        -value
+    } else {
+        value
+    })
 }
 
 fn excerpt(token: &[u8]) -> String {

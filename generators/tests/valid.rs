@@ -11,7 +11,10 @@ fn check<P: Problem + PartialEq + Debug>(shapes: usize) {
         let mut draws = Draws::recording(Dice::new(5, index));
         let fresh = P::generate(&mut draws);
         seen.insert(fresh.shape);
-        assert_eq!(P::parse(fresh.input.to_string().as_bytes()).as_ref(), Ok(&fresh.input));
+        assert_eq!(
+            P::parse(fresh.input.to_string().as_bytes()).as_ref(),
+            Ok(&fresh.input)
+        );
         let mut tape = draws.into_tape();
         assert_eq!(P::generate(&mut Draws::replaying(&tape)).input, fresh.input);
 
@@ -44,10 +47,16 @@ fn p3956_inputs_are_valid_in_every_shape() {
 
 #[test]
 fn errors_name_the_line() {
-    let error =
-        |text: &str| p3956::Board::parse(text.as_bytes()).map_err(|error| (error.line, error.flaw)).unwrap_err();
+    let error = |text: &str| {
+        p3956::Board::parse(text.as_bytes())
+            .map_err(|error| (error.line, error.flaw))
+            .unwrap_err()
+    };
     assert_eq!(error("2 2\n1 1 0\n2"), (3, Flaw::Missing("y".into())));
-    assert_eq!(error("2 1\r\n\r\n1 3 0"), (3, Flaw::OutOfRange("y".into(), "3".into(), 1..=2)));
+    assert_eq!(
+        error("2 1\r\n\r\n1 3 0"),
+        (3, Flaw::OutOfRange("y".into(), "3".into(), 1..=2))
+    );
     assert_eq!(error("2 -"), (1, Flaw::NotANumber("n".into(), "-".into())));
     assert_eq!(error("1 1\n1 1 0\n\n7"), (4, Flaw::Extra("7".into())));
     assert!(matches!(error("2 2\n1 1 0\n1 1 1\n"), (3, Flaw::Broken(_))));

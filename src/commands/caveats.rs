@@ -13,9 +13,17 @@ use crate::text;
 const TELLING: u64 = 20;
 
 pub fn review(plan: &Plan, scope: &Scope, tally: &Tally, results: &mut Results) -> Result<()> {
-    let failed = |name: &str| results.summary.failures.iter().any(|entry| entry.solution == name);
-    let (Some(generator), true) = (plan.generator.as_deref(), plan.solutions.iter().any(|it| !failed(it.name())))
-    else {
+    let failed = |name: &str| {
+        results
+            .summary
+            .failures
+            .iter()
+            .any(|entry| entry.solution == name)
+    };
+    let (Some(generator), true) = (
+        plan.generator.as_deref(),
+        plan.solutions.iter().any(|it| !failed(it.name())),
+    ) else {
         return Ok(());
     };
     if tally.cases == 0 {
@@ -25,8 +33,17 @@ pub fn review(plan: &Plan, scope: &Scope, tally: &Tally, results: &mut Results) 
         return Err(msg!("caveat.no_output").into());
     }
     let distinct = tally.inputs.count();
-    let input =
-        |index| generator.generate(CaseId { seed: scope.seed, index }, Start::Warm).map(|case| text::hash(&case.input));
+    let input = |index| {
+        generator
+            .generate(
+                CaseId {
+                    seed: scope.seed,
+                    index,
+                },
+                Start::Warm,
+            )
+            .map(|case| text::hash(&case.input))
+    };
     if let Some(program) = generator.program() {
         let first = scope.indices().next().unwrap_or_default();
         let again = input(first)?;
@@ -38,10 +55,20 @@ pub fn review(plan: &Plan, scope: &Scope, tally: &Tally, results: &mut Results) 
                 .iter()
                 .all(|&other| other == again)
         {
-            return Err(msg!("caveat.one_input", who = program.title(), cases = tally.cases).into());
+            return Err(msg!(
+                "caveat.one_input",
+                who = program.title(),
+                cases = tally.cases
+            )
+            .into());
         }
         if tally.first_input != Some(again) {
-            results.warn(msg!("caveat.not_repeatable", who = program.title(), distinct, cases = tally.cases));
+            results.warn(msg!(
+                "caveat.not_repeatable",
+                who = program.title(),
+                distinct,
+                cases = tally.cases
+            ));
         }
     }
     if tally.cases >= TELLING && distinct < tally.cases / 4 && tally.inputs.is_exact() {
@@ -51,26 +78,48 @@ pub fn review(plan: &Plan, scope: &Scope, tally: &Tally, results: &mut Results) 
         });
     }
     if tally.judged() >= TELLING && tally.commonest_answer() * 100 >= tally.judged() * 95 {
-        results.warn(msg!("caveat.same_answer", same = tally.commonest_answer(), cases = tally.judged()));
+        results.warn(msg!(
+            "caveat.same_answer",
+            same = tally.commonest_answer(),
+            cases = tally.judged()
+        ));
     }
 
     let judge = &plan.judge;
     if judge.reference.is_none() && judge.checker.is_none() {
         match &judge.interactor {
             None => results.warn(msg!("caveat.no_reference")),
-            Some(interactor) if interactor.wrote_result() => results.warn(msg!("caveat.unjudged_result")),
+            Some(interactor) if interactor.wrote_result() => {
+                results.warn(msg!("caveat.unjudged_result"))
+            }
             Some(_) => {}
         }
     }
-    if let Some(brute) = judge.reference.as_ref().and_then(|reference| reference.program()) {
+    if let Some(brute) = judge
+        .reference
+        .as_ref()
+        .and_then(|reference| reference.program())
+    {
         let is_twin = |program: &&crate::program::Program| {
-            program.hash.is_some() && (&program.hash, &program.spec.args) == (&brute.hash, &brute.spec.args)
+            program.hash.is_some()
+                && (&program.hash, &program.spec.args) == (&brute.hash, &brute.spec.args)
         };
-        for twin in plan.solutions.iter().filter_map(|solution| solution.program()).filter(is_twin) {
-            results.warn(msg!("caveat.same_program", solution = twin.spec.text, brute = brute.spec.text));
+        for twin in plan
+            .solutions
+            .iter()
+            .filter_map(|solution| solution.program())
+            .filter(is_twin)
+        {
+            results.warn(msg!(
+                "caveat.same_program",
+                solution = twin.spec.text,
+                brute = brute.spec.text
+            ));
         }
     }
-    if plan.generates_from_format() && tally.slowest_reference > std::time::Duration::from_millis(200) {
+    if plan.generates_from_format()
+        && tally.slowest_reference > std::time::Duration::from_millis(200)
+    {
         results.warn(msg!("caveat.lower_max_size", size = plan.rules.caps.size));
     }
     Ok(())

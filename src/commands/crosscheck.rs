@@ -29,8 +29,13 @@ impl Crosscheck {
     pub fn new(plan: &Plan, summary: &Summary, workers: &Workers) -> Result<Self> {
         let mut tests: Vec<Test> = Vec::new();
         for (at, solution) in plan.solutions.iter().enumerate() {
-            let first = summary.failures.iter().find(|entry| entry.solution == solution.name() && !entry.flaky);
-            let Some((input, answer)) = first.and_then(|entry| entry.failure.as_ref()).map(|failure| failure.certain())
+            let first = summary
+                .failures
+                .iter()
+                .find(|entry| entry.solution == solution.name() && !entry.flaky);
+            let Some((input, answer)) = first
+                .and_then(|entry| entry.failure.as_ref())
+                .map(|failure| failure.certain())
             else {
                 continue;
             };
@@ -44,8 +49,12 @@ impl Crosscheck {
                 }),
             }
         }
-        let wrong: BTreeSet<usize> = tests.iter().flat_map(|test| test.found_for.clone()).collect();
-        let pairs = (0..tests.len()).flat_map(|test| wrong.iter().map(move |&solution| (test, solution)));
+        let wrong: BTreeSet<usize> = tests
+            .iter()
+            .flat_map(|test| test.found_for.clone())
+            .collect();
+        let pairs =
+            (0..tests.len()).flat_map(|test| wrong.iter().map(move |&solution| (test, solution)));
         let caught = workers.all(pairs, |(at, solution)| {
             let test = &tests[at];
             let rule = || {
@@ -68,18 +77,23 @@ impl Crosscheck {
 
     /// Solutions that fail on each other's counterexamples probably share a bug.
     pub fn note_groups(&self, summary: &mut Summary) {
-        let own_tests: Vec<(usize, &Test)> =
-            self.tests.iter().flat_map(|test| test.found_for.iter().map(move |&solution| (solution, test))).collect();
+        let own_tests: Vec<(usize, &Test)> = self
+            .tests
+            .iter()
+            .flat_map(|test| test.found_for.iter().map(move |&solution| (solution, test)))
+            .collect();
         let mut groups = Forest::new(summary.solutions.len());
         for (first, first_test) in &own_tests {
-            for (second, _) in own_tests
-                .iter()
-                .filter(|(second, test)| test.catches.contains(first) && first_test.catches.contains(second))
-            {
+            for (second, _) in own_tests.iter().filter(|(second, test)| {
+                test.catches.contains(first) && first_test.catches.contains(second)
+            }) {
                 groups.join(*first, *second);
             }
         }
-        let roots: BTreeSet<usize> = own_tests.iter().map(|&(solution, _)| groups.root(solution)).collect();
+        let roots: BTreeSet<usize> = own_tests
+            .iter()
+            .map(|&(solution, _)| groups.root(solution))
+            .collect();
         for &(solution, _) in &own_tests {
             summary.solutions[solution].group = Some(roots.range(..=groups.root(solution)).count());
         }

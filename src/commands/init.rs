@@ -17,14 +17,29 @@ macro_rules! starter {
 pub fn run(folder: &Path, python: bool, with_generator: bool, results: &mut Results) -> Result<()> {
     let [solution, brute, generator] = match python {
         true => [starter!("sol.py"), starter!("brute.py"), starter!("gen.py")],
-        false => [starter!("sol.cpp"), starter!("brute.cpp"), starter!("gen.cpp")],
+        false => [
+            starter!("sol.cpp"),
+            starter!("brute.cpp"),
+            starter!("gen.cpp"),
+        ],
     };
-    let (key, inputs) = if with_generator { ("gen", generator) } else { ("format", starter!("input.format")) };
+    let (key, inputs) = if with_generator {
+        ("gen", generator)
+    } else {
+        ("format", starter!("input.format"))
+    };
     let (_, settings) = starter!("settings.toml");
-    let config = format!("sol = \"{}\"\nbrute = \"{}\"\n{key} = \"{}\"\n{settings}", solution.0, brute.0, inputs.0);
+    let config = format!(
+        "sol = \"{}\"\nbrute = \"{}\"\n{key} = \"{}\"\n{settings}",
+        solution.0, brute.0, inputs.0
+    );
     std::fs::create_dir_all(folder).map_err(Error::writing(folder))?;
     for (name, content) in [solution, brute, inputs, (CONFIG_FILE, &config)] {
-        let path = if folder == Path::new(".") { name.into() } else { folder.join(name) };
+        let path = if folder == Path::new(".") {
+            name.into()
+        } else {
+            folder.join(name)
+        };
         if write_new(&path, content.as_bytes()).map_err(Error::writing(&path))? {
             results.console.say(&msg!("init.wrote", path));
             results.summary.written.push(path.display().to_string());

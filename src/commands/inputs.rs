@@ -30,13 +30,22 @@ fn plan(
     let judging = JudgeArgs::default();
     Plan::new(
         &Cast::new(problem, inputs, &judging),
-        Rules::new(Limits::SOLUTION, Comparison::default(), inputs, &judging, build)?,
+        Rules::new(
+            Limits::SOLUTION,
+            Comparison::default(),
+            inputs,
+            &judging,
+            build,
+        )?,
         workers,
     )
 }
 
 fn standard_input() -> Result<Vec<u8>> {
-    Ok(text::clean_input(&text::read(Path::new("-"), text::MAX_DATA)?))
+    Ok(text::clean_input(&text::read(
+        Path::new("-"),
+        text::MAX_DATA,
+    )?))
 }
 
 pub fn generate(args: &GenArgs, results: &mut Results) -> Result<()> {
@@ -46,13 +55,25 @@ pub fn generate(args: &GenArgs, results: &mut Results) -> Result<()> {
         &args.build,
         &Workers::new(Some(1))?,
     )?;
-    let generator = plan.generator.ok_or_else(|| msg!("plan.nothing_to_generate"))?;
+    let generator = plan
+        .generator
+        .ok_or_else(|| msg!("plan.nothing_to_generate"))?;
     let seed = args.seed.unwrap_or_else(stress::fresh_seed);
     if args.seed.is_none() {
         results.console.note(&msg!("run.chosen_seed", seed));
     }
     results.summary.seed = Some(seed.to_string());
-    results.output(generator.generate(CaseId { seed, index: args.index }, Start::Plain)?.input)
+    results.output(
+        generator
+            .generate(
+                CaseId {
+                    seed,
+                    index: args.index,
+                },
+                Start::Plain,
+            )?
+            .input,
+    )
 }
 
 pub fn solve(problem: &str, solver: &str, results: &mut Results) -> Result<()> {
@@ -88,16 +109,34 @@ pub fn validate(problem: Option<&str>, format: Option<&str>, results: &mut Resul
 
 pub fn infer(generator: String, seed: u64, build: &BuildArgs, results: &mut Results) -> Result<()> {
     let workers = Workers::new(None)?;
-    let plan = plan(None, &InputArgs { generator: Some(generator), ..InputArgs::default() }, build, &workers)?;
-    let generator = plan.generator.ok_or_else(|| msg!("plan.nothing_to_generate"))?;
+    let plan = plan(
+        None,
+        &InputArgs {
+            generator: Some(generator),
+            ..InputArgs::default()
+        },
+        build,
+        &workers,
+    )?;
+    let generator = plan
+        .generator
+        .ok_or_else(|| msg!("plan.nothing_to_generate"))?;
     let samples = infer::sample(generator.as_ref(), seed, &workers, SAMPLING_TIME)?;
-    let guess = infer::infer(&samples.iter().map(Vec::as_slice).collect::<Vec<_>>(), Trust::Guess)
-        .ok_or_else(|| msg!("infer.failed"))?;
+    let guess = infer::infer(
+        &samples.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+        Trust::Guess,
+    )
+    .ok_or_else(|| msg!("infer.failed"))?;
     if samples.iter().all(|sample| *sample == samples[0]) {
         results.warn(msg!("infer.one_input"));
     }
-    let floors = guess.floors.iter().map(|(name, least)| msg!("infer.floor", name, least));
-    let remarks =
-        [msg!("infer.header", count = samples.len())].into_iter().chain(floors).map(|remark| format!("# {remark}\n"));
+    let floors = guess
+        .floors
+        .iter()
+        .map(|(name, least)| msg!("infer.floor", name, least));
+    let remarks = [msg!("infer.header", count = samples.len())]
+        .into_iter()
+        .chain(floors)
+        .map(|remark| format!("# {remark}\n"));
     results.output(format!("{}{}\n", remarks.collect::<String>(), guess.text))
 }

@@ -22,7 +22,9 @@ const SUMMARY_ENDING: &str = "summary";
 
 /// Leaves a shard's summary beside its failures, so that one folder is all that has to be collected.
 pub fn save_shard_summary(args: &RunArgs, summary: &Summary) -> Result<()> {
-    let Some((Shard { number, count }, seed)) = args.search.shard.zip(args.search.seed) else { return Ok(()) };
+    let Some((Shard { number, count }, seed)) = args.search.shard.zip(args.search.seed) else {
+        return Ok(());
+    };
     let folder = &args.work.failures;
     let save = || {
         let json = serde_json::to_vec_pretty(summary)?;
@@ -45,14 +47,15 @@ pub fn run(folders: &[PathBuf], out: &Path, results: &mut Results) -> Result<()>
         results.summary.absorb(run);
     }
     let seeds: BTreeSet<_> = runs.iter().filter_map(|run| run.seed.clone()).collect();
-    results.summary.seed = Some(seeds.into_iter().collect::<Vec<_>>().join(", ")).filter(|seeds| !seeds.is_empty());
+    results.summary.seed =
+        Some(seeds.into_iter().collect::<Vec<_>>().join(", ")).filter(|seeds| !seeds.is_empty());
     results.summary.distinct_exact = runs.len() == 1 && runs[0].distinct_exact;
 
     let mut failures: Vec<(Failure, PathBuf)> = Vec::new();
-    for path in failure_files(folders, DEPTH)?
-        .into_iter()
-        .filter(|path| path.extension().is_none_or(|ending| ending != SUMMARY_ENDING))
-    {
+    for path in failure_files(folders, DEPTH)?.into_iter().filter(|path| {
+        path.extension()
+            .is_none_or(|ending| ending != SUMMARY_ENDING)
+    }) {
         let loaded = Failure::load(&path).map(|failure| failures.push((failure, path)));
         results.settle(loaded);
     }
@@ -74,20 +77,35 @@ pub fn run(folders: &[PathBuf], out: &Path, results: &mut Results) -> Result<()>
     // Nothing is run here, so only solutions with the very same counterexample can be grouped.
     let mut groups = HashMap::new();
     for (failure, path) in failures {
-        let row = Row { name: failure.solution_name().to_owned(), problem: failure.problem.clone(), ..Row::default() };
+        let row = Row {
+            name: failure.solution_name().to_owned(),
+            problem: failure.problem.clone(),
+            ..Row::default()
+        };
         let is_first = summary.failures_of(&row).next().is_none();
-        let at = summary.solutions.iter().position(|known| known.title() == row.title()).unwrap_or_else(|| {
-            summary.solutions.push(row);
-            summary.solutions.len() - 1
-        });
+        let at = summary
+            .solutions
+            .iter()
+            .position(|known| known.title() == row.title())
+            .unwrap_or_else(|| {
+                summary.solutions.push(row);
+                summary.solutions.len() - 1
+            });
         if is_first {
             let next = groups.len() + 1;
-            summary.solutions[at].group = Some(*groups.entry(failure.input.0.clone()).or_insert(next));
+            summary.solutions[at].group =
+                Some(*groups.entry(failure.input.0.clone()).or_insert(next));
             summary.solutions[at].verdict = Some(failure.verdict);
         }
-        summary.failures.push(Entry::new(failure, Some(path), false));
+        summary
+            .failures
+            .push(Entry::new(failure, Some(path), false));
     }
-    if summary.solutions.iter().any(|row| row.verdict.is_some_and(|verdict| verdict != Verdict::Ac)) {
+    if summary
+        .solutions
+        .iter()
+        .any(|row| row.verdict.is_some_and(|verdict| verdict != Verdict::Ac))
+    {
         summary.worsen(Status::Failed);
     }
     for (seed, shards) in missing_shards(&runs) {
@@ -95,7 +113,12 @@ pub fn run(folders: &[PathBuf], out: &Path, results: &mut Results) -> Result<()>
     }
     report::write_page(out, &results.summary)?;
     results.console.summary(&results.summary);
-    results.console.say(&msg!("merge.wrote", runs = runs.len(), failures = results.summary.failures.len(), path = out));
+    results.console.say(&msg!(
+        "merge.wrote",
+        runs = runs.len(),
+        failures = results.summary.failures.len(),
+        path = out
+    ));
     results.summary.written.push(out.display().to_string());
     Ok(())
 }
@@ -113,16 +136,24 @@ fn summaries(folders: &[PathBuf]) -> Result<Vec<Summary>> {
             if ending != SUMMARY_ENDING && ending != "json" {
                 continue;
             }
-            match serde_json::from_slice::<Summary>(&text::without_mark(&text::read(&path, text::MAX_DATA)?)) {
+            match serde_json::from_slice::<Summary>(&text::without_mark(&text::read(
+                &path,
+                text::MAX_DATA,
+            )?)) {
                 // One that wrote files is a report or an export, not a run.
                 Ok(run) if run.seed.is_some() && run.written.is_empty() => {
-                    let key =
-                        (run.seed.clone(), run.shard.clone(), run.solutions.iter().map(Row::title).collect::<Vec<_>>());
+                    let key = (
+                        run.seed.clone(),
+                        run.shard.clone(),
+                        run.solutions.iter().map(Row::title).collect::<Vec<_>>(),
+                    );
                     if runs.get(&key).is_none_or(|known| known.cases < run.cases) {
                         runs.insert(key, run);
                     }
                 }
-                Err(error) if ending == SUMMARY_ENDING => return Err(Error::reading(&path)(error.into())),
+                Err(error) if ending == SUMMARY_ENDING => {
+                    return Err(Error::reading(&path)(error.into()));
+                }
                 _ => {}
             }
         }
@@ -133,12 +164,27 @@ fn summaries(folders: &[PathBuf]) -> Result<Vec<Summary>> {
 /// For each seed that lacks some of its shards, the first few of them.
 fn missing_shards(runs: &[Summary]) -> Vec<(String, String)> {
     let mut present: BTreeMap<(String, u32), BTreeSet<u32>> = BTreeMap::new();
-    for (seed, shard) in runs.iter().filter_map(|run| run.seed.clone().zip(run.shard.as_ref()?.parse::<Shard>().ok())) {
-        present.entry((seed, shard.count)).or_default().insert(shard.number);
+    for (seed, shard) in runs.iter().filter_map(|run| {
+        run.seed
+            .clone()
+            .zip(run.shard.as_ref()?.parse::<Shard>().ok())
+    }) {
+        present
+            .entry((seed, shard.count))
+            .or_default()
+            .insert(shard.number);
     }
     let lacking = present.into_iter().map(|((seed, count), numbers)| {
-        let absent = (1..=count).filter(|number| !numbers.contains(number)).take(10);
-        (seed, absent.map(|number| format!("{number}/{count}")).collect::<Vec<_>>().join(", "))
+        let absent = (1..=count)
+            .filter(|number| !numbers.contains(number))
+            .take(10);
+        (
+            seed,
+            absent
+                .map(|number| format!("{number}/{count}"))
+                .collect::<Vec<_>>()
+                .join(", "),
+        )
     });
     lacking.filter(|(_, shards)| !shards.is_empty()).collect()
 }

@@ -30,7 +30,13 @@ struct Results<'a> {
 
 impl<'a> Results<'a> {
     fn new(console: &'a Console) -> Self {
-        Self { console, summary: Summary { distinct_exact: true, ..Summary::default() } }
+        Self {
+            console,
+            summary: Summary {
+                distinct_exact: true,
+                ..Summary::default()
+            },
+        }
     }
 
     fn warn(&mut self, warning: Message) {
@@ -49,11 +55,20 @@ impl<'a> Results<'a> {
         }
         self.console.error(&error);
         self.summary.worsen(Status::Error);
-        self.summary.error.get_or_insert_with(|| error.message().render(Lang::En));
+        self.summary
+            .error
+            .get_or_insert_with(|| error.message().render(Lang::En));
         if let Error::Fault(fault) = error {
-            let (case, generator_seed) = (fault.case.map(|id| id.index), fault.case.map(|id| id.argument()));
-            self.summary.fault =
-                Some(FaultDetails { case, generator_seed, input: fault.input.map(Blob), stderr: Blob(fault.stderr) });
+            let (case, generator_seed) = (
+                fault.case.map(|id| id.index),
+                fault.case.map(|id| id.argument()),
+            );
+            self.summary.fault = Some(FaultDetails {
+                case,
+                generator_seed,
+                input: fault.input.map(Blob),
+                stderr: Blob(fault.stderr),
+            });
         }
     }
 
@@ -85,7 +100,11 @@ fn dispatch(command: Command, args: &[OsString], results: &mut Results) -> Resul
     // The others may be waiting for a terminal, where Ctrl-C should simply end them.
     if matches!(
         command,
-        Command::Run(_) | Command::Export { .. } | Command::Replay(_) | Command::Gen(_) | Command::Infer { .. }
+        Command::Run(_)
+            | Command::Export { .. }
+            | Command::Replay(_)
+            | Command::Gen(_)
+            | Command::Infer { .. }
     ) {
         interrupt::listen();
     }
@@ -103,13 +122,25 @@ fn dispatch(command: Command, args: &[OsString], results: &mut Results) -> Resul
         Command::Shrink(shrink) => shrink::run(&shrink, results),
         Command::Gen(generate) => inputs::generate(&generate, results),
         Command::Solve { problem, solver } => inputs::solve(&problem, &solver, results),
-        Command::Validate { problem, format } => inputs::validate(problem.as_deref(), format.as_deref(), results),
-        Command::Infer { generator, seed, build } => inputs::infer(generator, seed, &build, results),
+        Command::Validate { problem, format } => {
+            inputs::validate(problem.as_deref(), format.as_deref(), results)
+        }
+        Command::Infer {
+            generator,
+            seed,
+            build,
+        } => inputs::infer(generator, seed, &build, results),
         Command::List => results.output(report::listing()),
-        Command::Init { folder, python, generator } => init::run(&folder, python, generator, results),
+        Command::Init {
+            folder,
+            python,
+            generator,
+        } => init::run(&folder, python, generator, results),
         Command::Export { run, out } => export::run(&run, &out, results),
         Command::Report { folders, out, .. } => merge::run(&folders, &out, results),
-        Command::Completions { shell } => results.output(report::completions(options::command(), shell)),
+        Command::Completions { shell } => {
+            results.output(report::completions(options::command(), shell))
+        }
         Command::Man => results.output(report::manual(options::command())?),
     };
     results.settle(result);

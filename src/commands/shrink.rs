@@ -16,7 +16,8 @@ pub fn run(args: &ShrinkArgs, results: &mut Results) -> Result<()> {
     interrupt::listen();
     let mut cast = Cast::new(None, &args.inputs, &args.judging);
     cast.solutions.extend(args.sol.clone());
-    let can_vouch = |cast: &Cast| cast.format.is_some() || cast.validator.is_some() || cast.generator.is_some();
+    let can_vouch =
+        |cast: &Cast| cast.format.is_some() || cast.validator.is_some() || cast.generator.is_some();
     if cast.solutions.is_empty() && cast.discover()? {
         results.console.roles(&cast);
     }
@@ -26,24 +27,46 @@ pub fn run(args: &ShrinkArgs, results: &mut Results) -> Result<()> {
         return Err(msg!("shrink.nothing_to_go_by").into());
     }
     let workers = Workers::new(args.work.jobs.map(usize::from))?;
-    let rules = Rules::new(Limits::SOLUTION, Comparison::default(), &args.inputs, &args.judging, &args.build)?;
-    let plan = results.console.while_building(|| Plan::new(&cast, rules, &workers))?;
-    plan.take_notes().into_iter().for_each(|note| results.warn(note));
+    let rules = Rules::new(
+        Limits::SOLUTION,
+        Comparison::default(),
+        &args.inputs,
+        &args.judging,
+        &args.build,
+    )?;
+    let plan = results
+        .console
+        .while_building(|| Plan::new(&cast, rules, &workers))?;
+    plan.take_notes()
+        .into_iter()
+        .for_each(|note| results.warn(note));
 
     // Blanks may mean something, so they are only tidied if a validator wants that.
     let tidy = text::join_lines(&text::lines_of_tokens(&given));
-    let input = if plan.judge.objection(&given, Start::Plain)?.is_none() { given } else { tidy };
+    let input = if plan.judge.objection(&given, Start::Plain)?.is_none() {
+        given
+    } else {
+        tidy
+    };
     if let Some(why) = plan.judge.objection(&input, Start::Plain)? {
         return Err(msg!("config.problem", file = args.input, problem = why).into());
     }
     let solution = plan.solutions[0].as_ref();
     let Recheck::Fails(finding) = plan.judge.recheck(&input, None, solution, false)? else {
-        return Err(msg!("shrink.does_not_fail", solution = solution.name(), path = args.input).into());
+        return Err(msg!(
+            "shrink.does_not_fail",
+            solution = solution.name(),
+            path = args.input
+        )
+        .into());
     };
-    let finding = plan
-        .judge
-        .confirm(*finding, solution)?
-        .ok_or_else(|| msg!("shrink.does_not_fail", solution = solution.name(), path = args.input))?;
+    let finding = plan.judge.confirm(*finding, solution)?.ok_or_else(|| {
+        msg!(
+            "shrink.does_not_fail",
+            solution = solution.name(),
+            path = args.input
+        )
+    })?;
     results.summary.cases = 1;
     Casework::new(&plan, &workers, &args.work, true, results).handle(0, finding, None)
 }

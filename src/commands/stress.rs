@@ -20,24 +20,34 @@ use crate::workers::Workers;
 
 pub fn run(args: &RunArgs, results: &mut Results) -> Result<()> {
     let seed = args.search.seed.unwrap_or_else(fresh_seed);
-    if !args.problem.as_ref().is_some_and(|name| name.eq_ignore_ascii_case("all")) {
+    if !args
+        .problem
+        .as_ref()
+        .is_some_and(|name| name.eq_ignore_ascii_case("all"))
+    {
         let problem = args.problem.as_deref().map(builtin::find).transpose()?;
         let result = stress(args, problem, seed, args.search.time, results).map(drop);
         results.settle(result);
         return merge::save_shard_summary(args, &results.summary);
     }
     if !args.sol.is_empty()
-        || Cast::new(None, &args.inputs, &args.judging).helpers().next().is_some()
+        || Cast::new(None, &args.inputs, &args.judging)
+            .helpers()
+            .next()
+            .is_some()
         || args.inputs.format.is_some()
     {
         return Err(msg!("plan.all_takes_no_programs").into());
     }
     let started = Instant::now();
-    for (done, problem) in PROBLEMS.into_iter().enumerate().take_while(|_| !crate::interrupt::requested()) {
-        let share = args
-            .search
-            .time
-            .map(|time| (time.saturating_sub(started.elapsed()) / (PROBLEMS.len() - done) as u32).max(time / 30));
+    for (done, problem) in PROBLEMS
+        .into_iter()
+        .enumerate()
+        .take_while(|_| !crate::interrupt::requested())
+    {
+        let share = args.search.time.map(|time| {
+            (time.saturating_sub(started.elapsed()) / (PROBLEMS.len() - done) as u32).max(time / 30)
+        });
         let mut part = Results::new(results.console);
         let result = stress(args, Some(problem), seed, share, &mut part).map(drop);
         part.settle(result);
@@ -65,17 +75,35 @@ pub fn stress(
     time: Option<Duration>,
     results: &mut Results,
 ) -> Result<(Plan, Crosscheck)> {
-    let scope = Scope::new(seed, args.search.iters, time, args.search.shard, args.search.keep_going);
+    let scope = Scope::new(
+        seed,
+        args.search.iters,
+        time,
+        args.search.shard,
+        args.search.keep_going,
+    );
     results.summary.seed = Some(seed.to_string());
     results.summary.problem = problem.map(|problem| problem.name().to_owned());
-    results.summary.shard = scope.shard.map(|shard| format!("{}/{}", shard.number, shard.count));
+    results.summary.shard = scope
+        .shard
+        .map(|shard| format!("{}/{}", shard.number, shard.count));
 
     let workers = Workers::new(args.work.jobs.map(usize::from))?;
     let cast = cast(args, problem, results)?;
     let limits = problem.map_or(Limits::SOLUTION, Builtin::limits);
-    let rules = Rules::new(limits, Comparison::default(), &args.inputs, &args.judging, &args.build)?;
-    let plan = results.console.while_building(|| Plan::new(&cast, rules, &workers))?;
-    plan.take_notes().into_iter().for_each(|note| results.warn(note));
+    let rules = Rules::new(
+        limits,
+        Comparison::default(),
+        &args.inputs,
+        &args.judging,
+        &args.build,
+    )?;
+    let plan = results
+        .console
+        .while_building(|| Plan::new(&cast, rules, &workers))?;
+    plan.take_notes()
+        .into_iter()
+        .for_each(|note| results.warn(note));
     for (_, why) in &plan.unbuilt {
         results.settle(Err(why.clone().into()));
     }
@@ -109,13 +137,19 @@ pub fn stress(
             .for_each(|row| row.verdict = row.verdict.filter(|&verdict| verdict != Verdict::Ac));
     }
     results.console.summary(&results.summary);
-    if matches!(&result, Err(Error::Fault(fault)) if fault.timed_out) && plan.generates_from_format() {
+    if matches!(&result, Err(Error::Fault(fault)) if fault.timed_out)
+        && plan.generates_from_format()
+    {
         results.warn(msg!("caveat.lower_max_size", size = plan.rules.caps.size));
     }
     result.map(|()| (plan, crosscheck))
 }
 
-fn cast(args: &RunArgs, problem: Option<&'static dyn Builtin>, results: &mut Results) -> Result<Cast> {
+fn cast(
+    args: &RunArgs,
+    problem: Option<&'static dyn Builtin>,
+    results: &mut Results,
+) -> Result<Cast> {
     let mut cast = Cast::new(problem, &args.inputs, &args.judging);
     cast.solver.clone_from(&args.solver);
     cast.add_solutions(&args.sol)?;
@@ -153,16 +187,23 @@ fn search(
     tally: &mut Tally,
     casework: &mut Casework,
 ) -> Result<()> {
-    let (Some(generator), false) = (plan.generator.as_deref(), plan.solutions.is_empty()) else { return Ok(()) };
+    let (Some(generator), false) = (plan.generator.as_deref(), plan.solutions.is_empty()) else {
+        return Ok(());
+    };
     if plan.judge.checker.is_some() {
         // If the first case is itself at fault, the search will say so.
-        let id = CaseId { seed: scope.seed, index: 0 };
+        let id = CaseId {
+            seed: scope.seed,
+            index: 0,
+        };
         let case = generator.generate(id, plan.judge.terms.start)?;
         if let Some(expected) = unless_fault(plan.judge.prepare(&case, &plan.judge.terms))? {
             plan.judge
                 .check_checker(&case, expected.as_ref())
                 .map_err(|error| error.on_case(Some(id), Some(&case.input)))?;
-            if plan.judge.interactor.is_none() && plan.judge.checker_is_lax(&case, expected.as_ref()) {
+            if plan.judge.interactor.is_none()
+                && plan.judge.checker_is_lax(&case, expected.as_ref())
+            {
                 casework.results.warn(msg!("caveat.lax_checker"));
             }
         }
@@ -185,31 +226,52 @@ fn search(
         workers,
         progress: casework.results.console,
     };
-    search.run(tally, &mut in_play, &mut |solution, finding| casework.handle(solution, finding, None))
+    search.run(tally, &mut in_play, &mut |solution, finding| {
+        casework.handle(solution, finding, None)
+    })
 }
 
 fn record(plan: &Plan, tally: &Tally, results: &mut Results) {
     let summary = &mut results.summary;
-    (summary.cases, summary.repeats, summary.seconds) = (tally.cases, tally.repeats, tally.time.as_secs_f64());
-    (summary.distinct_inputs, summary.distinct_exact) =
-        (tally.inputs.count().min(tally.judged()), tally.inputs.is_exact());
+    (summary.cases, summary.repeats, summary.seconds) =
+        (tally.cases, tally.repeats, tally.time.as_secs_f64());
+    (summary.distinct_inputs, summary.distinct_exact) = (
+        tally.inputs.count().min(tally.judged()),
+        tally.inputs.is_exact(),
+    );
     summary.distinct_answers = tally.answers.count().min(summary.distinct_inputs);
     let owned = |(name, count): (&&str, &u64)| ((*name).to_owned(), *count);
-    (summary.shapes, summary.oracles) =
-        (tally.shapes.iter().map(owned).collect(), tally.oracles.iter().map(owned).collect());
-    let row = |name: &str| Row { name: name.to_owned(), problem: summary.problem.clone(), ..Row::default() };
-    let built = plan.solutions.iter().zip(&tally.costs).map(|(solution, cost)| {
-        let row = row(solution.name());
-        let verdict =
-            summary.failures_of(&row).next().map(|entry| entry.verdict).or((cost.cases > 0).then_some(Verdict::Ac));
-        Row {
-            verdict,
-            cases: cost.cases,
-            slowest_ms: cost.slowest.as_secs_f64() * 1e3,
-            peak_memory_bytes: cost.peak_memory,
-            ..row
-        }
+    (summary.shapes, summary.oracles) = (
+        tally.shapes.iter().map(owned).collect(),
+        tally.oracles.iter().map(owned).collect(),
+    );
+    let row = |name: &str| Row {
+        name: name.to_owned(),
+        problem: summary.problem.clone(),
+        ..Row::default()
+    };
+    let built = plan
+        .solutions
+        .iter()
+        .zip(&tally.costs)
+        .map(|(solution, cost)| {
+            let row = row(solution.name());
+            let verdict = summary
+                .failures_of(&row)
+                .next()
+                .map(|entry| entry.verdict)
+                .or((cost.cases > 0).then_some(Verdict::Ac));
+            Row {
+                verdict,
+                cases: cost.cases,
+                slowest_ms: cost.slowest.as_secs_f64() * 1e3,
+                peak_memory_bytes: cost.peak_memory,
+                ..row
+            }
+        });
+    let unbuilt = plan.unbuilt.iter().map(|(name, why)| Row {
+        error: Some(why.render(Lang::En)),
+        ..row(name)
     });
-    let unbuilt = plan.unbuilt.iter().map(|(name, why)| Row { error: Some(why.render(Lang::En)), ..row(name) });
     summary.solutions = built.chain(unbuilt).collect();
 }

@@ -30,7 +30,11 @@ pub fn run(args: &[OsString], results: &mut Results) -> Result<()> {
     while !interrupt::signalled() {
         // Read anew, since `duipai.toml` may be what was saved.
         let options = Options::read(args);
-        if let Ok(Options { command: Command::Run(run), .. }) = &options {
+        if let Ok(Options {
+            command: Command::Run(run),
+            ..
+        }) = &options
+        {
             named = named_paths(run);
         }
         let (before, finished) = (snapshot(&named), AtomicBool::new(false));
@@ -63,7 +67,10 @@ pub fn run(args: &[OsString], results: &mut Results) -> Result<()> {
 /// Says whether more cases would be worth trying without waiting for a change.
 fn run_round(options: Result<Options, NoOptions>, round: &mut Results) -> bool {
     let (result, open_ended) = match options {
-        Ok(Options { command: Command::Run(run), .. }) => (
+        Ok(Options {
+            command: Command::Run(run),
+            ..
+        }) => (
             stress::run(&run, round),
             run.search.iters.is_none() && run.search.time.is_none() && run.search.seed.is_none(),
         ),
@@ -72,7 +79,8 @@ fn run_round(options: Result<Options, NoOptions>, round: &mut Results) -> bool {
     };
     round.settle(result);
     let summary = &round.summary;
-    let searches_on = open_ended && summary.status == Status::Passed && summary.repeats < summary.cases / 10 * 9;
+    let searches_on =
+        open_ended && summary.status == Status::Passed && summary.repeats < summary.cases / 10 * 9;
     if !searches_on && !interrupt::requested() {
         round.console.note(&msg!("watch.waiting"));
     }
@@ -82,9 +90,18 @@ fn run_round(options: Result<Options, NoOptions>, round: &mut Results) -> bool {
 /// The files and folders that the options name, and the folders that those files are in.
 fn named_paths(run: &RunArgs) -> BTreeSet<PathBuf> {
     let cast = Cast::new(None, &run.inputs, &run.judging);
-    let names = cast.helpers().map(|(_, name)| name).chain(&run.sol).chain(&cast.format);
+    let names = cast
+        .helpers()
+        .map(|(_, name)| name)
+        .chain(&run.sol)
+        .chain(&cast.format);
     let words = names
-        .flat_map(|name| Spec::split(name).unwrap_or_default().into_iter().chain([name.clone()]))
+        .flat_map(|name| {
+            Spec::split(name)
+                .unwrap_or_default()
+                .into_iter()
+                .chain([name.clone()])
+        })
         .map(PathBuf::from);
     words
         .filter(|path| path.exists())
@@ -94,14 +111,20 @@ fn named_paths(run: &RunArgs) -> BTreeSet<PathBuf> {
 
 fn snapshot(named: &BTreeSet<PathBuf>) -> Snapshot {
     let matters = |file: &PathBuf| {
-        let hidden = file.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
+        let hidden = file
+            .file_name()
+            .is_some_and(|name| name.to_string_lossy().starts_with('.'));
         !hidden
             && (Language::of(file).is_some()
-                || file.extension().is_some_and(|ending| OTHER_ENDINGS.iter().any(|known| ending == *known)))
+                || file
+                    .extension()
+                    .is_some_and(|ending| OTHER_ENDINGS.iter().any(|known| ending == *known)))
     };
     let folders = named.iter().map(PathBuf::as_path).chain([Path::new(".")]);
-    let files =
-        folders.flat_map(|folder| files_in(folder, 0).unwrap_or_default()).filter(matters).chain(named.iter().cloned());
+    let files = folders
+        .flat_map(|folder| files_in(folder, 0).unwrap_or_default())
+        .filter(matters)
+        .chain(named.iter().cloned());
     let stamp = |path: PathBuf| {
         let about = path.metadata().ok().filter(|about| about.is_file())?;
         Some((path, about.len(), about.modified().ok()?))

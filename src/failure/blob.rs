@@ -8,7 +8,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub struct Blob(pub Vec<u8>);
 
 #[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a string, or an object with a base64 string")]
+#[serde(
+    untagged,
+    expecting = "expected a string, or an object with a base64 string"
+)]
 enum Written<T> {
     Text(T),
     Encoded { base64: String },
@@ -25,7 +28,12 @@ impl std::ops::Deref for Blob {
 impl Serialize for Blob {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         std::str::from_utf8(self)
-            .map_or_else(|_| Written::Encoded { base64: STANDARD.encode(&self.0) }, Written::Text)
+            .map_or_else(
+                |_| Written::Encoded {
+                    base64: STANDARD.encode(&self.0),
+                },
+                Written::Text,
+            )
             .serialize(serializer)
     }
 }
@@ -34,7 +42,9 @@ impl<'de> Deserialize<'de> for Blob {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Written::<String>::deserialize(deserializer)? {
             Written::Text(text) => Ok(Self(text.into_bytes())),
-            Written::Encoded { base64 } => STANDARD.decode(base64).map(Self).map_err(de::Error::custom),
+            Written::Encoded { base64 } => {
+                STANDARD.decode(base64).map(Self).map_err(de::Error::custom)
+            }
         }
     }
 }

@@ -10,7 +10,9 @@ impl Recorded {
     /// Whether it reads as a source file below the current folder, which is all that a replay builds unasked.
     fn is_plain_source(&self) -> bool {
         let path = Path::new(&self.path);
-        let stays_inside = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        let stays_inside = path
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         stays_inside && Language::of(path).is_some() && (!self.path.contains(' ') || path.is_file())
     }
 }
@@ -18,9 +20,22 @@ impl Recorded {
 impl Failure {
     /// The command that runs it again, naming whatever a replay would not build unasked.
     pub fn replay_command(&self, path: &Path) -> String {
-        let Programs { solution, checker, interactor, .. } = &self.programs;
-        let mut words = vec!["duipai".to_owned(), "replay".to_owned(), path.display().to_string()];
-        for (flag, program) in [("--sol", solution), ("--checker", checker), ("--interactor", interactor)] {
+        let Programs {
+            solution,
+            checker,
+            interactor,
+            ..
+        } = &self.programs;
+        let mut words = vec![
+            "duipai".to_owned(),
+            "replay".to_owned(),
+            path.display().to_string(),
+        ];
+        for (flag, program) in [
+            ("--sol", solution),
+            ("--checker", checker),
+            ("--interactor", interactor),
+        ] {
             words.extend(
                 program
                     .iter()
@@ -28,23 +43,42 @@ impl Failure {
                     .flat_map(|program| [flag.to_owned(), program.path.clone()]),
             );
         }
-        let flags = solution.as_ref().filter(|solution| !solution.flags.is_empty());
+        let flags = solution
+            .as_ref()
+            .filter(|solution| !solution.flags.is_empty());
         words.extend(flags.map(|solution| {
-            format!("--flags={}", solution.flags.iter().map(|flag| quote(flag)).collect::<Vec<_>>().join(" "))
+            format!(
+                "--flags={}",
+                solution
+                    .flags
+                    .iter()
+                    .map(|flag| quote(flag))
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            )
         }));
-        words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ")
+        words
+            .iter()
+            .map(|word| quote(word))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
 /// One word of a command that the user may paste into a shell.
 fn quote(word: &str) -> String {
     let is_plain = |letter: char| {
-        letter.is_alphanumeric() || "-_./=+:".contains(letter) || (HOST == Host::Windows && letter == '\\')
+        letter.is_alphanumeric()
+            || "-_./=+:".contains(letter)
+            || (HOST == Host::Windows && letter == '\\')
     };
     match HOST {
         _ if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),
         // Neither cmd nor PowerShell can be stopped from expanding these inside double quotes.
-        Host::Windows => format!("\"{}\"", word.replace('"', "'").replace(['$', '`', '%'], "?")),
+        Host::Windows => format!(
+            "\"{}\"",
+            word.replace('"', "'").replace(['$', '`', '%'], "?")
+        ),
         _ => format!("'{}'", word.replace('\'', r"'\''")),
     }
 }

@@ -97,23 +97,40 @@ pub struct SavedLimits {
 
 impl From<SavedLimits> for Limits {
     fn from(saved: SavedLimits) -> Self {
-        Self { time: Duration::from_millis(saved.time_ms), memory: saved.memory_bytes, output: saved.output_bytes }
+        Self {
+            time: Duration::from_millis(saved.time_ms),
+            memory: saved.memory_bytes,
+            output: saved.output_bytes,
+        }
     }
 }
 
 impl From<&Program> for Recorded {
     fn from(program: &Program) -> Self {
-        Self { path: program.spec.text.clone(), hash: program.hash.clone(), flags: program.flags.clone() }
+        Self {
+            path: program.spec.text.clone(),
+            hash: program.hash.clone(),
+            flags: program.flags.clone(),
+        }
     }
 }
 
 impl Programs {
     pub fn of(plan: &Plan, solution: &dyn Solver) -> Self {
-        let judging = |role| plan.judge.programs().find(|program| program.role == role).map(Recorded::from);
+        let judging = |role| {
+            plan.judge
+                .programs()
+                .find(|program| program.role == role)
+                .map(Recorded::from)
+        };
         Self {
             solution: solution.program().map(Recorded::from),
             brute: judging(Role::Brute),
-            generator: plan.generator.as_ref().and_then(|generator| generator.program()).map(Recorded::from),
+            generator: plan
+                .generator
+                .as_ref()
+                .and_then(|generator| generator.program())
+                .map(Recorded::from),
             checker: judging(Role::Checker),
             validator: judging(Role::Validator),
             interactor: judging(Role::Interactor),
@@ -124,13 +141,29 @@ impl Programs {
 impl Failure {
     /// The file for `finding` before it has been shrunk.
     pub fn new(plan: &Plan, solution: &dyn Solver, finding: &Finding) -> Self {
-        let Finding { id, case, validity, expected, ruling, flaky } = finding;
-        let (limits, programs, end) = (plan.judge.terms.solution, Programs::of(plan, solution), ruling.outcome.end);
+        let Finding {
+            id,
+            case,
+            validity,
+            expected,
+            ruling,
+            flaky,
+        } = finding;
+        let (limits, programs, end) = (
+            plan.judge.terms.solution,
+            Programs::of(plan, solution),
+            ruling.outcome.end,
+        );
         Self {
             version: VERSION,
             verdict: ruling.verdict,
             input: Blob(case.input.clone()),
-            expected: Blob(expected.as_ref().map(|expected| expected.output.clone()).unwrap_or_default()),
+            expected: Blob(
+                expected
+                    .as_ref()
+                    .map(|expected| expected.output.clone())
+                    .unwrap_or_default(),
+            ),
             actual: Blob(ruling.outcome.output.clone()),
             validity: *validity,
             certain_input: None,
@@ -141,16 +174,29 @@ impl Failure {
             shrunk: false,
             flaky: *flaky,
             ending: end.describe(&limits).render(Lang::En),
-            exit_code: if let End::Exited(code) = end { Some(code) } else { None },
-            signal: if let End::Signalled(signal) = end { Some(signal) } else { None },
+            exit_code: if let End::Exited(code) = end {
+                Some(code)
+            } else {
+                None
+            },
+            signal: if let End::Signalled(signal) = end {
+                Some(signal)
+            } else {
+                None
+            },
             stderr: Blob(ruling.outcome.stderr.clone()),
             remark: ruling.remark.clone(),
             transcript: ruling.transcript.clone().map(Blob),
             seed: id.map(|id| id.seed.to_string()),
             case: id.map(|id| id.index),
-            generator_seed: id.filter(|_| programs.generator.is_some()).map(|id| id.argument()),
+            generator_seed: id
+                .filter(|_| programs.generator.is_some())
+                .map(|id| id.argument()),
             problem: plan.problem.map(|problem| problem.name().to_owned()),
-            solver: solution.program().is_none().then(|| solution.name().to_owned()),
+            solver: solution
+                .program()
+                .is_none()
+                .then(|| solution.name().to_owned()),
             programs,
             limits: SavedLimits {
                 time_ms: limits.time.as_millis() as u64,
@@ -158,7 +204,12 @@ impl Failure {
                 output_bytes: limits.output,
             },
             comparison: plan.judge.comparison,
-            protocol: plan.judge.checker.as_ref().and_then(|checker| checker.protocol()).or(plan.rules.protocol),
+            protocol: plan
+                .judge
+                .checker
+                .as_ref()
+                .and_then(|checker| checker.protocol())
+                .or(plan.rules.protocol),
             standard: plan.rules.build.standard.clone(),
             sanitize: plan.rules.build.sanitize,
             duipai: env!("CARGO_PKG_VERSION").to_owned(),
@@ -168,7 +219,13 @@ impl Failure {
     /// Marks this as what `original` was shrunk to.
     pub fn shrunk_from(self, original: &Self, certain: Option<&Finding>) -> Self {
         let expected = |finding: &Finding| {
-            Blob(finding.expected.as_ref().map(|expected| expected.output.clone()).unwrap_or_default())
+            Blob(
+                finding
+                    .expected
+                    .as_ref()
+                    .map(|expected| expected.output.clone())
+                    .unwrap_or_default(),
+            )
         };
         Self {
             certain_input: certain.map(|finding| Blob(finding.case.input.clone())),
@@ -181,7 +238,8 @@ impl Failure {
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        Self::parse(&text::read(path, text::MAX_DATA)?).map_err(|why| msg!("failure.unreadable", path, why).into())
+        Self::parse(&text::read(path, text::MAX_DATA)?)
+            .map_err(|why| msg!("failure.unreadable", path, why).into())
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, Message> {
@@ -200,17 +258,32 @@ impl Failure {
             });
         }
         let failure: Self = serde_json::from_slice(&json).map_err(damaged)?;
-        let SavedLimits { time_ms, memory_bytes, output_bytes } = failure.limits;
+        let SavedLimits {
+            time_ms,
+            memory_bytes,
+            output_bytes,
+        } = failure.limits;
         let checks = [
             ("verdict", failure.verdict != Verdict::Ac),
             (
                 "limits",
                 (1..=MAX_TIME.as_millis() as u64).contains(&time_ms)
-                    && [memory_bytes, output_bytes].iter().all(|size| (1..=MAX_SIZE).contains(size)),
+                    && [memory_bytes, output_bytes]
+                        .iter()
+                        .all(|size| (1..=MAX_SIZE).contains(size)),
             ),
-            ("comparison", failure.comparison.float.is_none_or(|float| float >= 0.0)),
-            ("standard", failure.standard.as_deref().is_none_or(is_standard)),
-            ("programs", failure.solver.is_some() || failure.programs.solution.is_some()),
+            (
+                "comparison",
+                failure.comparison.float.is_none_or(|float| float >= 0.0),
+            ),
+            (
+                "standard",
+                failure.standard.as_deref().is_none_or(is_standard),
+            ),
+            (
+                "programs",
+                failure.solver.is_some() || failure.programs.solution.is_some(),
+            ),
         ];
         match checks.into_iter().find(|&(_, holds)| !holds) {
             Some((field, _)) => Err(msg!("failure.bad_field", field)),
@@ -230,8 +303,11 @@ impl Failure {
 
     /// The smallest input that rests on no guess, and its answer.
     pub fn certain(&self) -> (&[u8], Option<&[u8]>) {
-        let (input, expected) =
-            self.certain_input.as_ref().zip(self.certain_expected.as_ref()).unwrap_or((&self.input, &self.expected));
+        let (input, expected) = self
+            .certain_input
+            .as_ref()
+            .zip(self.certain_expected.as_ref())
+            .unwrap_or((&self.input, &self.expected));
         (input, self.has_reference.then_some(expected))
     }
 
@@ -249,7 +325,12 @@ impl Failure {
                 self.shrunk
             )
         );
-        let flags = self.programs.solution.as_ref().map(|solution| solution.flags.join(" ")).unwrap_or_default();
+        let flags = self
+            .programs
+            .solution
+            .as_ref()
+            .map(|solution| solution.flags.join(" "))
+            .unwrap_or_default();
         text::digest([
             rules.as_bytes(),
             flags.as_bytes(),

@@ -22,9 +22,12 @@ pub struct Saved {
 impl Saved {
     /// A file from an earlier run that holds an unshrunk failure, and may give way to the shrunk one.
     pub fn superseding(path: &Path, failure: &Failure) -> Self {
-        let input =
-            Some(path.with_extension("in")).filter(|input| fs::read(input).is_ok_and(|bytes| bytes == *failure.input));
-        Self { path: path.to_owned(), created: [path.to_owned()].into_iter().chain(input).collect() }
+        let input = Some(path.with_extension("in"))
+            .filter(|input| fs::read(input).is_ok_and(|bytes| bytes == *failure.input));
+        Self {
+            path: path.to_owned(),
+            created: [path.to_owned()].into_iter().chain(input).collect(),
+        }
     }
 
     /// Removes what this save made, once a better file stands in its place.
@@ -45,20 +48,30 @@ impl Store {
             json.push(b'\n');
             let identity = failure.identity();
             for digits in 6..=identity.len() {
-                let name =
-                    format!("{}-{}-{}.json", label(failure), failure.verdict, &identity[..digits]).to_lowercase();
+                let name = format!(
+                    "{}-{}-{}.json",
+                    label(failure),
+                    failure.verdict,
+                    &identity[..digits]
+                )
+                .to_lowercase();
                 let path = self.folder.join(name);
                 let input = path.with_extension("in");
                 if input.exists() && fs::read(&input).ok().as_deref() != Some(&failure.input) {
                     continue;
                 }
                 if write_new(&path, &json)? {
-                    let created =
-                        [path.clone()].into_iter().chain(write_new(&input, &failure.input)?.then_some(input)).collect();
+                    let created = [path.clone()]
+                        .into_iter()
+                        .chain(write_new(&input, &failure.input)?.then_some(input))
+                        .collect();
                     return Ok(Saved { path, created });
                 }
                 if Failure::load(&path).is_ok_and(|there| there.identity() == identity) {
-                    return Ok(Saved { path, created: Vec::new() });
+                    return Ok(Saved {
+                        path,
+                        created: Vec::new(),
+                    });
                 }
             }
             Err(io::ErrorKind::AlreadyExists.into())
@@ -70,7 +83,10 @@ impl Store {
     pub fn saved(&self) -> Vec<(PathBuf, Failure)> {
         let paths = files_in(&self.folder, 0).unwrap_or_default();
         remove_half_written(&paths);
-        let is_json = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "json");
+        let is_json = |path: &PathBuf| {
+            path.extension()
+                .is_some_and(|extension| extension == "json")
+        };
         paths
             .into_iter()
             .filter(is_json)
@@ -80,9 +96,25 @@ impl Store {
 }
 
 fn label(failure: &Failure) -> String {
-    let last_word = failure.solution_name().rsplit(['/', '\\']).next().unwrap_or_default();
-    let stem = Path::new(last_word).file_stem().unwrap_or_default().to_string_lossy();
-    let safe: String =
-        stem.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).take(32).collect();
+    let last_word = failure
+        .solution_name()
+        .rsplit(['/', '\\'])
+        .next()
+        .unwrap_or_default();
+    let stem = Path::new(last_word)
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let safe: String = stem
+        .chars()
+        .map(|letter| {
+            if letter.is_alphanumeric() {
+                letter
+            } else {
+                '_'
+            }
+        })
+        .take(32)
+        .collect();
     failure.problem.clone().unwrap_or(safe)
 }

@@ -12,15 +12,23 @@ pub type Edge = [usize; 2];
 
 pub fn is_simple(edges: &[Edge], directed: bool) -> bool {
     let mut seen = HashSet::new();
-    edges
-        .iter()
-        .all(|&[from, to]| from != to && seen.insert(if directed { (from, to) } else { (from.min(to), from.max(to)) }))
+    edges.iter().all(|&[from, to]| {
+        from != to
+            && seen.insert(if directed {
+                (from, to)
+            } else {
+                (from.min(to), from.max(to))
+            })
+    })
 }
 
 /// How many of the edges join two parts that the earlier ones left apart.
 pub fn joins(vertices: usize, edges: &[Edge]) -> usize {
     let mut forest = Forest::new(vertices);
-    edges.iter().filter(|&&[from, to]| forest.join(from, to)).count()
+    edges
+        .iter()
+        .filter(|&&[from, to]| forest.join(from, to))
+        .count()
 }
 
 pub fn has_directed_cycle(vertices: usize, edges: &[Edge]) -> bool {
@@ -29,7 +37,9 @@ pub fn has_directed_cycle(vertices: usize, edges: &[Edge]) -> bool {
         incoming[to] += 1;
         targets[from].push(to);
     }
-    let mut free: Vec<usize> = (0..vertices).filter(|&vertex| incoming[vertex] == 0).collect();
+    let mut free: Vec<usize> = (0..vertices)
+        .filter(|&vertex| incoming[vertex] == 0)
+        .collect();
     while let Some(vertex) = free.pop() {
         for &to in &targets[vertex] {
             incoming[to] -= 1;
@@ -46,19 +56,34 @@ pub fn has_one_parent_each(edges: &[Edge]) -> bool {
 
 /// The first rule that `edges` break.
 pub fn flaw(rules: &Edges, vertices: usize, edges: &[Edge]) -> Option<Message> {
-    if edges.as_flattened().iter().any(|&vertex| vertex >= vertices) {
+    if edges
+        .as_flattened()
+        .iter()
+        .any(|&vertex| vertex >= vertices)
+    {
         return Some(msg!("input.no_such_vertex"));
     }
     let joins = joins(vertices, edges);
-    let has_cycle =
-        || if rules.directed && !rules.tree { has_directed_cycle(vertices, edges) } else { joins < edges.len() };
+    let has_cycle = || {
+        if rules.directed && !rules.tree {
+            has_directed_cycle(vertices, edges)
+        } else {
+            joins < edges.len()
+        }
+    };
     Some(match () {
         () if rules.simple && !is_simple(edges, rules.directed) => msg!("input.not_simple"),
         () if (rules.tree || rules.acyclic) && has_cycle() => msg!("input.cycle"),
         () if rules.connected && joins + 1 < vertices => msg!("input.disconnected"),
-        () if rules.ordered && edges.iter().any(|[from, to]| from > to) => msg!("input.not_ordered"),
-        () if rules.tree && rules.directed && !has_one_parent_each(edges) => msg!("input.two_parents"),
-        () if rules.rooted && edges.iter().any(|&[_, child]| child == 0) => msg!("input.root_has_parent"),
+        () if rules.ordered && edges.iter().any(|[from, to]| from > to) => {
+            msg!("input.not_ordered")
+        }
+        () if rules.tree && rules.directed && !has_one_parent_each(edges) => {
+            msg!("input.two_parents")
+        }
+        () if rules.rooted && edges.iter().any(|&[_, child]| child == 0) => {
+            msg!("input.root_has_parent")
+        }
         () => return None,
     })
 }
@@ -69,8 +94,11 @@ pub fn plan(rules: &Edges, vertices: usize, count: usize, dice: &mut Dice) -> Ve
         return Vec::new();
     }
     let is_forest = rules.tree || (rules.acyclic && !rules.directed);
-    let mut edges =
-        if is_forest || rules.connected || dice.percent(40) { spanning_tree(vertices, dice) } else { Vec::new() };
+    let mut edges = if is_forest || rules.connected || dice.percent(40) {
+        spanning_tree(vertices, dice)
+    } else {
+        Vec::new()
+    };
     if edges.len() > count {
         dice.shuffle(&mut edges);
         edges.truncate(count);
@@ -81,7 +109,9 @@ pub fn plan(rules: &Edges, vertices: usize, count: usize, dice: &mut Dice) -> Ve
         let taken: HashSet<Edge> = edges.iter().copied().collect();
         let pairs = (0..vertices).flat_map(|from| (0..vertices).map(move |to| [from, to]));
         let mut free: Vec<Edge> = pairs
-            .filter(|edge| (edge[0] < edge[1] || (!upward && edge[0] > edge[1])) && !taken.contains(edge))
+            .filter(|edge| {
+                (edge[0] < edge[1] || (!upward && edge[0] > edge[1])) && !taken.contains(edge)
+            })
             .collect();
         dice.shuffle(&mut free);
         edges.extend(free.into_iter().take(count - edges.len()));
@@ -90,7 +120,11 @@ pub fn plan(rules: &Edges, vertices: usize, count: usize, dice: &mut Dice) -> Ve
         let loops = !rules.simple && !rules.acyclic || vertices == 1;
         while edges.len() < count {
             let [from, to] = [dice.index(vertices), dice.index(vertices)];
-            let edge = if upward { [from.min(to), from.max(to)] } else { [from, to] };
+            let edge = if upward {
+                [from.min(to), from.max(to)]
+            } else {
+                [from, to]
+            };
             if (from != to || loops) && (!rules.simple || taken.insert(edge)) {
                 edges.push(edge);
             }
@@ -105,7 +139,11 @@ pub fn plan(rules: &Edges, vertices: usize, count: usize, dice: &mut Dice) -> Ve
         dice.shuffle(&mut edges);
         for edge in &mut edges {
             *edge = edge.map(|vertex| names[vertex]);
-            if if rules.ordered { edge[0] > edge[1] } else { !rules.directed && dice.percent(50) } {
+            if if rules.ordered {
+                edge[0] > edge[1]
+            } else {
+                !rules.directed && dice.percent(50)
+            } {
                 edge.reverse();
             }
         }

@@ -49,7 +49,9 @@ impl Expr {
             Self::Constant(value, _) => return *value,
             Self::Value(slot) => return values[*slot],
             Self::Turn => return (turn as i128 + 1) * ONE,
-            Self::Binary(op, sides) => (op, sides.each_ref().map(|side| side.evaluate(values, turn))),
+            Self::Binary(op, sides) => {
+                (op, sides.each_ref().map(|side| side.evaluate(values, turn)))
+            }
         };
         let multiply = |left: i128, right: i128| left.saturating_mul(right) / ONE;
         match op {
@@ -59,7 +61,9 @@ impl Expr {
             Op::Divide if right == 0 => i128::MAX,
             Op::Divide if left % ONE == 0 && right % ONE == 0 => left.div_euclid(right) * ONE,
             Op::Divide => left.saturating_mul(ONE).saturating_div(right),
-            Op::Power => (0..(right / ONE).min(128)).fold(ONE, |product, _| multiply(product, left)),
+            Op::Power => {
+                (0..(right / ONE).min(128)).fold(ONE, |product, _| multiply(product, left))
+            }
             Op::Min => left.min(right),
             Op::Max => left.max(right),
         }
@@ -75,12 +79,21 @@ impl Expr {
     pub fn slots(&self) -> Vec<Slot> {
         self.leaves()
             .into_iter()
-            .filter_map(|leaf| if let Self::Value(slot) = leaf { Some(*slot) } else { None })
+            .filter_map(|leaf| {
+                if let Self::Value(slot) = leaf {
+                    Some(*slot)
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
     pub fn constant(&self) -> Option<i128> {
-        self.leaves().iter().all(|leaf| matches!(leaf, Self::Constant(..))).then(|| self.evaluate(&[], 0))
+        self.leaves()
+            .iter()
+            .all(|leaf| matches!(leaf, Self::Constant(..)))
+            .then(|| self.evaluate(&[], 0))
     }
 }
 
@@ -93,11 +106,18 @@ pub fn unit(decimals: u32) -> i128 {
 pub fn number(text: &str) -> Option<(i128, u32)> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let decimals = i64::try_from(fraction.len()).ok()?.checked_sub(exponent.parse().ok()?)?;
+    let decimals = i64::try_from(fraction.len())
+        .ok()?
+        .checked_sub(exponent.parse().ok()?)?;
     let shift = u32::try_from(i64::from(MAX_DECIMALS).checked_sub(decimals)?).ok()?;
-    let digits: i128 =
-        format!("{whole}{fraction}").parse().ok().filter(|_| fraction.bytes().all(|digit| digit.is_ascii_digit()))?;
-    Some((digits.checked_mul(10_i128.checked_pow(shift)?)?, decimals.max(0) as u32))
+    let digits: i128 = format!("{whole}{fraction}")
+        .parse()
+        .ok()
+        .filter(|_| fraction.bytes().all(|digit| digit.is_ascii_digit()))?;
+    Some((
+        digits.checked_mul(10_i128.checked_pow(shift)?)?,
+        decimals.max(0) as u32,
+    ))
 }
 
 /// Writes `steps` units with `decimals` digits after the point.
@@ -105,6 +125,15 @@ pub fn show(steps: i64, decimals: u32) -> String {
     if decimals == 0 {
         return steps.to_string();
     }
-    let (sign, size, scale) = (if steps < 0 { "-" } else { "" }, steps.unsigned_abs(), 10_u64.pow(decimals));
-    format!("{sign}{}.{:02$}", size / scale, size % scale, decimals as usize)
+    let (sign, size, scale) = (
+        if steps < 0 { "-" } else { "" },
+        steps.unsigned_abs(),
+        10_u64.pow(decimals),
+    );
+    format!(
+        "{sign}{}.{:02$}",
+        size / scale,
+        size % scale,
+        decimals as usize
+    )
 }

@@ -29,22 +29,38 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         let quoted = r#""(?<double>[^"\n]*)"|'(?<single>[^'\n]*)'|“(?<curly>[^”\n]*)”"#;
         let number = r"(?<number>[0-9]+(?:\.[0-9]+)?(?:[eE]-?[0-9]+)?)";
-        Regex::new(&format!(r"(?<comment>#.*)|{quoted}|{number}|(?<name>\w+)|\.\.|<=|\*\*|\n|\S"))
-            .expect("a fixed pattern")
+        Regex::new(&format!(
+            r"(?<comment>#.*)|{quoted}|{number}|(?<name>\w+)|\.\.|<=|\*\*|\n|\S"
+        ))
+        .expect("a fixed pattern")
     });
-    let read = TOKEN.captures_iter(text).filter(|found| found.name("comment").is_none()).filter_map(|found| {
-        let whole = found.get(0)?;
-        let quoted = ["double", "single", "curly"].into_iter().find_map(|group| found.name(group));
-        let (kind, text) = match (quoted, whole.as_str()) {
-            (Some(inner), _) => (Kind::Quoted, inner.as_str()),
-            (_, text) if found.name("number").is_some() => (Kind::Number, text),
-            (_, text) if found.name("name").is_some() => (Kind::Name, text),
-            (_, text) => (Kind::Symbol, plain_symbol(text)),
-        };
-        Some(Token { kind, text, place: whole.range() })
-    });
+    let read = TOKEN
+        .captures_iter(text)
+        .filter(|found| found.name("comment").is_none())
+        .filter_map(|found| {
+            let whole = found.get(0)?;
+            let quoted = ["double", "single", "curly"]
+                .into_iter()
+                .find_map(|group| found.name(group));
+            let (kind, text) = match (quoted, whole.as_str()) {
+                (Some(inner), _) => (Kind::Quoted, inner.as_str()),
+                (_, text) if found.name("number").is_some() => (Kind::Number, text),
+                (_, text) if found.name("name").is_some() => (Kind::Name, text),
+                (_, text) => (Kind::Symbol, plain_symbol(text)),
+            };
+            Some(Token {
+                kind,
+                text,
+                place: whole.range(),
+            })
+        });
     let end = text.trim_end().len();
-    read.chain([Token { kind: Kind::End, text: "", place: end..end }]).collect()
+    read.chain([Token {
+        kind: Kind::End,
+        text: "",
+        place: end..end,
+    }])
+    .collect()
 }
 
 fn plain_symbol(symbol: &str) -> &str {
@@ -67,7 +83,8 @@ pub fn point_at(text: &str, place: Place, problem: Message) -> Message {
     let start = text[..place.start].rfind('\n').map_or(0, |end| end + 1);
     let source = text[start..].lines().next().unwrap_or_default();
     let marked = text[place.clone()].lines().next().unwrap_or_default();
-    let carets = " ".repeat(text[start..place.start].replace('\t', " ").width()) + &"^".repeat(marked.width().max(1));
+    let carets = " ".repeat(text[start..place.start].replace('\t', " ").width())
+        + &"^".repeat(marked.width().max(1));
     msg!(
         "format.at",
         line = text[..start].matches('\n').count() + 1,

@@ -87,7 +87,10 @@ impl Format {
         let mut walk = Walk::new(self, Source::Text(tokens));
         walk.run().map_err(|stop| self.explain(stop))?;
         let (input, tape) = walk.finish();
-        Ok(Read { tape, input: input.unwrap_or_default() })
+        Ok(Read {
+            tape,
+            input: input.unwrap_or_default(),
+        })
     }
 
     fn explain(&self, stop: Stop) -> Message {
@@ -111,7 +114,13 @@ impl FormatGenerator {
 
     /// Its fresh inputs are only of use if they are very small.
     pub fn for_shrinking(format: Arc<Format>) -> Self {
-        Self::new(format, Caps { size: 12, value: None })
+        Self::new(
+            format,
+            Caps {
+                size: 12,
+                value: None,
+            },
+        )
     }
 
     fn fresh(&self, id: CaseId) -> Result<Vec<u8>, Message> {
@@ -119,8 +128,9 @@ impl FormatGenerator {
         let mut attempt = 0;
         loop {
             // Bounds such as `k: 5..n` need more room than an early case has.
-            let steering =
-                draws.dice().map(|dice| Steering::new(dice, self.caps, attempt / 8, self.format.numbers.len()));
+            let steering = draws
+                .dice()
+                .map(|dice| Steering::new(dice, self.caps, attempt / 8, self.format.numbers.len()));
             let mut walk = Walk::new(&self.format, Source::Draws(&mut draws, steering));
             match walk.run() {
                 Ok(()) => return Ok(walk.finish().0.unwrap_or_default()),
@@ -148,14 +158,22 @@ impl Generator for FormatGenerator {
 impl Taped for FormatGenerator {
     fn record(&self, id: CaseId) -> Result<Replayed> {
         let read = self.fresh(id).and_then(|input| self.format.read(&input));
-        Ok(read.map(|read| Replayed { case: Some(read.input.into()), tape: read.tape }).unwrap_or_default())
+        Ok(read
+            .map(|read| Replayed {
+                case: Some(read.input.into()),
+                tape: read.tape,
+            })
+            .unwrap_or_default())
     }
 
     fn replay(&self, tape: &[Draw], _: CaseId) -> Result<Replayed> {
         let mut draws = Draws::replaying(tape);
         let mut walk = Walk::new(&self.format, Source::Draws(&mut draws, None));
         let input = walk.run().ok().and_then(|()| walk.finish().0);
-        Ok(Replayed { case: input.map(Case::from), tape: draws.into_tape() })
+        Ok(Replayed {
+            case: input.map(Case::from),
+            tape: draws.into_tape(),
+        })
     }
 }
 

@@ -27,23 +27,42 @@ pub struct Tokens<'a> {
 impl<'a> Tokens<'a> {
     pub fn new(input: &'a [u8], checks_ranges: bool) -> Self {
         let lines = input.split(|&byte| byte == b'\n').zip(1..);
-        let tokens = lines.flat_map(|(line, number)| text::tokens(line).map(move |token| (number, token))).collect();
-        Self { tokens, next: 0, mid_line: false, checks_ranges, tape: Vec::new() }
+        let tokens = lines
+            .flat_map(|(line, number)| text::tokens(line).map(move |token| (number, token)))
+            .collect();
+        Self {
+            tokens,
+            next: 0,
+            mid_line: false,
+            checks_ranges,
+            tape: Vec::new(),
+        }
     }
 
     fn line(&self) -> usize {
-        self.next.checked_sub(1).map_or(1, |last| self.tokens[last].0)
+        self.next
+            .checked_sub(1)
+            .map_or(1, |last| self.tokens[last].0)
     }
 
     pub fn invalid(&self, flaw: Message) -> Stop {
-        Stop::Invalid { line: self.line(), flaw }
+        Stop::Invalid {
+            line: self.line(),
+            flaw,
+        }
     }
 
     /// The tokens that the format's current line can still take.
     fn on_line(&self) -> impl Iterator<Item = &'a [u8]> {
         let rest = &self.tokens[self.next..];
-        let line = if self.mid_line { self.line() } else { rest.first().map_or(0, |&(line, _)| line) };
-        rest.iter().take_while(move |&&(number, _)| number == line).map(|&(_, token)| token)
+        let line = if self.mid_line {
+            self.line()
+        } else {
+            rest.first().map_or(0, |&(line, _)| line)
+        };
+        rest.iter()
+            .take_while(move |&&(number, _)| number == line)
+            .map(|&(_, token)| token)
     }
 
     pub fn take(&mut self, name: &str) -> Result<&'a [u8], Stop> {
@@ -69,7 +88,10 @@ impl<'a> Tokens<'a> {
 
     pub fn end_input(&self) -> Result<(), Stop> {
         let extra = |&(line, token): &(usize, &[u8])| {
-            Err(Stop::Invalid { line, flaw: msg!("input.extra", token = excerpt(token)) })
+            Err(Stop::Invalid {
+                line,
+                flaw: msg!("input.extra", token = excerpt(token)),
+            })
         };
         self.tokens.get(self.next).map_or(Ok(()), extra)
     }

@@ -45,7 +45,10 @@ impl Flavour {
     fn window(self, low: i64, high: i64) -> (i64, i64) {
         let origin = 0.min(high).max(low);
         match self {
-            Self::Near(reach) => (origin.saturating_sub(reach).max(low), origin.saturating_add(reach).min(high)),
+            Self::Near(reach) => (
+                origin.saturating_sub(reach).max(low),
+                origin.saturating_add(reach).min(high),
+            ),
             Self::Top => (high.saturating_sub(2).max(low), high),
             Self::Anywhere | Self::Ends => (low, high),
         }
@@ -87,13 +90,32 @@ impl Steering {
     /// Each step of `leeway` allows larger counts, for formats whose bounds the usual ones cannot meet.
     pub fn new(dice: &mut Dice, caps: Caps, leeway: i64, slots: usize) -> Self {
         let grown = dice.grown(caps.size);
-        let size = if dice.percent(40) { grown } else { dice.roll(1..=grown) };
-        let size = if leeway < 12 { size.max(leeway.min(caps.size)) } else { caps.size.max(1 << ((leeway - 12) / 2)) };
+        let size = if dice.percent(40) {
+            grown
+        } else {
+            dice.roll(1..=grown)
+        };
+        let size = if leeway < 12 {
+            size.max(leeway.min(caps.size))
+        } else {
+            caps.size.max(1 << ((leeway - 12) / 2))
+        };
         let shared = Flavour::roll(dice, size);
         let flavours = (0..slots)
-            .map(|_| if dice.percent(50) && leeway == 0 { shared } else { Flavour::roll(dice, size) })
+            .map(|_| {
+                if dice.percent(50) && leeway == 0 {
+                    shared
+                } else {
+                    Flavour::roll(dice, size)
+                }
+            })
             .collect();
-        Self { size, most_value: caps.value, flavours, plans: vec![Vec::new(); slots] }
+        Self {
+            size,
+            most_value: caps.value,
+            flavours,
+            plans: vec![Vec::new(); slots],
+        }
     }
 
     pub fn plan(&mut self, slot: Slot, mut values: Vec<i64>) {
@@ -102,26 +124,54 @@ impl Steering {
     }
 
     pub fn number(&mut self, dice: &mut Dice, request: &Request) -> i64 {
-        let &Request { slot, number, mut low, mut high, left, first } = request;
+        let &Request {
+            slot,
+            number,
+            mut low,
+            mut high,
+            left,
+            first,
+        } = request;
         let halves = 1 + i64::from(number.parity.is_some());
         if number.used_as != Use::Value {
-            let cap = self.size.saturating_mul(if number.used_as == Use::EdgeCount { EDGES_PER_VERTEX } else { 1 });
+            let cap = self
+                .size
+                .saturating_mul(if number.used_as == Use::EdgeCount {
+                    EDGES_PER_VERTEX
+                } else {
+                    1
+                });
             let high = high.min((cap / halves).max(low));
-            return dice.edgy(low..=high).max(dice.roll(low..=low.midpoint(high)));
+            return dice
+                .edgy(low..=high)
+                .max(dice.roll(low..=low.midpoint(high)));
         }
-        if let Some(most) = self.most_value.map(|most| most.saturating_mul(10_i64.pow(number.decimals)) / halves) {
-            (low, high) = (low.max(-most).min(high), high.min(most.max(left as i64)).max(low));
+        if let Some(most) = self
+            .most_value
+            .map(|most| most.saturating_mul(10_i64.pow(number.decimals)) / halves)
+        {
+            (low, high) = (
+                low.max(-most).min(high),
+                high.min(most.max(left as i64)).max(low),
+            );
         }
         let mut flavour = self.flavours[slot];
         // A range no wider than the input is one of indices, and those should mostly be spread out.
-        if high.abs_diff(low) <= self.size as u64 && matches!(flavour, Flavour::Near(_)) && dice.percent(50) {
+        if high.abs_diff(low) <= self.size as u64
+            && matches!(flavour, Flavour::Near(_))
+            && dice.percent(50)
+        {
             flavour = Flavour::Anywhere;
         }
         if first && (number.order.is_some() || number.distinct) {
             self.plan(slot, column(dice, number, flavour, low, high, left));
         }
-        let fresh =
-            |dice: &mut Dice| (0..=number.followers).map(|_| flavour.value(dice, low, high)).min().unwrap_or(low);
+        let fresh = |dice: &mut Dice| {
+            (0..=number.followers)
+                .map(|_| flavour.value(dice, low, high))
+                .min()
+                .unwrap_or(low)
+        };
         self.plans[slot].pop().unwrap_or_else(|| fresh(dice))
     }
 
@@ -136,21 +186,42 @@ impl Steering {
     /// Places in the alphabet.
     pub fn letters(&mut self, dice: &mut Dice, letters: &Letters, len: usize) -> Vec<usize> {
         let plain = letters.alphabet.len() - letters.singles;
-        let variety = dice.pick(&[1, 2, 2, 2, 3, 3, plain, plain, plain, plain]).min(plain);
-        let first = if dice.percent(70) { 0 } else { dice.index(plain - variety + 1) };
+        let variety = dice
+            .pick(&[1, 2, 2, 2, 3, 3, plain, plain, plain, plain])
+            .min(plain);
+        let first = if dice.percent(70) {
+            0
+        } else {
+            dice.index(plain - variety + 1)
+        };
         let (favourite, bias) = (first + dice.index(variety), dice.pick(&[0, 0, 30, 60, 85]));
         let mut codes: Vec<usize> = match letters.brackets {
             true => (0..len)
-                .map(|_| 2 * dice.index(plain / 2) + usize::from(dice.percent(if bias < 60 { 50 } else { 100 - bias })))
+                .map(|_| {
+                    2 * dice.index(plain / 2)
+                        + usize::from(dice.percent(if bias < 60 { 50 } else { 100 - bias }))
+                })
                 .collect(),
-            false => {
-                (0..len).map(|_| if dice.percent(bias) { favourite } else { first + dice.index(variety) }).collect()
-            }
+            false => (0..len)
+                .map(|_| {
+                    if dice.percent(bias) {
+                        favourite
+                    } else {
+                        first + dice.index(variety)
+                    }
+                })
+                .collect(),
         };
         if !letters.brackets && dice.percent(20) {
             // Periods and palindromes are where string algorithms go wrong.
             let (period, mirrored) = (1 + dice.index(4), dice.percent(40));
-            (0..len).for_each(|at| codes[at] = codes[if mirrored { at.min(len - 1 - at) } else { at % period }]);
+            (0..len).for_each(|at| {
+                codes[at] = codes[if mirrored {
+                    at.min(len - 1 - at)
+                } else {
+                    at % period
+                }]
+            });
         }
         for single in (plain..letters.alphabet.len()).filter(|_| len > 0) {
             codes[dice.edgy(0..=len as i64 - 1) as usize] = single;
@@ -160,14 +231,25 @@ impl Steering {
 }
 
 /// All the values of a sorted or distinct column. Drawn one at a time, they would crowd against the upper bound.
-fn column(dice: &mut Dice, number: &Number, flavour: Flavour, low: i64, high: i64, len: usize) -> Vec<i64> {
+fn column(
+    dice: &mut Dice,
+    number: &Number,
+    flavour: Flavour,
+    low: i64,
+    high: i64,
+    len: usize,
+) -> Vec<i64> {
     // Distinct values are sorted ones from a narrower range, spread apart by their positions.
     let spread = if number.distinct { len as i64 - 1 } else { 0 };
-    let mut values: Vec<i64> =
-        (0..len).map(|_| flavour.value(dice, low, high.saturating_sub(spread).max(low))).collect();
+    let mut values: Vec<i64> = (0..len)
+        .map(|_| flavour.value(dice, low, high.saturating_sub(spread).max(low)))
+        .collect();
     values.sort_unstable();
     if number.distinct {
-        values.iter_mut().zip(0..).for_each(|(value, place)| *value = value.saturating_add(place));
+        values
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(value, place)| *value = value.saturating_add(place));
     }
     match (number.order, dice.roll(0..=19)) {
         (Some(Order::Ascending), _) | (None, 0) => {}

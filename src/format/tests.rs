@@ -6,39 +6,111 @@ use crate::message::Lang;
 
 /// Each shape with a valid input and an invalid one.
 const SHAPES: [(&str, &str, &str); 20] = [
-    ("1 <= n <= 2e5, k: 1..n; a[n]: -1e9..1e9", "2 2\n-5 7", "2 3\n-5 7"),
-    ("1 <= n, m <= 1e5; a[n]: 1..1000; b[m]: 1..1e6", "1 2\n3\n4 5", "1 2\n3 4\n5"),
-    ("n: 2..1e5, m: 1..2e5; graph(n, m) simple connected, w: 1..20", "3 2\n1 2 5\n3 2 1", "3 2\n1 2 5\n2 1 1"),
-    ("n: 2..500, m: 0..1000; graph(n, m) directed acyclic", "2 2\n2 1\n2 1", "2 2\n1 2\n2 1"),
-    ("n: 1..500, m: 1..500; g[n][m]: -20..10", "2 1\n-3\n4", "2 1\n-3 4"),
-    ("n: 2..99, m: 2..99; g[n][m]: \".#\" one \"ST\"", "2 2\nS#\n.T", "2 2\nSS\n.T"),
-    ("n: 1..1e5; repeat n { 1 <= l <= r <= 1e9, w: 1..1000 }", "1\n4 4 1", "1\n5 4 1"),
-    ("t: 1..100; repeat t { n: 1..150 sum 150; a[n]: 0..50 }", "2\n1\n0\n1\n9", "2\n1\n0"),
+    (
+        "1 <= n <= 2e5, k: 1..n; a[n]: -1e9..1e9",
+        "2 2\n-5 7",
+        "2 3\n-5 7",
+    ),
+    (
+        "1 <= n, m <= 1e5; a[n]: 1..1000; b[m]: 1..1e6",
+        "1 2\n3\n4 5",
+        "1 2\n3 4\n5",
+    ),
+    (
+        "n: 2..1e5, m: 1..2e5; graph(n, m) simple connected, w: 1..20",
+        "3 2\n1 2 5\n3 2 1",
+        "3 2\n1 2 5\n2 1 1",
+    ),
+    (
+        "n: 2..500, m: 0..1000; graph(n, m) directed acyclic",
+        "2 2\n2 1\n2 1",
+        "2 2\n1 2\n2 1",
+    ),
+    (
+        "n: 1..500, m: 1..500; g[n][m]: -20..10",
+        "2 1\n-3\n4",
+        "2 1\n-3 4",
+    ),
+    (
+        "n: 2..99, m: 2..99; g[n][m]: \".#\" one \"ST\"",
+        "2 2\nS#\n.T",
+        "2 2\nSS\n.T",
+    ),
+    (
+        "n: 1..1e5; repeat n { 1 <= l <= r <= 1e9, w: 1..1000 }",
+        "1\n4 4 1",
+        "1\n5 4 1",
+    ),
+    (
+        "t: 1..100; repeat t { n: 1..150 sum 150; a[n]: 0..50 }",
+        "2\n1\n0\n1\n9",
+        "2\n1\n0",
+    ),
     ("t: 1..4; repeat t { n: 1..5 sum 5 }", "2\n2\n3", "2\n3\n3"),
-    ("n: 1..120; a[n]: 1..1e18", "1\n1000000000000000000", "1\n1000000000000000001"),
-    ("n: 1..1e5; p[n]: permutation from 0; q[n]: permutation", "2\n1 0\n1 2", "2\n1 1\n1 2"),
+    (
+        "n: 1..120; a[n]: 1..1e18",
+        "1\n1000000000000000000",
+        "1\n1000000000000000001",
+    ),
+    (
+        "n: 1..1e5; p[n]: permutation from 0; q[n]: permutation",
+        "2\n1 0\n1 2",
+        "2\n1 1\n1 2",
+    ),
     (
         "n: 1..1e5, q: 1..1e5; a[n]: 0..999; repeat q { 1, 1 <= l <= r <= n, x: 0..999 | 2, 1 <= l <= r <= n }",
         "1 2\n5\n2 1 1\n1 1 1 7",
         "1 1\n5\n2 1 1 7",
     ),
-    ("n: 1..1e5; a[n]: 1..1e6 sorted distinct", "2\n1 2", "2\n2 2"),
+    (
+        "n: 1..1e5; a[n]: 1..1e6 sorted distinct",
+        "2\n1 2",
+        "2\n2 2",
+    ),
     ("n: 1..1e5; s[2*n]: brackets", "2\n(())", "2\n())("),
-    ("s[1..1e6]: \"a-z\"; \"YES\" or \"NO\"", "abc\nNO", "aBc\nNO"),
+    (
+        "s[1..1e6]: \"a-z\"; \"YES\" or \"NO\"",
+        "abc\nNO",
+        "aBc\nNO",
+    ),
     ("n: 1..2e5; tree(n)", "3\n3 1\n2 3", "3\n1 2\n2 1"),
     ("n: 2..2e5; p[n-1]: parents", "3\n1 2", "3\n1 3"),
-    ("n: 2..100 even; x[n]: 0.00..1.00 descending", "2\n1 0.25", "2\n1 0.255"),
-    ("n: 1..9; repeat n distinct { x: 1..3, y: 1..3 }", "2\n1 2\n2 1", "2\n1 2\n1 2"),
-    ("n：1..10^5，k：1..min(n, 5)；a[n]：1..i", "2 2\n1 2", "2 2\n2 2"),
+    (
+        "n: 2..100 even; x[n]: 0.00..1.00 descending",
+        "2\n1 0.25",
+        "2\n1 0.255",
+    ),
+    (
+        "n: 1..9; repeat n distinct { x: 1..3, y: 1..3 }",
+        "2\n1 2\n2 1",
+        "2\n1 2\n1 2",
+    ),
+    (
+        "n：1..10^5，k：1..min(n, 5)；a[n]：1..i",
+        "2 2\n1 2",
+        "2 2\n2 2",
+    ),
 ];
 
 fn generator(text: &str) -> FormatGenerator {
     let format = Format::parse(text).unwrap_or_else(|why| panic!("{why}"));
-    FormatGenerator::new(Arc::new(format), Caps { size: Caps::DEFAULT_SIZE, value: None })
+    FormatGenerator::new(
+        Arc::new(format),
+        Caps {
+            size: Caps::DEFAULT_SIZE,
+            value: None,
+        },
+    )
 }
 
 fn inputs(generator: &FormatGenerator, indices: std::ops::Range<u64>) -> Vec<Vec<u8>> {
-    indices.map(|index| generator.fresh(CaseId { seed: 1, index }).unwrap_or_else(|why| panic!("{why}"))).collect()
+    indices
+        .map(|index| {
+            generator
+                .fresh(CaseId { seed: 1, index })
+                .unwrap_or_else(|why| panic!("{why}"))
+        })
+        .collect()
 }
 
 #[test]
@@ -57,12 +129,21 @@ fn what_a_format_generates_it_accepts_also_from_an_edited_tape() {
         assert!(made.iter().collect::<HashSet<_>>().len() > 20, "{text}");
         for input in made {
             let read = generator.format.read(&input);
-            let mut tape = read.unwrap_or_else(|why| panic!("{text}\n{}\n{why}", crate::text::visible(&input))).tape;
-            assert_eq!(generator.replay(&tape, id).unwrap().case.unwrap().input, input, "{text}");
+            let mut tape = read
+                .unwrap_or_else(|why| panic!("{text}\n{}\n{why}", crate::text::visible(&input)))
+                .tape;
+            assert_eq!(
+                generator.replay(&tape, id).unwrap().case.unwrap().input,
+                input,
+                "{text}"
+            );
             let at = dice.index(tape.len());
             tape[at].value = dice.roll(-2..=9);
             let edited = generator.replay(&tape, id).unwrap().case;
-            assert!(edited.is_none_or(|case| generator.format.read(&case.input).is_ok()), "{text}");
+            assert!(
+                edited.is_none_or(|case| generator.format.read(&case.input).is_ok()),
+                "{text}"
+            );
         }
     }
 }
@@ -70,21 +151,40 @@ fn what_a_format_generates_it_accepts_also_from_an_edited_tape() {
 #[test]
 fn sizes_start_tiny_grow_to_the_cap_and_touch_the_bounds() {
     let generator = generator("n: 1..2e5; a[n]: -1e9..1e9");
-    let numbers = |input: &Vec<u8>| crate::text::tokens(input).filter_map(crate::text::integer).collect::<Vec<_>>();
+    let numbers = |input: &Vec<u8>| {
+        crate::text::tokens(input)
+            .filter_map(crate::text::integer)
+            .collect::<Vec<_>>()
+    };
     let made: Vec<Vec<i64>> = inputs(&generator, 0..2000).iter().map(numbers).collect();
     assert!(made[..5].iter().all(|input| input[0] <= 3));
-    assert_eq!(made.iter().map(|input| input[0]).max(), Some(Caps::DEFAULT_SIZE));
-    assert!([-1_000_000_000, 0, 1_000_000_000].iter().all(|bound| made.iter().flatten().any(|value| value == bound)));
+    assert_eq!(
+        made.iter().map(|input| input[0]).max(),
+        Some(Caps::DEFAULT_SIZE)
+    );
+    assert!(
+        [-1_000_000_000, 0, 1_000_000_000]
+            .iter()
+            .all(|bound| made.iter().flatten().any(|value| value == bound))
+    );
 }
 
 #[test]
 fn a_mistake_gets_a_caret_and_a_suggestion() {
     let complaint = |text: &str| {
-        let format = Format::parse(text).map(Arc::new).map(FormatGenerator::for_shrinking);
-        format.and_then(|it| it.fresh(CaseId { seed: 1, index: 0 })).unwrap_err().render(Lang::En)
+        let format = Format::parse(text)
+            .map(Arc::new)
+            .map(FormatGenerator::for_shrinking);
+        format
+            .and_then(|it| it.fresh(CaseId { seed: 1, index: 0 }))
+            .unwrap_err()
+            .render(Lang::En)
     };
     let misspelt = complaint("n: 1..9\na[n]: 1..9 sortd");
-    assert!(misspelt.ends_with("Did you mean \"sorted\"?\n    a[n]: 1..9 sortd\n               ^^^^^"), "{misspelt}");
+    assert!(
+        misspelt.ends_with("Did you mean \"sorted\"?\n    a[n]: 1..9 sortd\n               ^^^^^"),
+        "{misspelt}"
+    );
     for (text, words) in [
         ("n: 9..1", "above the upper"),
         ("n: 1..200,000", "no commas"),
@@ -106,22 +206,44 @@ fn a_mistake_gets_a_caret_and_a_suggestion() {
 #[test]
 fn inference_finds_counts_bounds_and_properties() {
     for (text, wanted) in [
-        ("n: 1..20, k: 1..n; a[n]: -5..5", "n: 1..20, k: 1..n\na[n]: -5..5"),
-        ("n: 1..20; a[n]: 1..99 sorted distinct", "a[n]: 1..99 sorted distinct"),
+        (
+            "n: 1..20, k: 1..n; a[n]: -5..5",
+            "n: 1..20, k: 1..n\na[n]: -5..5",
+        ),
+        (
+            "n: 1..20; a[n]: 1..99 sorted distinct",
+            "a[n]: 1..99 sorted distinct",
+        ),
         ("n: 1..20; p[n]: permutation", "a[n]: permutation"),
         ("n: 2..20; tree(n), w: 1..99", "tree(n), x: 1..99"),
-        ("n: 2..20, m: 1..60; graph(n, m) simple connected", "graph(n, m) simple connected"),
-        ("n: 2..9, m: 2..9; g[n][m]: \".#\" one \"S\"", "g[n][m]: \"#.\" one \"S\""),
+        (
+            "n: 2..20, m: 1..60; graph(n, m) simple connected",
+            "graph(n, m) simple connected",
+        ),
+        (
+            "n: 2..9, m: 2..9; g[n][m]: \".#\" one \"S\"",
+            "g[n][m]: \"#.\" one \"S\"",
+        ),
         ("n: 1..20; s[2*n]: brackets", "s[2*n]: brackets"),
-        ("5; repeat 5 { 10, 15; graph(10, 15) simple connected, w: 1..20 }", "graph(m, q) simple connected"),
-        ("t: 1..5; repeat t { n: 1..9; a[n]: 0..50 }", "repeat n {\n  m: 1..9\n  a[m]: 0..50\n}"),
+        (
+            "5; repeat 5 { 10, 15; graph(10, 15) simple connected, w: 1..20 }",
+            "graph(m, q) simple connected",
+        ),
+        (
+            "t: 1..5; repeat t { n: 1..9; a[n]: 0..50 }",
+            "repeat n {\n  m: 1..9\n  a[m]: 0..50\n}",
+        ),
         (
             "n: 1..20, q: 1..20; repeat q { \"ADD\", x: 1..n | \"ASK\", 1 <= l <= r <= n }",
             "| \"ASK\", x: 1..n, y: x..n",
         ),
     ] {
         let samples = inputs(&generator(text), 1000..1300);
-        let guess = infer(&samples.iter().map(Vec::as_slice).collect::<Vec<_>>(), Trust::Guess).expect(text);
+        let guess = infer(
+            &samples.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+            Trust::Guess,
+        )
+        .expect(text);
         assert!(guess.text.contains(wanted), "{text}\n{}", guess.text);
     }
 }

@@ -22,7 +22,10 @@ pub struct Checker {
 impl Checker {
     /// With no `protocol`, the first call finds out which one the checker answers in.
     pub fn new(program: Program, protocol: Option<Protocol>) -> Self {
-        Self { program, protocol: protocol.map(OnceLock::from).unwrap_or_default() }
+        Self {
+            program,
+            protocol: protocol.map(OnceLock::from).unwrap_or_default(),
+        }
     }
 
     pub fn protocol(&self) -> Option<Protocol> {
@@ -30,24 +33,47 @@ impl Checker {
     }
 
     /// What the checker has against `output`, if it rejects it.
-    pub fn complaint(&self, input: &[u8], output: &[u8], answer: &[u8], start: Start) -> Result<Option<String>> {
+    pub fn complaint(
+        &self,
+        input: &[u8],
+        output: &[u8],
+        answer: &[u8],
+        start: Start,
+    ) -> Result<Option<String>> {
         let call = |protocol, start| {
             let args = match protocol {
                 Protocol::Testlib => "input.txt output.txt answer.txt".to_owned(),
                 Protocol::Kattis => format!("input.txt answer.txt {FEEDBACK}"),
-                Protocol::Lemon => format!("input.txt output.txt answer.txt {FULL_SCORE} score.txt message.txt"),
+                Protocol::Lemon => {
+                    format!("input.txt output.txt answer.txt {FULL_SCORE} score.txt message.txt")
+                }
             };
             let args: Vec<OsString> = args.split(' ').map(OsString::from).collect();
-            let files = [("input.txt", input), ("output.txt", output), ("answer.txt", answer), (FEEDBACK, &[])];
-            let (stdin, files) =
-                if protocol == Protocol::Kattis { (output, &files[..]) } else { (&[][..], &files[..3]) };
-            self.program.run(Call { args: &args, stdin, files, ..Call::new(Limits::HELPER, start) })
+            let files = [
+                ("input.txt", input),
+                ("output.txt", output),
+                ("answer.txt", answer),
+                (FEEDBACK, &[]),
+            ];
+            let (stdin, files) = if protocol == Protocol::Kattis {
+                (output, &files[..])
+            } else {
+                (&[][..], &files[..3])
+            };
+            self.program.run(Call {
+                args: &args,
+                stdin,
+                files,
+                ..Call::new(Limits::HELPER, start)
+            })
         };
         let protocol = match self.protocol() {
             Some(protocol) => protocol,
             // A Lemon checker exits 0 whatever it thinks, so it must be ruled out before 0 is believed.
             None if score(&call(Protocol::Lemon, Start::Plain)?).is_some() => Protocol::Lemon,
-            None if [ACCEPTED, REJECTED].contains(&call(Protocol::Kattis, Start::Plain)?.end) => Protocol::Kattis,
+            None if [ACCEPTED, REJECTED].contains(&call(Protocol::Kattis, Start::Plain)?.end) => {
+                Protocol::Kattis
+            }
             None => Protocol::Testlib,
         };
         let protocol = *self.protocol.get_or_init(|| protocol);
@@ -60,39 +86,68 @@ fn score(outcome: &Outcome) -> Option<f64> {
 }
 
 /// The complaint of a checker or interactor that has run, or its fault.
-pub(super) fn read_decision(protocol: Protocol, program: &Program, outcome: &Outcome) -> Result<Option<String>> {
-    let said = |bytes: &[u8]| text::decode(&bytes[..bytes.len().min(2000)]).trim().to_owned();
+pub(super) fn read_decision(
+    protocol: Protocol,
+    program: &Program,
+    outcome: &Outcome,
+) -> Result<Option<String>> {
+    let said = |bytes: &[u8]| {
+        text::decode(&bytes[..bytes.len().min(2000)])
+            .trim()
+            .to_owned()
+    };
     let fault = || outcome.fault(program.title(), &Limits::HELPER);
     match protocol {
         Protocol::Testlib => {
-            let remark = said(if text::is_blank(&outcome.stderr) { &outcome.output } else { &outcome.stderr });
+            let remark = said(if text::is_blank(&outcome.stderr) {
+                &outcome.output
+            } else {
+                &outcome.stderr
+            });
             // `_pc(n)` exits with n, also for 0 and 3. Python exits with 1 when it crashes.
             // A home-made checker may only print its verdict.
-            let first_word = remark.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+            let first_word = remark
+                .split(|letter: char| !letter.is_alphabetic())
+                .next()
+                .unwrap_or_default();
             let partial = remark.starts_with("partially correct")
-                || (outcome.end.is_clean() && ["wa", "wrong"].contains(&first_word.to_lowercase().as_str()));
+                || (outcome.end.is_clean()
+                    && ["wa", "wrong"].contains(&first_word.to_lowercase().as_str()));
             let crashed = remark.starts_with("FAIL")
                 || remark.contains("Traceback (most recent")
                 || remark.contains("Exception in thread");
             match outcome.end {
                 End::Exited(_) if partial => Ok(Some(remark)),
                 End::Exited(0) => Ok(None),
-                End::Exited(7) if matches!(remark.split(' ').nth(1).map(str::parse), Some(Ok(1.0 | 100.0))) => Ok(None),
+                End::Exited(7)
+                    if matches!(
+                        remark.split(' ').nth(1).map(str::parse),
+                        Some(Ok(1.0 | 100.0))
+                    ) =>
+                {
+                    Ok(None)
+                }
                 End::Exited(1 | 2 | 4 | 5 | 7 | 8) if !crashed => Ok(Some(remark)),
                 _ => Err(fault()),
             }
         }
         Protocol::Kattis => match outcome.end {
             ACCEPTED => Ok(None),
-            REJECTED => Ok(Some(said(outcome.file("feedback/judgemessage.txt").unwrap_or(&outcome.stderr)))),
+            REJECTED => Ok(Some(said(
+                outcome
+                    .file("feedback/judgemessage.txt")
+                    .unwrap_or(&outcome.stderr),
+            ))),
             _ => Err(fault()),
         },
         Protocol::Lemon if !outcome.end.is_clean() => Err(fault()),
         Protocol::Lemon => match score(outcome) {
-            Some(score) => {
-                Ok((score < FULL_SCORE as f64).then(|| said(outcome.file("message.txt").unwrap_or_default())))
-            }
-            None => Err(Error::fault(msg!("fault.no_score", who = program.title()), &outcome.stderr)),
+            Some(score) => Ok((score < FULL_SCORE as f64)
+                .then(|| said(outcome.file("message.txt").unwrap_or_default()))),
+            None => Err(Error::fault(
+                msg!("fault.no_score", who = program.title()),
+                &outcome.stderr,
+            )),
         },
     }
 }

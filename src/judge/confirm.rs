@@ -22,17 +22,30 @@ pub enum Recheck {
 
 impl Judge {
     /// Runs a solution on a saved input, in plain processes. `answer` is what the reference said then.
-    pub fn recheck(&self, input: &[u8], answer: Option<&[u8]>, solution: &dyn Solver, flaky: bool) -> Result<Recheck> {
+    pub fn recheck(
+        &self,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        solution: &dyn Solver,
+        flaky: bool,
+    ) -> Result<Recheck> {
         let (case, plain) = (Case::from(input.to_vec()), self.terms.plain());
         let expected = match (self.expect(&case, &plain)?, answer) {
             (Some(now), Some(then)) if !self.same_answer(input, then, &now.output)? => {
                 return Ok(Recheck::ReferenceChanged(now.output));
             }
-            (now, then) => now.or(then.map(|output| Outcome { output: output.to_vec(), ..Outcome::default() })),
+            (now, then) => now.or(then.map(|output| Outcome {
+                output: output.to_vec(),
+                ..Outcome::default()
+            })),
         };
         for _ in 0..if flaky { FLAKY_RERUNS } else { 1 } {
-            let ruling =
-                self.rule(&case, expected.as_ref().map(|expected| expected.output.as_slice()), solution, &plain)?;
+            let ruling = self.rule(
+                &case,
+                expected.as_ref().map(|expected| expected.output.as_slice()),
+                solution,
+                &plain,
+            )?;
             if ruling.verdict != Verdict::Ac {
                 return Ok(Recheck::Fails(Box::new(Finding {
                     id: None,
@@ -52,16 +65,36 @@ impl Judge {
         let plain = self.terms.plain();
         let expected = self.expect(&found.case, &plain)?;
         self.check_checker(&found.case, expected.as_ref())?;
-        if let Some(((old, new), reference)) =
-            found.expected.as_ref().zip(expected.as_ref()).zip(self.reference.as_ref())
+        if let Some(((old, new), reference)) = found
+            .expected
+            .as_ref()
+            .zip(expected.as_ref())
+            .zip(self.reference.as_ref())
             && !self.same_answer(&found.case.input, &old.output, &new.output)?
         {
             if reference.program().is_some_and(Program::cool) {
                 let ruling = self.rule(&found.case, Some(&new.output), solution, &plain)?;
                 let failed = ruling.verdict != Verdict::Ac;
-                return if failed { self.confirm(Finding { expected, ruling, ..found }, solution) } else { Ok(None) };
+                return if failed {
+                    self.confirm(
+                        Finding {
+                            expected,
+                            ruling,
+                            ..found
+                        },
+                        solution,
+                    )
+                } else {
+                    Ok(None)
+                };
             }
-            return Err(Error::fault(msg!("fault.brute_varies", who = Role::Brute.title(reference.name())), &[]));
+            return Err(Error::fault(
+                msg!(
+                    "fault.brute_varies",
+                    who = Role::Brute.title(reference.name())
+                ),
+                &[],
+            ));
         }
 
         let answer = expected.as_ref().map(|expected| expected.output.as_slice());
@@ -71,28 +104,44 @@ impl Judge {
         if matches!(first.verdict, Verdict::Tle | Verdict::Mle)
             || matches!(found.ruling.verdict, Verdict::Tle | Verdict::Mle)
         {
-            return Ok((first.verdict != Verdict::Ac).then_some(Finding { expected, ruling: first, ..found }));
+            return Ok((first.verdict != Verdict::Ac).then_some(Finding {
+                expected,
+                ruling: first,
+                ..found
+            }));
         }
         let mut reruns = vec![first];
         while reruns.len() < RERUNS && solution.program().is_some() {
             reruns.push(rerun(&plain)?);
         }
         let flaky = reruns.iter().any(|ruling| ruling.verdict == Verdict::Ac);
-        if let Some(ruling) = reruns.into_iter().find(|ruling| ruling.verdict != Verdict::Ac) {
-            return Ok(Some(Finding { expected, ruling, flaky, ..found }));
+        if let Some(ruling) = reruns
+            .into_iter()
+            .find(|ruling| ruling.verdict != Verdict::Ac)
+        {
+            return Ok(Some(Finding {
+                expected,
+                ruling,
+                flaky,
+                ..found
+            }));
         }
 
         // If it fails whenever it is forked and never otherwise, the fault is ours.
         let programs = || solution.program().into_iter().chain(self.programs());
         let mut only_when_forked = programs().any(Program::is_warm);
         for _ in 0..2 * RERUNS {
-            only_when_forked =
-                only_when_forked && rerun(&self.terms)?.verdict != Verdict::Ac && rerun(&plain)?.verdict == Verdict::Ac;
+            only_when_forked = only_when_forked
+                && rerun(&self.terms)?.verdict != Verdict::Ac
+                && rerun(&plain)?.verdict == Verdict::Ac;
         }
         if only_when_forked {
             programs().find(|program| program.cool());
             return Ok(None);
         }
-        Ok(Some(Finding { flaky: true, ..found }))
+        Ok(Some(Finding {
+            flaky: true,
+            ..found
+        }))
     }
 }

@@ -51,7 +51,11 @@ impl Interactor {
             Protocol::Kattis => ["input.txt", "answer.txt", FEEDBACK].map(OsString::from),
             _ => ["input.txt", RESULT, "answer.txt"].map(OsString::from),
         };
-        let files = [("input.txt", input), ("answer.txt", answer), (FEEDBACK, &[])];
+        let files = [
+            ("input.txt", input),
+            ("answer.txt", answer),
+            (FEEDBACK, &[]),
+        ];
         let protocol = match self.protocol.get() {
             Some(&protocol) => protocol,
             None => {
@@ -63,14 +67,19 @@ impl Interactor {
                     ..Call::new(brief, Start::Plain)
                 })?;
                 *self.protocol.get_or_init(|| {
-                    if [ACCEPTED, REJECTED].contains(&alone.end) { Protocol::Kattis } else { Protocol::Testlib }
+                    if [ACCEPTED, REJECTED].contains(&alone.end) {
+                        Protocol::Kattis
+                    } else {
+                        Protocol::Testlib
+                    }
                 })
             }
         };
 
         let transcript = Transcript::default();
         let (solution_ended, interactor_first) = (AtomicBool::new(false), AtomicBool::new(false));
-        let (dismiss_solution, dismiss_interactor) = (AtomicBool::new(false), AtomicBool::new(false));
+        let (dismiss_solution, dismiss_interactor) =
+            (AtomicBool::new(false), AtomicBool::new(false));
         let on_interactor_end = |end: End| {
             interactor_first.store(!solution_ended.load(Ordering::SeqCst), Ordering::SeqCst);
             dismiss_solution.store(!end.is_clean() && end != ACCEPTED, Ordering::SeqCst);
@@ -84,10 +93,20 @@ impl Interactor {
         let (solved, judged) = thread::scope(|scope| {
             let (to_relay, interactor_pipes) = mpsc::channel();
             let (args, transcript) = (args(protocol), &transcript);
-            let (files, on_interactor_end, dismiss_interactor) = (&files, &on_interactor_end, &dismiss_interactor);
+            let (files, on_interactor_end, dismiss_interactor) =
+                (&files, &on_interactor_end, &dismiss_interactor);
             let interactor = scope.spawn(move || {
-                let call = Call { args: &args, files, ..Call::new(patient, start) };
-                self.program.converse(call, &|pipes| drop(to_relay.send(pipes)), on_interactor_end, dismiss_interactor)
+                let call = Call {
+                    args: &args,
+                    files,
+                    ..Call::new(patient, start)
+                };
+                self.program.converse(
+                    call,
+                    &|pipes| drop(to_relay.send(pipes)),
+                    on_interactor_end,
+                    dismiss_interactor,
+                )
             });
             let connect = |solution: Pipes| {
                 if let Ok(interactor) = interactor_pipes.recv() {
@@ -95,9 +114,19 @@ impl Interactor {
                     scope.spawn(move || transcript.relay(b"< ", interactor.output, solution.input));
                 }
             };
-            let solved = solution.converse(Call::new(*limits, start), &connect, &on_solution_end, &dismiss_solution);
+            let solved = solution.converse(
+                Call::new(*limits, start),
+                &connect,
+                &on_solution_end,
+                &dismiss_solution,
+            );
             dismiss_interactor.fetch_or(solved.is_err(), Ordering::SeqCst);
-            (solved, interactor.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            (
+                solved,
+                interactor
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            )
         });
         let (judged, mut outcome) = (judged?, solved?);
 
@@ -108,10 +137,24 @@ impl Interactor {
             _ => read_decision(protocol, &self.program, &judged)?,
         };
         outcome.output = judged.file(RESULT).unwrap_or_default().to_vec();
-        self.wrote_result.fetch_or(!text::is_blank(&outcome.output), Ordering::Relaxed);
-        let verdict = if remark.is_some() { Verdict::Wa } else { own_failure.unwrap_or(Verdict::Ac) };
-        let transcript = transcript.0.into_inner().unwrap_or_else(PoisonError::into_inner).0;
-        Ok(Ruling { verdict, outcome, remark, transcript: Some(transcript) })
+        self.wrote_result
+            .fetch_or(!text::is_blank(&outcome.output), Ordering::Relaxed);
+        let verdict = if remark.is_some() {
+            Verdict::Wa
+        } else {
+            own_failure.unwrap_or(Verdict::Ac)
+        };
+        let transcript = transcript
+            .0
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .0;
+        Ok(Ruling {
+            verdict,
+            outcome,
+            remark,
+            transcript: Some(transcript),
+        })
     }
 }
 

@@ -86,7 +86,10 @@ pub struct Terms {
 
 impl Terms {
     pub fn plain(self) -> Self {
-        Self { start: Start::Plain, ..self }
+        Self {
+            start: Start::Plain,
+            ..self
+        }
     }
 }
 
@@ -124,13 +127,25 @@ pub struct Judge {
 impl Judge {
     /// Why `input` is invalid, if a validator says that it is.
     pub fn objection(&self, input: &[u8], start: Start) -> Result<Option<Message>> {
-        self.validators.iter().find_map(|validator| validator.objection(input, start).transpose()).transpose()
+        self.validators
+            .iter()
+            .find_map(|validator| validator.objection(input, start).transpose())
+            .transpose()
     }
 
     /// What passing [`Judge::objection`] proves, if anything.
     pub fn vouches(&self) -> Option<Validity> {
-        let strong = self.validators.iter().any(|validator| !matches!(validator, Validator::Format(_)));
-        self.validators.first().map(|_| if strong { Validity::Validator } else { Validity::Format })
+        let strong = self
+            .validators
+            .iter()
+            .any(|validator| !matches!(validator, Validator::Format(_)));
+        self.validators.first().map(|_| {
+            if strong {
+                Validity::Validator
+            } else {
+                Validity::Format
+            }
+        })
     }
 
     /// Checks a generated case and finds its right answer.
@@ -143,28 +158,47 @@ impl Judge {
 
     /// The reference's answer, if there is a reference.
     pub fn expect(&self, case: &Case, terms: &Terms) -> Result<Option<Outcome>> {
-        let Some(reference) = self.reference.as_deref() else { return Ok(None) };
+        let Some(reference) = self.reference.as_deref() else {
+            return Ok(None);
+        };
         let ruling = self.run(case, None, reference, &terms.reference, terms.start)?;
         let who = || Role::Brute.title(reference.name());
         match ruling.verdict {
             Verdict::Ac => Ok(Some(ruling.outcome)),
             Verdict::Wa => Err(Error::fault(
-                msg!("fault.brute_rejected", who = who(), remark = ruling.remark.unwrap_or_default()),
+                msg!(
+                    "fault.brute_rejected",
+                    who = who(),
+                    remark = ruling.remark.unwrap_or_default()
+                ),
                 &[],
             )),
             _ => Err(ruling.outcome.fault(who(), &terms.reference)),
         }
     }
 
-    pub fn rule(&self, case: &Case, expected: Option<&[u8]>, solution: &dyn Solver, terms: &Terms) -> Result<Ruling> {
+    pub fn rule(
+        &self,
+        case: &Case,
+        expected: Option<&[u8]>,
+        solution: &dyn Solver,
+        terms: &Terms,
+    ) -> Result<Ruling> {
         let mut ruling = self.run(case, expected, solution, &terms.solution, terms.start)?;
         if ruling.verdict == Verdict::Ac {
             let output = &ruling.outcome.output;
             let wrong = if let Some(checker) = &self.checker {
-                ruling.remark = checker.complaint(&case.input, output, expected.unwrap_or_default(), terms.start)?;
+                ruling.remark = checker.complaint(
+                    &case.input,
+                    output,
+                    expected.unwrap_or_default(),
+                    terms.start,
+                )?;
                 ruling.remark.is_some()
             } else {
-                expected.is_some_and(|expected| self.comparison.first_difference(expected, output).is_some())
+                expected.is_some_and(|expected| {
+                    self.comparison.first_difference(expected, output).is_some()
+                })
             };
             ruling.verdict = if wrong { Verdict::Wa } else { Verdict::Ac };
         }
@@ -181,31 +215,63 @@ impl Judge {
         start: Start,
     ) -> Result<Ruling> {
         if let Some(interactor) = &self.interactor {
-            let program = solver.program().ok_or_else(|| msg!("plan.interactive_builtin"))?;
-            return interactor.interact(&case.input, expected.unwrap_or_default(), program, limits, start);
+            let program = solver
+                .program()
+                .ok_or_else(|| msg!("plan.interactive_builtin"))?;
+            return interactor.interact(
+                &case.input,
+                expected.unwrap_or_default(),
+                program,
+                limits,
+                start,
+            );
         }
         let outcome = solver.answer(case, limits, start)?;
-        Ok(Ruling { verdict: Verdict::of(outcome.end).unwrap_or(Verdict::Ac), outcome, remark: None, transcript: None })
+        Ok(Ruling {
+            verdict: Verdict::of(outcome.end).unwrap_or(Verdict::Ac),
+            outcome,
+            remark: None,
+            transcript: None,
+        })
     }
 
     /// A checker that rejects the reference's own answer is at fault, or is being called the wrong way.
     pub fn check_checker(&self, case: &Case, expected: Option<&Outcome>) -> Result<()> {
-        let Some((checker, expected)) = self.checker.as_ref().zip(expected) else { return Ok(()) };
-        match checker.complaint(&case.input, &expected.output, &expected.output, Start::Plain)? {
-            Some(remark) => {
-                Err(Error::fault(msg!("fault.checker_rejects_brute", who = checker.program.title(), remark), &[]))
-            }
+        let Some((checker, expected)) = self.checker.as_ref().zip(expected) else {
+            return Ok(());
+        };
+        match checker.complaint(
+            &case.input,
+            &expected.output,
+            &expected.output,
+            Start::Plain,
+        )? {
+            Some(remark) => Err(Error::fault(
+                msg!(
+                    "fault.checker_rejects_brute",
+                    who = checker.program.title(),
+                    remark
+                ),
+                &[],
+            )),
             None => Ok(()),
         }
     }
 
     /// Whether the checker takes both nothing and nonsense for an answer.
     pub fn checker_is_lax(&self, case: &Case, expected: Option<&Outcome>) -> bool {
-        let answer = expected.map(|expected| expected.output.as_slice()).unwrap_or_default();
+        let answer = expected
+            .map(|expected| expected.output.as_slice())
+            .unwrap_or_default();
         let accepts = |checker: &Checker, output: &[u8]| {
-            matches!(checker.complaint(&case.input, output, answer, Start::Warm), Ok(None))
+            matches!(
+                checker.complaint(&case.input, output, answer, Start::Warm),
+                Ok(None)
+            )
         };
-        self.checker.as_ref().is_some_and(|checker| accepts(checker, b"") && accepts(checker, b"-987654321 nonsense\n"))
+        self.checker.as_ref().is_some_and(|checker| {
+            accepts(checker, b"") && accepts(checker, b"-987654321 nonsense\n")
+        })
     }
 
     /// Whether two answers of the reference count as one.
@@ -221,8 +287,14 @@ impl Judge {
 
     /// The user's programs that take part in judging.
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        let reference = self.reference.as_ref().and_then(|reference| reference.program());
-        let others = [self.checker.as_ref().map(|it| &it.program), self.interactor.as_ref().map(|it| &it.program)];
+        let reference = self
+            .reference
+            .as_ref()
+            .and_then(|reference| reference.program());
+        let others = [
+            self.checker.as_ref().map(|it| &it.program),
+            self.interactor.as_ref().map(|it| &it.program),
+        ];
         reference
             .into_iter()
             .chain(others.into_iter().flatten())

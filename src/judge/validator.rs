@@ -25,11 +25,18 @@ pub enum Validator {
 
 impl Validator {
     pub fn of_program(program: Program, protocol: Option<Protocol>) -> Self {
-        Self::Program { program: Box::new(program), kattis: AtomicBool::new(protocol == Some(Protocol::Kattis)) }
+        Self::Program {
+            program: Box::new(program),
+            kattis: AtomicBool::new(protocol == Some(Protocol::Kattis)),
+        }
     }
 
     pub fn program(&self) -> Option<&Program> {
-        if let Self::Program { program, .. } = self { Some(program) } else { None }
+        if let Self::Program { program, .. } = self {
+            Some(program)
+        } else {
+            None
+        }
     }
 
     pub fn objection(&self, input: &[u8], start: Start) -> Result<Option<Message>> {
@@ -38,11 +45,19 @@ impl Validator {
             Self::Format(format) => return Ok(format.read(input).err()),
             Self::Program { program, kattis } => (program, kattis),
         };
-        let run = |stdin| program.run(Call { stdin, ..Call::new(Limits::HELPER, start) });
+        let run = |stdin| {
+            program.run(Call {
+                stdin,
+                ..Call::new(Limits::HELPER, start)
+            })
+        };
         let mut outcome = run(input)?;
         if HOST == Host::Windows && outcome.stderr.starts_with(b"FAIL") && !input.contains(&b'\r') {
             // Built on Windows, testlib insists on CRLF.
-            outcome = run(&input.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]))?;
+            outcome = run(&input
+                .split(|&byte| byte == b'\n')
+                .collect::<Vec<_>>()
+                .join(&b"\r\n"[..]))?;
         }
         match outcome.end {
             ACCEPTED => {

@@ -38,7 +38,12 @@ pub enum Command {
     Gen(Box<GenArgs>),
     Solve {
         problem: String,
-        #[arg(long, value_name = "NAME", default_value = "fast", hide_default_value = true)]
+        #[arg(
+            long,
+            value_name = "NAME",
+            default_value = "fast",
+            hide_default_value = true
+        )]
         solver: String,
     },
     Validate {
@@ -67,13 +72,23 @@ pub enum Command {
     Export {
         #[command(flatten)]
         run: Box<RunArgs>,
-        #[arg(long, value_name = "PATH", default_value = "tests", hide_default_value = true)]
+        #[arg(
+            long,
+            value_name = "PATH",
+            default_value = "tests",
+            hide_default_value = true
+        )]
         out: PathBuf,
     },
     Report {
         #[arg(value_name = "DIR", required = true)]
         folders: Vec<PathBuf>,
-        #[arg(long, value_name = "FILE", default_value = "report.html", hide_default_value = true)]
+        #[arg(
+            long,
+            value_name = "FILE",
+            default_value = "report.html",
+            hide_default_value = true
+        )]
         out: PathBuf,
         #[command(flatten)]
         reports: ReportArgs,
@@ -89,7 +104,13 @@ pub struct RunArgs {
     pub problem: Option<String>,
     #[arg(long, value_name = "PROGRAM", num_args = 1.., help_heading = "programs")]
     pub sol: Vec<String>,
-    #[arg(long, value_name = "NAME", requires = "problem", conflicts_with = "sol", help_heading = "programs")]
+    #[arg(
+        long,
+        value_name = "NAME",
+        requires = "problem",
+        conflicts_with = "sol",
+        help_heading = "programs"
+    )]
     pub solver: Option<String>,
     #[command(flatten)]
     pub inputs: InputArgs,
@@ -111,7 +132,12 @@ pub struct ReplayArgs {
     pub paths: Vec<PathBuf>,
     #[arg(long, value_name = "PROGRAM", help_heading = "programs")]
     pub sol: Option<String>,
-    #[arg(long, value_name = "NAME", conflicts_with = "sol", help_heading = "programs")]
+    #[arg(
+        long,
+        value_name = "NAME",
+        conflicts_with = "sol",
+        help_heading = "programs"
+    )]
     pub solver: Option<String>,
     #[command(flatten)]
     pub judging: JudgeArgs,
@@ -222,7 +248,13 @@ pub struct WorkArgs {
     pub jobs: Option<u16>,
     #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "60s", hide_default_value = true)]
     pub shrink_time: Duration,
-    #[arg(long, value_name = "DIR", default_value = "failures", hide_default_value = true, help_heading = "output")]
+    #[arg(
+        long,
+        value_name = "DIR",
+        default_value = "failures",
+        hide_default_value = true,
+        help_heading = "output"
+    )]
     pub failures: PathBuf,
     #[arg(long, help_heading = "output")]
     pub save_test: bool,
@@ -269,30 +301,47 @@ impl Options {
     pub fn read(args: &[OsString]) -> Result<Self, NoOptions> {
         let words: Vec<_> = args.iter().map(|arg| arg.to_string_lossy()).collect();
         let language = |at: usize| {
-            if words[at] == "--lang" { words.get(at + 1).map(AsRef::as_ref) } else { words[at].strip_prefix("--lang=") }
+            if words[at] == "--lang" {
+                words.get(at + 1).map(AsRef::as_ref)
+            } else {
+                words[at].strip_prefix("--lang=")
+            }
         };
         // Before parsing, because help and errors are in that language too.
-        if let Some(lang) = (0..words.len()).filter_map(language).find_map(|name| Lang::from_str(name, true).ok()) {
+        if let Some(lang) = (0..words.len())
+            .filter_map(language)
+            .find_map(|name| Lang::from_str(name, true).ok())
+        {
             lang.choose();
         }
 
         // `duipai p3208` and a bare `duipai` mean `duipai run ...`.
         let command = command();
-        let is_global =
-            |at: usize| words[at] == "--json" || words[at].starts_with("--lang") || words[at - 1] == "--lang";
-        let first = (1..words.len()).find(|&at| !is_global(at)).map(|at| words[at].as_ref());
+        let is_global = |at: usize| {
+            words[at] == "--json" || words[at].starts_with("--lang") || words[at - 1] == "--lang"
+        };
+        let first = (1..words.len())
+            .find(|&at| !is_global(at))
+            .map(|at| words[at].as_ref());
         let mut args = args.to_vec();
-        if let Some(at) = words.iter().position(|word| word == "help").filter(|_| first == Some("help")) {
+        if let Some(at) = words
+            .iter()
+            .position(|word| word == "help")
+            .filter(|_| first == Some("help"))
+        {
             args.remove(at);
             args.push("--help".into());
         } else if !first.is_some_and(|word| {
-            command.find_subcommand(word).is_some() || ["--help", "-h", "--version", "-V"].contains(&word)
+            command.find_subcommand(word).is_some()
+                || ["--help", "-h", "--version", "-V"].contains(&word)
         }) {
             args.insert(1.min(args.len()), "run".into());
         }
         let config = config::Config::load(&command, &args).map_err(NoOptions::Refused)?;
         args.extend(config.args);
-        let parsed = command.try_get_matches_from(args).and_then(|matches| Self::from_arg_matches(&matches));
+        let parsed = command
+            .try_get_matches_from(args)
+            .and_then(|matches| Self::from_arg_matches(&matches));
         let mut options = parsed.map_err(|error| match error.use_stderr() {
             true => NoOptions::Refused(help::explain(&error).into()),
             false => NoOptions::Answered(format!("{}\n", error.to_string().trim_end())),

@@ -8,9 +8,31 @@ use crate::files::files_in;
 use crate::message::msg;
 use crate::program::Language;
 
-const GENERATORS: &[&str] =
-    &["gen", "generator", "data", "rand", "random", "dm", "dmk", "maker", "mkdata", "datamaker", "生成器"];
-const BRUTES: &[&str] = &["brute", "bf", "baoli", "暴力", "naive", "correct", "good", "slow", "bruteforce", "force"];
+const GENERATORS: &[&str] = &[
+    "gen",
+    "generator",
+    "data",
+    "rand",
+    "random",
+    "dm",
+    "dmk",
+    "maker",
+    "mkdata",
+    "datamaker",
+    "生成器",
+];
+const BRUTES: &[&str] = &[
+    "brute",
+    "bf",
+    "baoli",
+    "暴力",
+    "naive",
+    "correct",
+    "good",
+    "slow",
+    "bruteforce",
+    "force",
+];
 /// Names that say "this is the one in doubt".
 const SOLUTIONS: &[&str] = &["sol", "solve", "solution", "main", "my", "wa", "fast"];
 const CHECKERS: &[&str] = &["checker", "spj", "chk"];
@@ -23,8 +45,11 @@ impl Cast {
     /// Fills the open roles from the files in the current folder. Says whether it filled any.
     pub fn discover(&mut self) -> Result<bool> {
         let here = Path::new(".");
-        let files: Vec<String> =
-            files_in(here, 0).map_err(Error::reading(here))?.iter().map(|path| path.display().to_string()).collect();
+        let files: Vec<String> = files_in(here, 0)
+            .map_err(Error::reading(here))?
+            .iter()
+            .map(|path| path.display().to_string())
+            .collect();
         self.choose_among(&files)
     }
 
@@ -35,19 +60,42 @@ impl Cast {
                 .chain(&self.solutions)
                 .any(|name| name.trim_start_matches("./") == *file)
         };
-        let sources: Vec<String> =
-            files.iter().filter(|file| Language::of(Path::new(file)).is_some() && !is_taken(file)).cloned().collect();
+        let sources: Vec<String> = files
+            .iter()
+            .filter(|file| Language::of(Path::new(file)).is_some() && !is_taken(file))
+            .cloned()
+            .collect();
         let named = |names: &[&str]| -> Vec<String> {
-            sources.iter().filter(|file| names.contains(&role_name(file).as_str())).cloned().collect()
+            sources
+                .iter()
+                .filter(|file| names.contains(&role_name(file).as_str()))
+                .cloned()
+                .collect()
         };
-        let known = [GENERATORS, BRUTES, SOLUTIONS, CHECKERS, VALIDATORS, INTERACTORS, STANDARDS].concat();
-        let others: Vec<String> =
-            sources.iter().filter(|file| !known.contains(&role_name(file).as_str())).cloned().collect();
+        let known = [
+            GENERATORS,
+            BRUTES,
+            SOLUTIONS,
+            CHECKERS,
+            VALIDATORS,
+            INTERACTORS,
+            STANDARDS,
+        ]
+        .concat();
+        let others: Vec<String> = sources
+            .iter()
+            .filter(|file| !known.contains(&role_name(file).as_str()))
+            .cloned()
+            .collect();
 
         let mut found = false;
         let mut fill = |role: &mut Option<String>, flag: &str, mut candidates: Vec<String>| {
             if role.is_none() && candidates.len() > 1 {
-                return Err(Error::from(msg!("plan.ambiguous", flag, files = candidates.join(", "))));
+                return Err(Error::from(msg!(
+                    "plan.ambiguous",
+                    flag,
+                    files = candidates.join(", ")
+                )));
             }
             found |= role.is_none() && !candidates.is_empty();
             *role = role.take().or(candidates.pop());
@@ -60,7 +108,11 @@ impl Cast {
             fill(
                 &mut self.format,
                 "--format",
-                files.iter().filter(|file| file.ends_with(".format") || *file == "format.txt").cloned().collect(),
+                files
+                    .iter()
+                    .filter(|file| file.ends_with(".format") || *file == "format.txt")
+                    .cloned()
+                    .collect(),
             )?;
         }
         fill(&mut self.brute, "--brute", named(BRUTES))?;
@@ -69,14 +121,24 @@ impl Cast {
         fill(&mut self.interactor, "--interactor", named(INTERACTORS))?;
 
         let mut suspects = named(SOLUTIONS);
-        if self.brute.is_none() && !(suspects.is_empty() && others.is_empty() && self.solutions.is_empty()) {
+        if self.brute.is_none()
+            && !(suspects.is_empty() && others.is_empty() && self.solutions.is_empty())
+        {
             fill(&mut self.brute, "--brute", named(STANDARDS))?;
         } else {
             suspects.extend(named(STANDARDS));
         }
         if self.solutions.is_empty() {
             let mut solution = None;
-            fill(&mut solution, "--sol", if suspects.is_empty() { others } else { suspects })?;
+            fill(
+                &mut solution,
+                "--sol",
+                if suspects.is_empty() {
+                    others
+                } else {
+                    suspects
+                },
+            )?;
             self.solutions.extend(solution);
         }
         Ok(found)
@@ -85,12 +147,19 @@ impl Cast {
 
 /// `A__Generator.cpp` and `a_gen.py` are named for their last part.
 fn role_name(file: &str) -> String {
-    let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let stem = Path::new(file)
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
     let joined = stem.replace(['_', '-'], "");
     if [GENERATORS, BRUTES].concat().contains(&joined.as_str()) {
         joined
     } else {
-        stem.rsplit(['_', '-']).next().unwrap_or_default().to_owned()
+        stem.rsplit(['_', '-'])
+            .next()
+            .unwrap_or_default()
+            .to_owned()
     }
 }
 
@@ -101,14 +170,29 @@ mod tests {
     fn roles(files: &str) -> Result<String> {
         let mut cast = Cast::default();
         cast.choose_among(&files.split(' ').map(String::from).collect::<Vec<_>>())?;
-        Ok([cast.generator.or(cast.format), cast.brute, cast.solutions.pop()].map(Option::unwrap_or_default).join(" "))
+        Ok([
+            cast.generator.or(cast.format),
+            cast.brute,
+            cast.solutions.pop(),
+        ]
+        .map(Option::unwrap_or_default)
+        .join(" "))
     }
 
     #[test]
     fn usual_names_get_their_roles() {
-        assert_eq!(roles("A.cpp A__Generator.cpp A__Good.cpp A").unwrap(), "A__Generator.cpp A__Good.cpp A.cpp");
-        assert_eq!(roles("data.py 暴力.cpp std.cpp").unwrap(), "data.py 暴力.cpp std.cpp");
-        assert_eq!(roles("input.format my.cpp std.cpp notes.cpp").unwrap(), "input.format std.cpp my.cpp");
+        assert_eq!(
+            roles("A.cpp A__Generator.cpp A__Good.cpp A").unwrap(),
+            "A__Generator.cpp A__Good.cpp A.cpp"
+        );
+        assert_eq!(
+            roles("data.py 暴力.cpp std.cpp").unwrap(),
+            "data.py 暴力.cpp std.cpp"
+        );
+        assert_eq!(
+            roles("input.format my.cpp std.cpp notes.cpp").unwrap(),
+            "input.format std.cpp my.cpp"
+        );
     }
 
     #[test]
@@ -118,7 +202,14 @@ mod tests {
             ("gen.cpp bf.cpp a.cpp b.cpp", "--sol"),
             ("gen.cpp bf.cpp my.cpp std.cpp", "--sol"),
         ] {
-            assert!(roles(files).unwrap_err().message().to_string().contains(flag), "{files}");
+            assert!(
+                roles(files)
+                    .unwrap_err()
+                    .message()
+                    .to_string()
+                    .contains(flag),
+                "{files}"
+            );
         }
     }
 }

@@ -31,8 +31,12 @@ mod system {
 
     pub fn claim(worker: usize, workers: usize) -> Option<usize> {
         let allowed = allowed()?;
-        let cores: Vec<usize> = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect();
-        let core = workers.is_multiple_of(cores.len()).then(|| cores[worker % cores.len()])?;
+        let cores: Vec<usize> = (0..CpuSet::MAX_CPU)
+            .filter(|&core| allowed.is_set(core))
+            .collect();
+        let core = workers
+            .is_multiple_of(cores.len())
+            .then(|| cores[worker % cores.len()])?;
         let mut only = CpuSet::new();
         only.set(core);
         sched_setaffinity(None, &only).ok().map(|()| core)
@@ -41,7 +45,11 @@ mod system {
     /// What a new process calls, between fork and exec, to have all the cores again.
     pub fn releaser() -> impl Fn() + Send + Sync {
         let allowed = allowed();
-        move || _ = allowed.as_ref().map(|allowed| sched_setaffinity(None, allowed))
+        move || {
+            _ = allowed
+                .as_ref()
+                .map(|allowed| sched_setaffinity(None, allowed))
+        }
     }
 }
 

@@ -65,7 +65,14 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     pub fn new(limits: Limits, start: Start) -> Self {
-        Self { args: &[], seed: 0, stdin: &[], files: &[], limits, start }
+        Self {
+            args: &[],
+            seed: 0,
+            stdin: &[],
+            files: &[],
+            limits,
+            start,
+        }
     }
 }
 
@@ -80,7 +87,12 @@ pub struct Runner {
 impl Runner {
     pub fn new(launch: Launch, scratch: Arc<Scratch>) -> Self {
         let warm = AtomicBool::new(HOST == Host::Linux && launch.server.is_some());
-        Self { launch, warm, idle: Mutex::default(), scratch }
+        Self {
+            launch,
+            warm,
+            idle: Mutex::default(),
+            scratch,
+        }
     }
 
     pub fn is_warm(&self) -> bool {
@@ -105,15 +117,34 @@ impl Runner {
         ended: &dyn Fn(End),
         dismissed: &AtomicBool,
     ) -> Result<Outcome> {
-        self.at_station(call, |station| station.run(call, Some(station::Talk { connect, ended, dismissed })))
+        self.at_station(call, |station| {
+            station.run(
+                call,
+                Some(station::Talk {
+                    connect,
+                    ended,
+                    dismissed,
+                }),
+            )
+        })
     }
 
-    fn at_station(&self, call: &Call, run: impl FnOnce(&mut Station) -> Result<Outcome>) -> Result<Outcome> {
+    fn at_station(
+        &self,
+        call: &Call,
+        run: impl FnOnce(&mut Station) -> Result<Outcome>,
+    ) -> Result<Outcome> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let start = if self.is_warm() { call.start } else { Start::Plain };
+        let start = if self.is_warm() {
+            call.start
+        } else {
+            Start::Plain
+        };
         let waiting = {
             let mut idle = idle();
-            idle.iter().rposition(|station| station.suits(start)).map(|at| idle.swap_remove(at))
+            idle.iter()
+                .rposition(|station| station.suits(start))
+                .map(|at| idle.swap_remove(at))
         };
         let open = |start| Station::open(&self.launch, call.args, start, &self.scratch);
         let mut station = match waiting.map_or_else(|| open(start), Ok) {
@@ -139,6 +170,9 @@ struct Usage {
 
 impl Usage {
     fn max(self, other: Self) -> Self {
-        Self { time: self.time.max(other.time), memory: self.memory.max(other.memory) }
+        Self {
+            time: self.time.max(other.time),
+            memory: self.memory.max(other.memory),
+        }
     }
 }

@@ -54,11 +54,27 @@ pub(super) struct Station {
 }
 
 impl Station {
-    pub fn open(launch: &Launch, args: &[OsString], start: Start, scratch: &Scratch) -> io::Result<Self> {
-        let streams = Streams { stdin: system::stream()?, stdout: system::stream()?, stderr: system::stream()? };
+    pub fn open(
+        launch: &Launch,
+        args: &[OsString],
+        start: Start,
+        scratch: &Scratch,
+    ) -> io::Result<Self> {
+        let streams = Streams {
+            stdin: system::stream()?,
+            stdout: system::stream()?,
+            stderr: system::stream()?,
+        };
         let folder = scratch.folder()?;
         let launcher = Launcher::open(launch, args, start, folder.path(), &streams)?;
-        Ok(Self { start, core: cores::current(), launcher, streams, stderr_head: Vec::new(), folder })
+        Ok(Self {
+            start,
+            core: cores::current(),
+            launcher,
+            streams,
+            stderr_head: Vec::new(),
+            folder,
+        })
     }
 
     pub fn suits(&self, start: Start) -> bool {
@@ -71,7 +87,8 @@ impl Station {
         if let Some((talk, pipes)) = talk.as_ref().zip(pipes) {
             (talk.connect)(pipes);
         }
-        let (mut end, usage) = self.watch(&call.limits, talk.as_ref().map(|talk| talk.dismissed))?;
+        let (mut end, usage) =
+            self.watch(&call.limits, talk.as_ref().map(|talk| talk.dismissed))?;
         talk.inspect(|talk| (talk.ended)(end));
         self.launcher.clean_up();
 
@@ -84,7 +101,11 @@ impl Station {
         };
         let output = read_output(&mut self.streams.stdout)?;
         let mut collect = |name, path: &Path| {
-            let given = call.files.iter().find(|(given, _)| *given == name).map(|(_, content)| *content);
+            let given = call
+                .files
+                .iter()
+                .find(|(given, _)| *given == name)
+                .map(|(_, content)| *content);
             let unchanged = |content| fs::read(path).is_ok_and(|now| now == content);
             if !given.is_some_and(unchanged) {
                 files.push((name, read_output(&mut File::open(path)?)?));
@@ -110,7 +131,11 @@ impl Station {
     }
 
     fn lay_out(&mut self, call: &Call) -> io::Result<()> {
-        let Streams { stdin, stdout, stderr } = &mut self.streams;
+        let Streams {
+            stdin,
+            stdout,
+            stderr,
+        } = &mut self.streams;
         clear(stdout)?;
         // Written over, because emptying it first would free its pages only to ask for them again.
         if stdin.seek(SeekFrom::End(0))? > 0 || !call.stdin.is_empty() {
@@ -159,11 +184,17 @@ impl Station {
             }
             peak = peak.max(usage);
             // A program that is only kept waiting by a busy machine is left to its CPU limit.
-            let patience = if last_busy.elapsed() < 50 * TICK { 4 } else { 1 };
+            let patience = if last_busy.elapsed() < 50 * TICK {
+                4
+            } else {
+                1
+            };
             self.trim_stderr()?;
             stopped = match stopped.or(over(peak)) {
                 None if self.largest_output()? > limits.output => Some(End::OverOutput),
-                None if dismissed.is_some_and(|flag| flag.load(Ordering::Relaxed)) => Some(End::Dismissed),
+                None if dismissed.is_some_and(|flag| flag.load(Ordering::Relaxed)) => {
+                    Some(End::Dismissed)
+                }
                 None if started.elapsed() > limits.wall() * patience => Some(End::Stalled),
                 known => known,
             };
@@ -174,8 +205,12 @@ impl Station {
     }
 
     fn largest_output(&self) -> io::Result<u64> {
-        let files = fs::read_dir(self.folder.path())?.flatten().filter_map(|entry| fs::metadata(entry.path()).ok());
-        Ok(files.map(|about| about.len()).fold(self.streams.stdout.metadata()?.len(), u64::max))
+        let files = fs::read_dir(self.folder.path())?
+            .flatten()
+            .filter_map(|entry| fs::metadata(entry.path()).ok());
+        Ok(files
+            .map(|about| about.len())
+            .fold(self.streams.stdout.metadata()?.len(), u64::max))
     }
 
     /// Any amount of stderr is allowed, so it is thrown away as it comes.
@@ -221,7 +256,11 @@ fn read_at(file: &mut File, offset: u64, len: u64) -> io::Result<Vec<u8>> {
 }
 
 /// Removes everything, so that no case sees another's files, and shows each regular file to `visit` first.
-fn empty_folder(folder: &Path, prefix: &str, visit: &mut dyn FnMut(String, &Path) -> io::Result<()>) -> io::Result<()> {
+fn empty_folder(
+    folder: &Path,
+    prefix: &str,
+    visit: &mut dyn FnMut(String, &Path) -> io::Result<()>,
+) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let (path, kind) = (entry.path(), entry.file_type()?);

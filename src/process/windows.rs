@@ -12,7 +12,9 @@ use std::time::Duration;
 use std::{io, ptr};
 
 use windows_sys::Win32::Foundation::{FILETIME, HANDLE, WAIT_OBJECT_0};
-use windows_sys::Win32::System::Diagnostics::Debug::{SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode};
+use windows_sys::Win32::System::Diagnostics::Debug::{
+    SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
+};
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::{JobObjects as jobs, Threading as threading};
 
@@ -58,7 +60,11 @@ pub(super) fn stream() -> io::Result<File> {
 }
 
 fn check(succeeded: bool) -> io::Result<()> {
-    if succeeded { Ok(()) } else { Err(io::Error::last_os_error()) }
+    if succeeded {
+        Ok(())
+    } else {
+        Err(io::Error::last_os_error())
+    }
 }
 
 struct Job(OwnedHandle);
@@ -74,8 +80,12 @@ impl Job {
             let job = Self(OwnedHandle::from_raw_handle(handle));
             let class = jobs::JobObjectExtendedLimitInformation;
             check(
-                jobs::SetInformationJobObject(handle, class, (&raw const limits).cast(), size_of_val(&limits) as u32)
-                    != 0,
+                jobs::SetInformationJobObject(
+                    handle,
+                    class,
+                    (&raw const limits).cast(),
+                    size_of_val(&limits) as u32,
+                ) != 0,
             )?;
             Ok(job)
         }
@@ -88,7 +98,10 @@ impl Job {
 
     fn accounts(&self) -> jobs::JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
         let mut accounts = jobs::JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
-        let (class, size) = (jobs::JobObjectBasicAccountingInformation, size_of_val(&accounts) as u32);
+        let (class, size) = (
+            jobs::JobObjectBasicAccountingInformation,
+            size_of_val(&accounts) as u32,
+        );
         // SAFETY: the structure is passed with its own size, and stays zero if the call fails.
         unsafe {
             jobs::QueryInformationJobObject(
@@ -125,10 +138,15 @@ impl Job {
         };
         // SAFETY: each new handle is checked and then owned.
         let open = |&id: &usize| unsafe {
-            let handle = threading::OpenProcess(threading::PROCESS_QUERY_LIMITED_INFORMATION, 0, id as u32);
+            let handle =
+                threading::OpenProcess(threading::PROCESS_QUERY_LIMITED_INFORMATION, 0, id as u32);
             (!handle.is_null()).then(|| OwnedHandle::from_raw_handle(handle))
         };
-        list.ids.iter().take(list.listed as usize).filter_map(open).collect()
+        list.ids
+            .iter()
+            .take(list.listed as usize)
+            .filter_map(open)
+            .collect()
     }
 
     fn kill(&self) {
@@ -144,10 +162,20 @@ fn usage_of(process: HANDLE) -> Usage {
     // SAFETY: every pointer is to a local of the right type, which stays zero if its call fails.
     unsafe {
         K32GetProcessMemoryInfo(process, &raw mut memory, size_of_val(&memory) as u32);
-        threading::GetProcessTimes(process, &raw mut created, &raw mut exited, &raw mut kernel, &raw mut user);
+        threading::GetProcessTimes(
+            process,
+            &raw mut created,
+            &raw mut exited,
+            &raw mut kernel,
+            &raw mut user,
+        );
     }
-    let ticks = [kernel, user].map(|time| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime));
-    Usage { time: Duration::from_nanos((ticks[0] + ticks[1]) * 100), memory: memory.PeakWorkingSetSize as u64 }
+    let ticks = [kernel, user]
+        .map(|time| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime));
+    Usage {
+        time: Duration::from_nanos((ticks[0] + ticks[1]) * 100),
+        memory: memory.PeakWorkingSetSize as u64,
+    }
 }
 
 pub(super) struct Launcher {
@@ -160,7 +188,13 @@ pub(super) struct Launcher {
 }
 
 impl Launcher {
-    pub fn open(launch: &Launch, _: &[OsString], _: Start, folder: &Path, streams: &Streams) -> io::Result<Self> {
+    pub fn open(
+        launch: &Launch,
+        _: &[OsString],
+        _: Start,
+        folder: &Path,
+        streams: &Streams,
+    ) -> io::Result<Self> {
         // duipai's own job covers the moment between starting a process and putting it in a job of its own.
         static OWN_JOB: OnceLock<io::Result<Job>> = OnceLock::new();
         OWN_JOB.get_or_init(|| {
@@ -169,18 +203,34 @@ impl Launcher {
                 SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
                 threading::GetCurrentProcess()
             };
-            Job::new(jobs::JOB_OBJECT_LIMIT_BREAKAWAY_OK).and_then(|job| job.adopt(myself).map(|()| job))
+            Job::new(jobs::JOB_OBJECT_LIMIT_BREAKAWAY_OK)
+                .and_then(|job| job.adopt(myself).map(|()| job))
         });
         let streams = Streams {
             stdin: streams.stdin.try_clone()?,
             stdout: streams.stdout.try_clone()?,
             stderr: streams.stderr.try_clone()?,
         };
-        Ok(Self { launch: launch.clone(), folder: folder.to_owned(), streams, running: None, command: None })
+        Ok(Self {
+            launch: launch.clone(),
+            folder: folder.to_owned(),
+            streams,
+            running: None,
+            command: None,
+        })
     }
 
-    pub fn start(&mut self, args: &[OsString], seed: u32, piped: bool) -> io::Result<Option<Pipes>> {
-        let (program, first_args) = self.launch.command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+    pub fn start(
+        &mut self,
+        args: &[OsString],
+        seed: u32,
+        piped: bool,
+    ) -> io::Result<Option<Pipes>> {
+        let (program, first_args) = self
+            .launch
+            .command
+            .split_first()
+            .ok_or(io::ErrorKind::InvalidInput)?;
         let mut command = Command::new(program);
         command
             .args(first_args)
@@ -194,15 +244,22 @@ impl Launcher {
         if piped {
             let ((their_input, input), (output, their_output)) = (io::pipe()?, io::pipe()?);
             command.stdin(their_input).stdout(their_output);
-            pipes = Some(Pipes { input: OwnedHandle::from(input).into(), output: OwnedHandle::from(output).into() });
+            pipes = Some(Pipes {
+                input: OwnedHandle::from(input).into(),
+                output: OwnedHandle::from(output).into(),
+            });
         } else {
-            command.stdin(self.streams.stdin.try_clone()?).stdout(self.streams.stdout.try_clone()?);
+            command
+                .stdin(self.streams.stdin.try_clone()?)
+                .stdout(self.streams.stdout.try_clone()?);
         }
         let job = Job::new(jobs::JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION)?;
         // Suspended, so that it cannot start a child before it is in the job; in a new group, so that Ctrl-C misses it.
-        let mut child =
-            command.creation_flags(threading::CREATE_SUSPENDED | threading::CREATE_NEW_PROCESS_GROUP).spawn()?;
-        job.adopt(child.as_raw_handle()).inspect_err(|_| drop(child.kill()))?;
+        let mut child = command
+            .creation_flags(threading::CREATE_SUSPENDED | threading::CREATE_NEW_PROCESS_GROUP)
+            .spawn()?;
+        job.adopt(child.as_raw_handle())
+            .inspect_err(|_| drop(child.kill()))?;
         // SAFETY: the handle is open for as long as `child` lives.
         check(unsafe { NtResumeProcess(child.as_raw_handle()) } >= 0)?;
         (self.running, self.command) = (Some((child, job)), Some(command));
@@ -213,17 +270,26 @@ impl Launcher {
     pub fn wait(&mut self) -> io::Result<Option<(End, Usage)>> {
         let (child, _) = self.running.as_mut().ok_or(io::ErrorKind::NotFound)?;
         // SAFETY: the handle is open for as long as `child` lives.
-        if unsafe { threading::WaitForSingleObject(child.as_raw_handle(), TICK.as_millis() as u32) } != WAIT_OBJECT_0 {
+        if unsafe { threading::WaitForSingleObject(child.as_raw_handle(), TICK.as_millis() as u32) }
+            != WAIT_OBJECT_0
+        {
             return Ok(None);
         }
-        Ok(Some((End::Exited(child.wait()?.code().unwrap_or(1)), self.usage())))
+        Ok(Some((
+            End::Exited(child.wait()?.code().unwrap_or(1)),
+            self.usage(),
+        )))
     }
 
     pub fn usage(&self) -> Usage {
-        let Some((child, job)) = &self.running else { return Usage::default() };
+        let Some((child, job)) = &self.running else {
+            return Usage::default();
+        };
         let accounts = job.accounts();
         let whole = Usage {
-            time: Duration::from_nanos((accounts.TotalUserTime + accounts.TotalKernelTime) as u64 * 100),
+            time: Duration::from_nanos(
+                (accounts.TotalUserTime + accounts.TotalKernelTime) as u64 * 100,
+            ),
             memory: 0,
         };
         job.members()

@@ -17,7 +17,11 @@ use crate::process::{Call, Launch, Runner};
 use crate::scratch::Scratch;
 use crate::text::{self, MIB};
 
-const TOOL_LIMITS: Limits = Limits { time: Duration::from_secs(120), memory: 4096 * MIB, output: 1024 * MIB };
+const TOOL_LIMITS: Limits = Limits {
+    time: Duration::from_secs(120),
+    memory: 4096 * MIB,
+    output: 1024 * MIB,
+};
 /// A stack may be as large as the memory limit, up to this.
 const MAX_STACK: u64 = 1024 * MIB;
 
@@ -75,10 +79,14 @@ pub(super) struct Built {
 impl Builder {
     pub fn new(options: BuildOptions) -> Result<Self> {
         let temporary = std::env::temp_dir();
-        let scratch = Arc::new(Scratch::new(&std::path::absolute(&temporary)?).map_err(Error::writing(&temporary))?);
+        let scratch = Arc::new(
+            Scratch::new(&std::path::absolute(&temporary)?).map_err(Error::writing(&temporary))?,
+        );
         let (cache, makeshift) = match Cache::usual_root().and_then(|root| Cache::open(root).ok()) {
             Some(cache) => (cache, None),
-            None => scratch.folder().and_then(|folder| Ok((Cache::open(folder.path().to_owned())?, Some(folder))))?,
+            None => scratch
+                .folder()
+                .and_then(|folder| Ok((Cache::open(folder.path().to_owned())?, Some(folder))))?,
         };
         Ok(Self {
             options,
@@ -100,9 +108,26 @@ impl Builder {
         self.build_job(&self.job(spec, Role::Solution, limits, true)?)
     }
 
-    pub(super) fn job<'a>(&self, spec: &'a Spec, role: Role, limits: Limits, sanitize: bool) -> Result<Job<'a>> {
-        let bytes = if spec.language.is_some() { text::read(&spec.path, text::MAX_SOURCE)? } else { Vec::new() };
-        Ok(Job { spec, role, limits, sanitize, text: text::decode(&bytes), bytes })
+    pub(super) fn job<'a>(
+        &self,
+        spec: &'a Spec,
+        role: Role,
+        limits: Limits,
+        sanitize: bool,
+    ) -> Result<Job<'a>> {
+        let bytes = if spec.language.is_some() {
+            text::read(&spec.path, text::MAX_SOURCE)?
+        } else {
+            Vec::new()
+        };
+        Ok(Job {
+            spec,
+            role,
+            limits,
+            sanitize,
+            text: text::decode(&bytes),
+            bytes,
+        })
     }
 
     fn build_job(&self, job: &Job) -> Result<Program> {
@@ -113,7 +138,10 @@ impl Builder {
             Some(Language::Java) => other_compilers::java(self, job)?,
             Some(Language::Go) => other_compilers::go(self, job)?,
             None => Built {
-                launch: Launch { command: vec![job.spec.path.clone().into()], ..Launch::default() },
+                launch: Launch {
+                    command: vec![job.spec.path.clone().into()],
+                    ..Launch::default()
+                },
                 binary: job.spec.local.then(|| job.spec.path.clone()),
                 ..Built::default()
             },
@@ -122,24 +150,38 @@ impl Builder {
     }
 
     pub(super) fn assemble(&self, job: &Job, built: Built) -> Program {
-        let Built { mut launch, overhead, binary, entries } = built;
+        let Built {
+            mut launch,
+            overhead,
+            binary,
+            entries,
+        } = built;
         launch.stack = job.stack();
         launch.server = launch.server.filter(|_| !self.options.plain);
-        launch.environment.extend(python::ENVIRONMENT.map(|(name, value)| (name, value.into())));
+        launch
+            .environment
+            .extend(python::ENVIRONMENT.map(|(name, value)| (name, value.into())));
         launch.environment.push(("ONLINE_JUDGE", "true".into()));
         if let (None, Ok(here)) = (std::env::var_os("CLASSPATH"), std::env::current_dir()) {
             launch.environment.push(("CLASSPATH", here.into()));
         }
         let binary = binary.and_then(|path| text::read(&path, 64 * MIB).ok());
-        let content = if job.spec.language.is_some() { Some(&job.bytes) } else { binary.as_ref() };
+        let content = if job.spec.language.is_some() {
+            Some(&job.bytes)
+        } else {
+            binary.as_ref()
+        };
         let mut input_names = Vec::new();
         if matches!(job.role, Role::Solution | Role::Brute) {
             let found = file_io::input_names(job, binary.as_deref());
-            found
-                .outside
+            found.outside.into_iter().for_each(|path| {
+                self.note(msg!("program.outside_file", name = job.spec.text, path))
+            });
+            input_names = found
+                .inside
                 .into_iter()
-                .for_each(|path| self.note(msg!("program.outside_file", name = job.spec.text, path)));
-            input_names = found.inside.into_iter().chain(self.options.input_file.clone()).collect();
+                .chain(self.options.input_file.clone())
+                .collect();
         }
         Program {
             spec: job.spec.clone(),
@@ -158,7 +200,10 @@ impl Builder {
     }
 
     pub(super) fn note(&self, note: Message) {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner).push(note);
+        self.notes
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(note);
     }
 
     /// What the user should know about the builds so far.
@@ -170,7 +215,13 @@ impl Builder {
     pub(super) fn run_tool(&self, command: Vec<OsString>, folder: &Path) -> Result<Outcome> {
         let temporary = self.scratch.folder()?;
         let environment = vec![("TMPDIR", temporary.path().into())];
-        let launch = Launch { command, environment, stack: 64 * MIB, folder: Some(folder.to_owned()), server: None };
+        let launch = Launch {
+            command,
+            environment,
+            stack: 64 * MIB,
+            folder: Some(folder.to_owned()),
+            server: None,
+        };
         Runner::new(launch, Arc::clone(&self.scratch)).run(&Call::new(TOOL_LIMITS, Start::Plain))
     }
 
@@ -183,22 +234,40 @@ impl Builder {
         compile: impl Fn(&Path) -> Result<Vec<String>>,
     ) -> Result<Entry> {
         let name = job.spec.file_name();
-        let own = [env!("CARGO_PKG_VERSION").as_bytes(), name.as_bytes(), &job.bytes];
+        let own = [
+            env!("CARGO_PKG_VERSION").as_bytes(),
+            name.as_bytes(),
+            &job.bytes,
+        ];
         let source_key = text::digest(recipe.iter().map(String::as_bytes).chain(own));
         let key = |included: &str| {
-            let contents = included.lines().map(|name| fs::read(job.spec.folder().join(name)).ok());
-            Some(text::digest(contents.chain([Some(source_key.clone().into())]).collect::<Option<Vec<_>>>()?))
+            let contents = included
+                .lines()
+                .map(|name| fs::read(job.spec.folder().join(name)).ok());
+            Some(text::digest(
+                contents
+                    .chain([Some(source_key.clone().into())])
+                    .collect::<Option<Vec<_>>>()?,
+            ))
         };
-        if let Some(entry) = self.cache.memo(&source_key).and_then(|included| self.cache.get(&key(&included)?)) {
+        if let Some(entry) = self
+            .cache
+            .memo(&source_key)
+            .and_then(|included| self.cache.get(&key(&included)?))
+        {
             return Ok(entry);
         }
         let workshop = self.cache.workshop()?;
         let started = fs::metadata(workshop.path())?.modified()?;
         let included = compile(workshop.path())?.join("\n");
         let now = std::time::SystemTime::now();
-        let touched = |name| fs::metadata(job.spec.folder().join(name)).and_then(|about| about.modified());
-        let header_changed = included.lines().any(|name| touched(name).is_ok_and(|time| started < time && time <= now));
-        let steady = !header_changed && fs::read(&job.spec.path).is_ok_and(|bytes| bytes == job.bytes);
+        let touched =
+            |name| fs::metadata(job.spec.folder().join(name)).and_then(|about| about.modified());
+        let header_changed = included
+            .lines()
+            .any(|name| touched(name).is_ok_and(|time| started < time && time <= now));
+        let steady =
+            !header_changed && fs::read(&job.spec.path).is_ok_and(|bytes| bytes == job.bytes);
         // What was saved during its own build is used this once, under a key that nothing will ask for.
         let key = key(&included)
             .filter(|_| steady)
@@ -209,7 +278,11 @@ impl Builder {
     }
 
     /// The cached folder that `fill` makes from `recipe` alone.
-    pub(super) fn cached(&self, recipe: &[&str], fill: impl FnOnce(&Path) -> Result<()>) -> Result<Entry> {
+    pub(super) fn cached(
+        &self,
+        recipe: &[&str],
+        fill: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<Entry> {
         let key = text::digest(recipe);
         if let Some(entry) = self.cache.get(&key) {
             return Ok(entry);
@@ -234,15 +307,31 @@ impl Tool {
     /// The first of `names` that is installed.
     pub fn find(names: &[&str], advice: Message) -> Result<Self> {
         let found = names.iter().find_map(|name| which::which(name).ok());
-        let path = std::path::absolute(found.ok_or_else(|| msg!("program.no_tool", tool = names[0], advice))?)?;
+        let path = std::path::absolute(
+            found.ok_or_else(|| msg!("program.no_tool", tool = names[0], advice))?,
+        )?;
         let about = fs::metadata(&path)?;
-        let modified = about.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+        let modified = about
+            .modified()?
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default();
         let real = fs::canonicalize(&path).unwrap_or_else(|_| path.clone());
-        Ok(Self { version: format!("{} {} {} {modified:?}", path.display(), real.display(), about.len()), path })
+        Ok(Self {
+            version: format!(
+                "{} {} {} {modified:?}",
+                path.display(),
+                real.display(),
+                about.len()
+            ),
+            path,
+        })
     }
 
     pub fn command<T: Into<OsString>>(&self, args: impl IntoIterator<Item = T>) -> Vec<OsString> {
-        [self.path.clone().into()].into_iter().chain(args.into_iter().map(Into::into)).collect()
+        [self.path.clone().into()]
+            .into_iter()
+            .chain(args.into_iter().map(Into::into))
+            .collect()
     }
 }
 
@@ -251,19 +340,45 @@ pub(super) fn require_success(job: &Job, outcome: &Outcome) -> Result<()> {
     if outcome.end.is_clean() {
         return Ok(());
     }
-    let output = text::decode(&[outcome.output.as_slice(), &outcome.stderr].concat()).replace("\r\n", "\n");
-    let output = if output.trim().is_empty() { outcome.end.describe(&TOOL_LIMITS).to_string() } else { output };
-    Err(msg!("program.compile_error", name = job.spec.text, output = output.trim_end()).into())
+    let output =
+        text::decode(&[outcome.output.as_slice(), &outcome.stderr].concat()).replace("\r\n", "\n");
+    let output = if output.trim().is_empty() {
+        outcome.end.describe(&TOOL_LIMITS).to_string()
+    } else {
+        output
+    };
+    Err(msg!(
+        "program.compile_error",
+        name = job.spec.text,
+        output = output.trim_end()
+    )
+    .into())
 }
 
 pub(super) fn executable(folder: &Path) -> PathBuf {
-    folder.join("program").with_extension(std::env::consts::EXE_EXTENSION)
+    folder
+        .join("program")
+        .with_extension(std::env::consts::EXE_EXTENSION)
 }
 
 /// The prerequisites of the first rule of a makefile, as compilers write them, without the source itself.
 pub(super) fn prerequisites(makefile: &Path) -> Vec<String> {
-    let text = text::decode(&fs::read(makefile).unwrap_or_default()).replace("\r\n", "\n").replace("\\\n", " ");
-    let rule = text.lines().next().and_then(|rule| rule.split_once(": ")).map_or("", |(_, files)| files);
-    let unescape = |name: &str| name.replace('\0', " ").replace("\\#", "#").replace("$$", "$");
-    rule.replace("\\ ", "\0").split_ascii_whitespace().skip(1).map(unescape).collect()
+    let text = text::decode(&fs::read(makefile).unwrap_or_default())
+        .replace("\r\n", "\n")
+        .replace("\\\n", " ");
+    let rule = text
+        .lines()
+        .next()
+        .and_then(|rule| rule.split_once(": "))
+        .map_or("", |(_, files)| files);
+    let unescape = |name: &str| {
+        name.replace('\0', " ")
+            .replace("\\#", "#")
+            .replace("$$", "$")
+    };
+    rule.replace("\\ ", "\0")
+        .split_ascii_whitespace()
+        .skip(1)
+        .map(unescape)
+        .collect()
 }

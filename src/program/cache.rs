@@ -27,13 +27,18 @@ pub struct Entry {
 
 impl Cache {
     pub fn usual_root() -> Option<PathBuf> {
-        let chosen = std::env::var_os("DUIPAI_CACHE").filter(|root| !root.is_empty()).map(PathBuf::from);
+        let chosen = std::env::var_os("DUIPAI_CACHE")
+            .filter(|root| !root.is_empty())
+            .map(PathBuf::from);
         std::path::absolute(chosen.or_else(|| Some(dirs::cache_dir()?.join("duipai")))?).ok()
     }
 
     pub fn open(root: PathBuf) -> io::Result<Self> {
         fs::create_dir_all(&root)?;
-        Ok(Self { scratch: Scratch::new(&root)?, root })
+        Ok(Self {
+            scratch: Scratch::new(&root)?,
+            root,
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -47,17 +52,26 @@ impl Cache {
 
     pub fn get(&self, key: &str) -> Option<Entry> {
         let folder = self.root.join(key);
-        let in_use = File::options().read(true).write(true).open(folder.join(IN_USE)).ok()?;
+        let in_use = File::options()
+            .read(true)
+            .write(true)
+            .open(folder.join(IN_USE))
+            .ok()?;
         // Without locks or times the entry still works; it is only evicted less wisely.
         let _ = (in_use.lock_shared(), in_use.set_modified(SystemTime::now()));
-        folder.join(IN_USE).exists().then_some(Entry { folder, _in_use: in_use })
+        folder.join(IN_USE).exists().then_some(Entry {
+            folder,
+            _in_use: in_use,
+        })
     }
 
     pub fn put(&self, key: &str, built: TempDir) -> io::Result<Entry> {
         File::create(built.path().join(IN_USE))?;
         let renamed = fs::rename(built.path(), self.root.join(key));
         // If the rename failed because another run got there first, its entry is as good.
-        let entry = self.get(key).ok_or_else(|| renamed.err().unwrap_or(io::ErrorKind::NotFound.into()))?;
+        let entry = self
+            .get(key)
+            .ok_or_else(|| renamed.err().unwrap_or(io::ErrorKind::NotFound.into()))?;
         self.evict();
         Ok(entry)
     }
@@ -71,34 +85,59 @@ impl Cache {
         let workshop = self.workshop()?;
         let mut file = tempfile::NamedTempFile::new_in(workshop.path())?;
         file.write_all(text.as_bytes())?;
-        file.persist(self.root.join(key).with_extension("memo")).map(drop).map_err(|failed| failed.error)
+        file.persist(self.root.join(key).with_extension("memo"))
+            .map(drop)
+            .map_err(|failed| failed.error)
     }
 
     /// Removes the least recently used entries that no run is using, until the cache fits its limit.
     fn evict(&self) {
-        let chosen = std::env::var("DUIPAI_CACHE_SIZE").ok().and_then(|size| crate::options::parse_size(&size).ok());
+        let chosen = std::env::var("DUIPAI_CACHE_SIZE")
+            .ok()
+            .and_then(|size| crate::options::parse_size(&size).ok());
         let is_ours = |path: &PathBuf| {
             let stem = path.file_stem().unwrap_or_default().as_encoded_bytes();
             stem.len() == KEY_LEN && stem.iter().all(u8::is_ascii_hexdigit)
         };
         let described = |path: PathBuf| {
-            let marker = if path.is_dir() { path.join(IN_USE) } else { path.clone() };
-            Some((fs::metadata(&marker).ok()?.modified().ok()?, size_of_tree(&path), marker, path))
+            let marker = if path.is_dir() {
+                path.join(IN_USE)
+            } else {
+                path.clone()
+            };
+            Some((
+                fs::metadata(&marker).ok()?.modified().ok()?,
+                size_of_tree(&path),
+                marker,
+                path,
+            ))
         };
-        let mut entries: Vec<_> = paths_in(&self.root).filter(is_ours).filter_map(described).collect();
+        let mut entries: Vec<_> = paths_in(&self.root)
+            .filter(is_ours)
+            .filter_map(described)
+            .collect();
         entries.sort();
         let mut total: u64 = entries.iter().map(|(_, size, ..)| size).sum();
         for (_, size, marker, path) in entries {
             if total <= chosen.unwrap_or(DEFAULT_LIMIT) {
                 break;
             }
-            let Some(lock) = File::open(marker).ok().filter(|lock| lock.try_lock().is_ok()) else { continue };
+            let Some(lock) = File::open(marker)
+                .ok()
+                .filter(|lock| lock.try_lock().is_ok())
+            else {
+                continue;
+            };
             if crate::process::HOST == crate::process::Host::Windows {
                 // Windows cannot move a folder that holds an open file, which also protects an entry in use.
                 drop(lock);
             }
             // Moved first, so that a kill cannot leave half an entry under a valid name.
-            if self.workshop().and_then(|bin| fs::rename(&path, bin.path().join("evicted"))).is_ok() {
+            if self
+                .workshop()
+                .and_then(|bin| fs::rename(&path, bin.path().join("evicted")))
+                .is_ok()
+            {
                 total -= size;
             }
         }
@@ -106,7 +145,11 @@ impl Cache {
 }
 
 fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
 }
 
 fn size_of_tree(path: &Path) -> u64 {

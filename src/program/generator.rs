@@ -21,11 +21,17 @@ pub struct ProgramGenerator {
 impl ProgramGenerator {
     pub fn new(program: Program, builder: Arc<Builder>, first: CaseId) -> Result<Self> {
         // Forked copies share their addresses, so a generator seeded from one would repeat itself.
-        let output = |start| run(&program, first, Call::new(Limits::HELPER, start)).map(|outcome| outcome.output);
+        let output = |start| {
+            run(&program, first, Call::new(Limits::HELPER, start)).map(|outcome| outcome.output)
+        };
         if program.is_warm() && output(Start::Warm)? != output(Start::Plain)? {
             program.cool();
         }
-        Ok(Self { program, builder, taped: OnceLock::new() })
+        Ok(Self {
+            program,
+            builder,
+            taped: OnceLock::new(),
+        })
     }
 }
 
@@ -33,7 +39,11 @@ impl ProgramGenerator {
 pub(super) fn run(program: &Program, id: CaseId, call: Call) -> Result<Outcome> {
     let seed = [id.argument().to_string().into()];
     let mut outcome = program.run(Call {
-        args: if program.spec.has_seed_marker() { &[] } else { &seed },
+        args: if program.spec.has_seed_marker() {
+            &[]
+        } else {
+            &seed
+        },
         seed: id.argument(),
         ..call
     })?;
@@ -50,7 +60,9 @@ impl Generator for ProgramGenerator {
         if outcome.end.is_clean() {
             return Ok(outcome.output.into());
         }
-        Err(outcome.fault(self.program.title(), &Limits::HELPER).on_case(Some(id), None))
+        Err(outcome
+            .fault(self.program.title(), &Limits::HELPER)
+            .on_case(Some(id), None))
     }
 
     fn taped(&self) -> Result<Result<&dyn Taped, Message>> {
@@ -61,7 +73,12 @@ impl Generator for ProgramGenerator {
             };
             self.taped.get_or_init(|| built);
         }
-        Ok(self.taped.wait().as_ref().map(|taped| taped as &dyn Taped).map_err(Message::clone))
+        Ok(self
+            .taped
+            .wait()
+            .as_ref()
+            .map(|taped| taped as &dyn Taped)
+            .map_err(Message::clone))
     }
 
     fn program(&self) -> Option<&Program> {

@@ -29,8 +29,13 @@ use crate::outcome::{End, Limits, Outcome, Solver, Start};
 use crate::process::{Call, Pipes, Runner};
 
 /// What a runtime prints when it is refused memory, which is the program's MLE and not a crash.
-const OUT_OF_MEMORY: [&str; 5] =
-    ["std::bad_alloc", "java.lang.OutOfMemoryError", "\nMemoryError", "memory allocation of", "runtime: out of memory"];
+const OUT_OF_MEMORY: [&str; 5] = [
+    "std::bad_alloc",
+    "java.lang.OutOfMemoryError",
+    "\nMemoryError",
+    "memory allocation of",
+    "runtime: out of memory",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -108,22 +113,42 @@ impl Program {
         ended: &dyn Fn(End),
         dismissed: &AtomicBool,
     ) -> Result<Outcome> {
-        self.prepared(call, |call| self.runner.converse(call, connect, ended, dismissed))
+        self.prepared(call, |call| {
+            self.runner.converse(call, connect, ended, dismissed)
+        })
     }
 
     fn prepared(&self, call: Call, run: impl FnOnce(&Call) -> Result<Outcome>) -> Result<Outcome> {
         let own = self.spec.args.iter().map(|arg| match self.role {
-            Role::Generator if arg.to_string_lossy().contains(spec::SEED) => {
-                arg.to_string_lossy().replace(spec::SEED, &call.seed.to_string()).into()
-            }
+            Role::Generator if arg.to_string_lossy().contains(spec::SEED) => arg
+                .to_string_lossy()
+                .replace(spec::SEED, &call.seed.to_string())
+                .into(),
             _ => arg.clone(),
         });
         let args: Vec<OsString> = own.chain(call.args.iter().cloned()).collect();
-        let inputs = self.input_names.iter().map(|name| (name.as_str(), call.stdin));
+        let inputs = self
+            .input_names
+            .iter()
+            .map(|name| (name.as_str(), call.stdin));
         let files: Vec<_> = inputs.chain(call.files.iter().copied()).collect();
-        let Limits { time, memory, output } = call.limits;
-        let limits = Limits { time: time + self.overhead.time, memory: memory + self.overhead.memory, output };
-        let mut outcome = run(&Call { args: &args, files: &files, limits, ..call }).map_err(|error| match error {
+        let Limits {
+            time,
+            memory,
+            output,
+        } = call.limits;
+        let limits = Limits {
+            time: time + self.overhead.time,
+            memory: memory + self.overhead.memory,
+            output,
+        };
+        let mut outcome = run(&Call {
+            args: &args,
+            files: &files,
+            limits,
+            ..call
+        })
+        .map_err(|error| match error {
             Error::Refused(cause) => msg!("program.cannot_run", who = self.title(), cause).into(),
             other => other,
         })?;
@@ -149,7 +174,10 @@ impl Program {
 
 impl Solver for Program {
     fn answer(&self, case: &Case, limits: &Limits, start: Start) -> Result<Outcome> {
-        self.run(Call { stdin: &case.input, ..Call::new(*limits, start) })
+        self.run(Call {
+            stdin: &case.input,
+            ..Call::new(*limits, start)
+        })
     }
 
     fn name(&self) -> &str {

@@ -38,25 +38,45 @@ static PIECE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The rewritten text of each file. The generator itself comes last.
-pub(super) fn rewrite_all<'a>(files: &[(&'a str, String)], is_cpp: bool, remainders: bool) -> Vec<(&'a str, String)> {
+pub(super) fn rewrite_all<'a>(
+    files: &[(&'a str, String)],
+    is_cpp: bool,
+    remainders: bool,
+) -> Vec<(&'a str, String)> {
     let is_testlib = |text: &str| text.contains("class random_t") && text.contains("_TESTLIB_H_");
     let has_testlib = files.iter().any(|(_, text)| is_testlib(text));
     let mut rewritten: Vec<(&str, String)> = Vec::new();
     for (name, text) in files {
         rewritten.push((
             name,
-            if is_testlib(text) { hook_testlib(text) } else { rewrite(text, is_cpp, remainders, has_testlib) },
+            if is_testlib(text) {
+                hook_testlib(text)
+            } else {
+                rewrite(text, is_cpp, remainders, has_testlib)
+            },
         ));
     }
     // <random> brings <cmath>, whose `y1` breaks programs that did not ask for it.
     let uses = |names: &[&str]| {
-        rewritten.iter().any(|(_, text)| names.iter().any(|name| text.contains(&format!("duipai_{name}"))))
+        rewritten.iter().any(|(_, text)| {
+            names
+                .iter()
+                .any(|name| text.contains(&format!("duipai_{name}")))
+        })
     };
-    let switches = [("ENGINES", uses(&FROM_RANDOM)), ("SHUFFLES", uses(&SHUFFLES))];
-    let switches: String =
-        switches.iter().map(|(name, on)| format!("#define DUIPAI_{name} {}\n", u8::from(*on))).collect();
+    let switches = [
+        ("ENGINES", uses(&FROM_RANDOM)),
+        ("SHUFFLES", uses(&SHUFFLES)),
+    ];
+    let switches: String = switches
+        .iter()
+        .map(|(name, on)| format!("#define DUIPAI_{name} {}\n", u8::from(*on)))
+        .collect();
     if let Some((_, generator)) = rewritten.last_mut() {
-        generator.insert_str(0, &format!("{switches}#include \"{SHIM_HEADER}\"\n#line 1\n"));
+        generator.insert_str(
+            0,
+            &format!("{switches}#include \"{SHIM_HEADER}\"\n#line 1\n"),
+        );
     }
     rewritten
 }
@@ -65,10 +85,14 @@ pub(super) fn rewrite_all<'a>(files: &[(&'a str, String)], is_cpp: bool, remaind
 pub fn rewrite(source: &str, is_cpp: bool, remainders: bool, has_testlib: bool) -> String {
     let replace = |piece: &Captures| match &piece[0] {
         // The spaces matter: `%:` is a digraph.
-        code if remainders && (code == "%" || (piece.name("call").is_some() && code.ends_with('%'))) => {
+        code if remainders
+            && (code == "%" || (piece.name("call").is_some() && code.ends_with('%'))) =>
+        {
             format!("{code} duipai_remainder_tag() % ")
         }
-        word if FROM_RANDOM.contains(&word) || (SHUFFLES.contains(&word) && !has_testlib) => format!("duipai_{word}"),
+        word if FROM_RANDOM.contains(&word) || (SHUFFLES.contains(&word) && !has_testlib) => {
+            format!("duipai_{word}")
+        }
         other => other.to_owned(),
     };
     match (is_cpp, remainders) {
@@ -83,12 +107,18 @@ pub fn rewrite(source: &str, is_cpp: bool, remainders: bool, has_testlib: bool) 
 fn rewrite_c_remainders(source: &str) -> String {
     let mut text = String::new();
     let mut copied = 0;
-    for call in
-        PIECE.captures_iter(source).filter_map(|piece| piece.name("call")).filter(|call| call.as_str().ends_with('%'))
+    for call in PIECE
+        .captures_iter(source)
+        .filter_map(|piece| piece.name("call"))
+        .filter(|call| call.as_str().ends_with('%'))
     {
         let start = call.end();
         if let Some(len) = operand_len(&source[start..]).filter(|_| start >= copied) {
-            text.push_str(&format!("{} DUIPAI_MODULUS({})", &source[copied..start], &source[start..start + len]));
+            text.push_str(&format!(
+                "{} DUIPAI_MODULUS({})",
+                &source[copied..start],
+                &source[start..start + len]
+            ));
             copied = start + len;
         }
     }
@@ -105,8 +135,12 @@ fn operand_len(text: &str) -> Option<usize> {
             ' ' if !started => continue,
             _ if depth > 0 || letter.is_alphanumeric() || "_.".contains(letter) => {}
             _ => {
-                return Some(at)
-                    .filter(|_| started && !["->", "++", "--"].iter().any(|suffix| text[at..].starts_with(suffix)));
+                return Some(at).filter(|_| {
+                    started
+                        && !["->", "++", "--"]
+                            .iter()
+                            .any(|suffix| text[at..].starts_with(suffix))
+                });
             }
         }
         started = true;
@@ -125,9 +159,16 @@ fn hook_testlib(header: &str) -> String {
             "long long next(long long n) {",
             "long long next(long long n) { return duipai_draw(0, n - 1, real_next(n)); } long long real_next(long long n) {",
         ),
-        ("double next() {", "double next() { return duipai_fraction(real_next()); } double real_next() {"),
+        (
+            "double next() {",
+            "double next() { return duipai_fraction(real_next()); } double real_next() {",
+        ),
     ];
-    hooks.iter().fold(header.to_owned(), |text, (plain, hooked)| text.replacen(plain, hooked, 1))
+    hooks
+        .iter()
+        .fold(header.to_owned(), |text, (plain, hooked)| {
+            text.replacen(plain, hooked, 1)
+        })
 }
 
 #[cfg(test)]
@@ -136,16 +177,19 @@ mod tests {
 
     #[test]
     fn only_code_is_rewritten() {
-        let source =
-            "#if 5 % 2\nstd::mt19937 r; x %= 1'000; printf(\"%d mt19937\", r()%n, '%'); // a % b\nT operator%(T);";
+        let source = "#if 5 % 2\nstd::mt19937 r; x %= 1'000; printf(\"%d mt19937\", r()%n, '%'); // a % b\nT operator%(T);";
         let expected = "#if 5 % 2\nstd::duipai_mt19937 r; x %= 1'000; printf(\"%d mt19937\", r()% duipai_remainder_tag() % n, '%'); // a % b\nT operator%(T);";
         assert_eq!(rewrite(source, true, true, false), expected);
     }
 
     #[test]
     fn c_marks_the_modulus_of_rand() {
-        let rewritten =
-            rewrite("a = rand() % (r - l + 1) + l, b = rand()%n*2, c = i % 2, d = rand() % p->n;", false, true, false);
+        let rewritten = rewrite(
+            "a = rand() % (r - l + 1) + l, b = rand()%n*2, c = i % 2, d = rand() % p->n;",
+            false,
+            true,
+            false,
+        );
         assert_eq!(
             rewritten,
             "a = rand() % DUIPAI_MODULUS( (r - l + 1)) + l, b = rand()% DUIPAI_MODULUS(n)*2, c = i % 2, d = rand() % p->n;"

@@ -53,16 +53,30 @@ pub struct Spec {
 
 impl Spec {
     pub fn parse(text: &str) -> Result<Self> {
-        let words = if local_file(text).is_some() { vec![text.to_owned()] } else { Self::split(text)? };
-        let Some((first, rest)) = words.split_first() else { return Err(msg!("program.empty").into()) };
+        let words = if local_file(text).is_some() {
+            vec![text.to_owned()]
+        } else {
+            Self::split(text)?
+        };
+        let Some((first, rest)) = words.split_first() else {
+            return Err(msg!("program.empty").into());
+        };
         let language = Language::of(Path::new(first));
         let local = local_file(first);
         let on_path = || which::which(first).ok().filter(|_| language.is_none());
         let Some(path) = local.clone().or_else(on_path) else {
-            let name = if Language::of(Path::new(text)).is_some() && language.is_none() { text } else { first };
+            let name = if Language::of(Path::new(text)).is_some() && language.is_none() {
+                text
+            } else {
+                first
+            };
             return Err(msg!("program.not_found", name).into());
         };
-        let text = if language.is_some() { text.strip_prefix("./").unwrap_or(text) } else { text };
+        let text = if language.is_some() {
+            text.strip_prefix("./").unwrap_or(text)
+        } else {
+            text
+        };
         let path = std::path::absolute(&path).map_err(Error::reading(&path))?;
         Ok(Self {
             text: text.to_owned(),
@@ -79,7 +93,9 @@ impl Spec {
     }
 
     pub fn has_seed_marker(&self) -> bool {
-        self.args.iter().any(|arg| arg.to_string_lossy().contains(SEED))
+        self.args
+            .iter()
+            .any(|arg| arg.to_string_lossy().contains(SEED))
     }
 
     pub fn folder(&self) -> &Path {
@@ -87,27 +103,46 @@ impl Spec {
     }
 
     pub fn file_name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        self.path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
     }
 }
 
 fn split_for(host: Host, line: &str) -> Option<Vec<String>> {
     const BACKSLASH: &str = "\u{e000}";
-    let guarded = if host == Host::Windows { line.replace('\\', BACKSLASH) } else { line.to_owned() };
-    Some(shlex::split(&guarded)?.into_iter().map(|word| word.replace(BACKSLASH, "\\")).collect())
+    let guarded = if host == Host::Windows {
+        line.replace('\\', BACKSLASH)
+    } else {
+        line.to_owned()
+    };
+    Some(
+        shlex::split(&guarded)?
+            .into_iter()
+            .map(|word| word.replace(BACKSLASH, "\\"))
+            .collect(),
+    )
 }
 
 fn local_file(name: &str) -> Option<PathBuf> {
-    [name.to_owned(), format!("{name}{}", std::env::consts::EXE_SUFFIX)]
-        .into_iter()
-        .map(PathBuf::from)
-        .find(|path| path.is_file())
+    [
+        name.to_owned(),
+        format!("{name}{}", std::env::consts::EXE_SUFFIX),
+    ]
+    .into_iter()
+    .map(PathBuf::from)
+    .find(|path| path.is_file())
 }
 
 /// Makes an argument that names a file or folder here absolute, so that it still does from the private folder.
 fn anchored(arg: &str) -> OsString {
     let names_a_path = Path::new(arg).exists() && arg.parse::<f64>().is_err();
-    std::path::absolute(arg).ok().filter(|_| names_a_path).map_or_else(|| arg.into(), OsString::from)
+    std::path::absolute(arg)
+        .ok()
+        .filter(|_| names_a_path)
+        .map_or_else(|| arg.into(), OsString::from)
 }
 
 #[cfg(test)]

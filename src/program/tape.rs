@@ -37,25 +37,42 @@ impl TapedProgram {
     pub(super) fn build(builder: &Builder, spec: &Spec) -> Result<Self> {
         let program = match spec.language {
             Some(Language::Python) => builder.build(spec, Role::Generator, Limits::HELPER)?,
-            Some(Language::Cpp | Language::C) if HOST != Host::Mac => {
-                instrument(builder, &builder.job(spec, Role::Generator, Limits::HELPER, false)?)?
-            }
+            Some(Language::Cpp | Language::C) if HOST != Host::Mac => instrument(
+                builder,
+                &builder.job(spec, Role::Generator, Limits::HELPER, false)?,
+            )?,
             _ => return Err(msg!("tape.unsupported").into()),
         };
-        Ok(Self { program, usual_time: OnceLock::new() })
+        Ok(Self {
+            program,
+            usual_time: OnceLock::new(),
+        })
     }
 
     fn run(&self, id: CaseId, given: &str, limits: Limits) -> Result<Replayed> {
         let outcome = generator::run(
             &self.program,
             id,
-            Call { files: &[(GIVEN, given.as_bytes())], ..Call::new(limits, Start::Warm) },
+            Call {
+                files: &[(GIVEN, given.as_bytes())],
+                ..Call::new(limits, Start::Warm)
+            },
         )?;
         self.usual_time.get_or_init(|| outcome.time);
-        let Some(made) = outcome.file(MADE).filter(|_| outcome.end.is_clean()) else { return Ok(Replayed::default()) };
+        let Some(made) = outcome.file(MADE).filter(|_| outcome.end.is_clean()) else {
+            return Ok(Replayed::default());
+        };
         let numbers: Vec<i64> = text::tokens(made).filter_map(text::integer).collect();
-        let draw = |&[lane, value, low, high]: &[i64; 4]| Draw { lane: lane as u64, value, low, high };
-        Ok(Replayed { tape: numbers.as_chunks().0.iter().map(draw).collect(), case: Some(outcome.output.into()) })
+        let draw = |&[lane, value, low, high]: &[i64; 4]| Draw {
+            lane: lane as u64,
+            value,
+            low,
+            high,
+        };
+        Ok(Replayed {
+            tape: numbers.as_chunks().0.iter().map(draw).collect(),
+            case: Some(outcome.output.into()),
+        })
     }
 }
 
@@ -70,7 +87,11 @@ impl Taped for TapedProgram {
             let _ = writeln!(given, "{} {}", draw.lane, draw.value);
         }
         let usual = self.usual_time.get().copied().unwrap_or_default();
-        self.run(id, &given, Limits::HELPER.with_time(REPLAY_TIME + usual * 10))
+        self.run(
+            id,
+            &given,
+            Limits::HELPER.with_time(REPLAY_TIME + usual * 10),
+        )
     }
 }
 
@@ -79,28 +100,42 @@ fn instrument(builder: &Builder, job: &Job) -> Result<Program> {
     let plain = Compiler::new(builder, job)?.build()?;
     let standard = fs::read_to_string(plain.folder.join(cpp::STANDARD))?;
     let included = fs::read_to_string(plain.folder.join(INCLUDED))?;
-    let beside =
-        |name: &&str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-    let headers = included
-        .lines()
-        .filter(beside)
-        .filter_map(|name| Some((name, text::decode(&fs::read(job.spec.folder().join(name)).ok()?))));
+    let beside = |name: &&str| {
+        Path::new(name)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    };
+    let headers = included.lines().filter(beside).filter_map(|name| {
+        Some((
+            name,
+            text::decode(&fs::read(job.spec.folder().join(name)).ok()?),
+        ))
+    });
     let name = job.spec.file_name();
     let files: Vec<(&str, String)> = headers.chain([(name.as_str(), job.text.clone())]).collect();
 
     // Without optimization each call in the source stays a call, so that its address can name a lane.
-    let compiler = Compiler::new(builder, job)?.with(&["-O0", "-w", "-fno-omit-frame-pointer"], cpp::TAPE);
+    let compiler =
+        Compiler::new(builder, job)?.with(&["-O0", "-w", "-fno-omit-frame-pointer"], cpp::TAPE);
     let recipe = [compiler.recipe(), vec![HEADER.to_owned(), standard.clone()]].concat();
     let entry = builder.compiled(job, &recipe, |folder| {
         let copies = folder.join("copies");
         // The `%` trick is the likeliest to be refused, and the draws can be edited without it, only less well.
         for remainders in [true, false] {
-            for (name, text) in rewrite::rewrite_all(&files, job.spec.language == Some(Language::Cpp), remainders) {
+            for (name, text) in
+                rewrite::rewrite_all(&files, job.spec.language == Some(Language::Cpp), remainders)
+            {
                 fs::create_dir_all(copies.join(name).parent().unwrap_or(&copies))?;
                 fs::write(copies.join(name), text)?;
             }
             fs::write(copies.join(rewrite::SHIM_HEADER), HEADER)?;
-            let outcome = compiler.link(&copies.join(&name), &standard, vec!["-I.".into()], true, folder)?;
+            let outcome = compiler.link(
+                &copies.join(&name),
+                &standard,
+                vec!["-I.".into()],
+                true,
+                folder,
+            )?;
             if outcome.end.is_clean() {
                 fs::remove_dir_all(&copies)?;
                 return Ok(included.lines().map(String::from).collect());

@@ -33,7 +33,12 @@ pub struct Page {
 impl Page {
     pub fn add(&mut self, style: Style, text: impl ToString) -> &mut Self {
         let visible = text::visible(text.to_string().as_bytes());
-        self.text.push_str(&style.force_styling(self.coloured).apply_to(visible).to_string());
+        self.text.push_str(
+            &style
+                .force_styling(self.coloured)
+                .apply_to(visible)
+                .to_string(),
+        );
         self
     }
 
@@ -54,7 +59,10 @@ impl Page {
         self.add(STRONG, heading).end_line();
         for line in &window.lines {
             self.plain("    ")
-                .add(if line.is_note { FAINT } else { Style::new() }, &line.before)
+                .add(
+                    if line.is_note { FAINT } else { Style::new() },
+                    &line.before,
+                )
                 .add(BAD.underlined(), &line.marked)
                 .line(&line.after);
             if let Some(carets) = line.carets() {
@@ -71,14 +79,25 @@ pub struct Console {
 
 impl Console {
     pub fn new(json: bool) -> Self {
-        Self { json, meter: Meter::new() }
+        Self {
+            json,
+            meter: Meter::new(),
+        }
     }
 
     fn print(&self, is_result: bool, fill: impl FnOnce(&mut Page)) {
         let to_stdout = is_result && !self.json;
         let allowed = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        let coloured = allowed && if to_stdout { console::colors_enabled() } else { console::colors_enabled_stderr() };
-        let mut page = Page { text: String::new(), coloured };
+        let coloured = allowed
+            && if to_stdout {
+                console::colors_enabled()
+            } else {
+                console::colors_enabled_stderr()
+            };
+        let mut page = Page {
+            text: String::new(),
+            coloured,
+        };
         fill(&mut page);
         // If nobody is reading any more, the exit code still tells.
         let _ = self.meter.aside(|| {
@@ -99,11 +118,15 @@ impl Console {
     }
 
     pub fn heading(&self, message: &Message) {
-        self.print(false, |page| _ = page.end_line().add(STRONG, message).end_line());
+        self.print(false, |page| {
+            _ = page.end_line().add(STRONG, message).end_line()
+        });
     }
 
     pub fn warn(&self, message: &Message) {
-        self.print(false, |page| _ = page.add(DOUBT, msg!("common.warning")).line(message));
+        self.print(false, |page| {
+            _ = page.add(DOUBT, msg!("common.warning")).line(message)
+        });
     }
 
     pub fn error(&self, error: &Error) {
@@ -111,7 +134,12 @@ impl Console {
             page.add(BAD, msg!("common.error")).line(error.message());
             let Error::Fault(fault) = error else { return };
             if let Some(id) = fault.case {
-                page.line(msg!("fault.case", seed = id.seed, case = id.index, argument = id.argument()));
+                page.line(msg!(
+                    "fault.case",
+                    seed = id.seed,
+                    case = id.index,
+                    argument = id.argument()
+                ));
             }
             if let Some(input) = &fault.input {
                 page.block(msg!("failure.input"), &excerpt::head(input));
@@ -129,7 +157,10 @@ impl Console {
     /// The roles that were filled from file names.
     pub fn roles(&self, cast: &Cast) {
         let solutions = cast.solutions.iter().map(|name| (Role::Solution, name));
-        let programs = cast.helpers().chain(solutions).map(|(role, name)| role.title(name));
+        let programs = cast
+            .helpers()
+            .chain(solutions)
+            .map(|(role, name)| role.title(name));
         let roles: Vec<String> = cast
             .format
             .iter()
@@ -147,8 +178,11 @@ impl Console {
             .into_iter()
             .chain(plan.solutions.iter().map(|it| it.name()))
             .collect();
-        let what =
-            if names.len() > 3 { msg!("run.many", count = plan.solutions.len()).to_string() } else { names.join(" ") };
+        let what = if names.len() > 3 {
+            msg!("run.many", count = plan.solutions.len()).to_string()
+        } else {
+            names.join(" ")
+        };
         let extent = match (scope.cases(), scope.time) {
             (Some(cases), Some(time)) => msg!("run.cases_or_time", cases, time),
             (Some(cases), None) => msg!("run.cases", cases),
@@ -164,7 +198,11 @@ impl Console {
 
     /// A failure has been found and is about to be shrunk.
     pub fn found(&self, solution: &str, finding: &Finding) {
-        self.meter.set_subject(msg!("run.shrinking", solution, verdict = finding.ruling.verdict.to_string()));
+        self.meter.set_subject(msg!(
+            "run.shrinking",
+            solution,
+            verdict = finding.ruling.verdict.to_string()
+        ));
     }
 
     pub fn failure(&self, plan: &Plan, finding: &Finding, entry: &Entry, shown: &Shown) {
@@ -179,7 +217,9 @@ impl Console {
     }
 
     pub fn replayed(&self, fixed: bool, message: &Message) {
-        self.print(true, |page| _ = page.add(if fixed { GOOD } else { BAD }, message).end_line());
+        self.print(true, |page| {
+            _ = page.add(if fixed { GOOD } else { BAD }, message).end_line()
+        });
     }
 
     pub fn summary(&self, summary: &Summary) {
@@ -190,13 +230,16 @@ impl Console {
     pub fn finish(&self, summary: &Summary) {
         self.meter.stop();
         let data = match &summary.output {
-            _ if self.json => {
-                serde_json::to_string_pretty(summary).map(|json| json + "\n").unwrap_or_default().into_bytes()
-            }
+            _ if self.json => serde_json::to_string_pretty(summary)
+                .map(|json| json + "\n")
+                .unwrap_or_default()
+                .into_bytes(),
             Some(data) if io::stdout().is_terminal() => text::visible(data).into_bytes(),
             data => data.clone().unwrap_or_default().0,
         };
-        let _ = io::stdout().write_all(&data).and_then(|()| io::stdout().flush());
+        let _ = io::stdout()
+            .write_all(&data)
+            .and_then(|()| io::stdout().flush());
     }
 }
 

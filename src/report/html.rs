@@ -20,10 +20,19 @@ pub fn render(summary: &Summary) -> Result<String> {
     let visible = |text: &String| text::visible(text.as_bytes());
     let failure = |entry: &Entry| {
         let failure = entry.failure.as_deref();
-        let sections: Vec<_> =
-            sections(entry).into_iter().map(|(title, window)| (title.to_string(), window.lines)).collect();
+        let sections: Vec<_> = sections(entry)
+            .into_iter()
+            .map(|(title, window)| (title.to_string(), window.lines))
+            .collect();
         let origin = failure.and_then(|failure| {
-            Some(msg!("report.origin", seed = failure.seed.as_ref()?, case = failure.case?).to_string())
+            Some(
+                msg!(
+                    "report.origin",
+                    seed = failure.seed.as_ref()?,
+                    case = failure.case?
+                )
+                .to_string(),
+            )
         });
         context! {
             verdict => entry.verdict.to_string(),

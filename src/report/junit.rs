@@ -30,10 +30,16 @@ pub fn render(summary: &Summary) -> Result<String> {
         suite.add_test_case(case);
     }
     // A run that could not test must not read as one with nothing wrong.
-    if let Some(error) =
-        summary.error.as_ref().filter(|&error| summary.solutions.iter().all(|row| row.error.as_ref() != Some(error)))
-    {
-        suite.add_test_case(TestCase::new("duipai", unsuccessful(NonSuccessKind::Error, "error", &visible(error))));
+    if let Some(error) = summary.error.as_ref().filter(|&error| {
+        summary
+            .solutions
+            .iter()
+            .all(|row| row.error.as_ref() != Some(error))
+    }) {
+        suite.add_test_case(TestCase::new(
+            "duipai",
+            unsuccessful(NonSuccessKind::Error, "error", &visible(error)),
+        ));
     }
     let mut report = Report::new("duipai");
     report.add_test_suite(suite);
@@ -49,9 +55,18 @@ fn status(summary: &Summary, row: &Row) -> TestCaseStatus {
         (Some(Verdict::Ac), _) => TestCaseStatus::success(),
         (Some(verdict), _) => {
             // A replay has a row for each file.
-            let replayed = summary.failures.iter().filter(|entry| entry.path.as_ref() == Some(&row.name));
-            let shown = summary.failures_of(row).chain(replayed).take(MAX_FAILURES).flat_map(sections);
-            let details: String = shown.map(|(title, window)| format!("{title}\n{}\n", window.to_text())).collect();
+            let replayed = summary
+                .failures
+                .iter()
+                .filter(|entry| entry.path.as_ref() == Some(&row.name));
+            let shown = summary
+                .failures_of(row)
+                .chain(replayed)
+                .take(MAX_FAILURES)
+                .flat_map(sections);
+            let details: String = shown
+                .map(|(title, window)| format!("{title}\n{}\n", window.to_text()))
+                .collect();
             unsuccessful(NonSuccessKind::Failure, &verdict.to_string(), &details)
         }
         (None, Some(error)) => unsuccessful(NonSuccessKind::Error, "CE", &visible(error)),
@@ -61,6 +76,9 @@ fn status(summary: &Summary, row: &Row) -> TestCaseStatus {
 
 fn unsuccessful(kind: NonSuccessKind, message: &str, details: &str) -> TestCaseStatus {
     let mut status = TestCaseStatus::non_success(kind);
-    status.set_type(message).set_message(message).set_description(details);
+    status
+        .set_type(message)
+        .set_message(message)
+        .set_description(details);
     status
 }

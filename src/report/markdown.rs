@@ -17,8 +17,15 @@ pub fn render(summary: &Summary) -> String {
         inline(&table::basis(summary).to_string())
     );
     for (at, row) in table::cells(summary).iter().enumerate().take(1000) {
-        page += &format!("| {} |\n", row.each_ref().map(|cell| inline(cell)).join(" | "));
-        page += &if at == 0 { format!("{}|\n", "|---".repeat(row.len())) } else { String::new() };
+        page += &format!(
+            "| {} |\n",
+            row.each_ref().map(|cell| inline(cell)).join(" | ")
+        );
+        page += &if at == 0 {
+            format!("{}|\n", "|---".repeat(row.len()))
+        } else {
+            String::new()
+        };
     }
     page += "\n";
     for remark in summary.error.iter().chain(&summary.warnings) {
@@ -26,14 +33,20 @@ pub fn render(summary: &Summary) -> String {
     }
     for (at, entry) in summary.failures.iter().enumerate() {
         if page.len() > MAX_LEN {
-            return page + &msg!("report.more_failures", count = summary.failures.len() - at).to_string();
+            return page
+                + &msg!("report.more_failures", count = summary.failures.len() - at).to_string();
         }
         page += &format!("### {} {}\n\n", entry.verdict, inline(&entry.solution));
         page.extend(
-            entry.failure.iter().map(|failure| format!("{}\n\n", inline(&why_valid(failure.validity).to_string()))),
+            entry
+                .failure
+                .iter()
+                .map(|failure| format!("{}\n\n", inline(&why_valid(failure.validity).to_string()))),
         );
         page.extend(
-            sections(entry).into_iter().map(|(title, window)| format!("{title}\n\n{}", fenced(&window.to_text()))),
+            sections(entry)
+                .into_iter()
+                .map(|(title, window)| format!("{title}\n\n{}", fenced(&window.to_text()))),
         );
     }
     page
@@ -47,11 +60,21 @@ fn inline(text: &str) -> String {
         _ if letter.is_ascii_punctuation() => format!("\\{letter}"),
         _ => letter.to_string(),
     };
-    text::visible(text.as_bytes()).chars().map(escaped).collect()
+    text::visible(text.as_bytes())
+        .chars()
+        .map(escaped)
+        .collect()
 }
 
 /// The fence is longer than any run of backticks inside.
 fn fenced(text: &str) -> String {
-    let fence = "`".repeat(text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    let fence = "`".repeat(
+        text.split(|letter| letter != '`')
+            .map(str::len)
+            .max()
+            .unwrap_or(0)
+            .max(2)
+            + 1,
+    );
     format!("{fence}text\n{}\n{fence}\n\n", text.trim_end())
 }

@@ -44,7 +44,8 @@ impl State {
             bar.set_message(status);
             bar.enable_steady_tick(Duration::from_millis(120));
         } else if self.last_line.elapsed() > self.silence {
-            (self.last_line, self.silence) = (Instant::now(), (self.silence * 2).min(LONGEST_SILENCE));
+            (self.last_line, self.silence) =
+                (Instant::now(), (self.silence * 2).min(LONGEST_SILENCE));
             let _ = writeln!(std::io::stderr(), "{status}");
         }
     }
@@ -111,17 +112,27 @@ impl Meter {
 
     pub fn searching(&self, cases: u64) {
         let mut state = self.state();
-        let Some((scope, started)) = state.search else { return };
-        let by_cases = scope.cases().map_or(0.0, |total| cases as f64 / total.max(1) as f64);
-        let by_time = scope.time.map_or(0.0, |time| started.elapsed().div_duration_f64(time));
+        let Some((scope, started)) = state.search else {
+            return;
+        };
+        let by_cases = scope
+            .cases()
+            .map_or(0.0, |total| cases as f64 / total.max(1) as f64);
+        let by_time = scope
+            .time
+            .map_or(0.0, |time| started.elapsed().div_duration_f64(time));
         let rate = (cases as f64 / started.elapsed().as_secs_f64()) as u64;
-        state.show(BAR, by_cases.max(by_time).min(1.0), || msg!("run.progress", cases, rate));
+        state.show(BAR, by_cases.max(by_time).min(1.0), || {
+            msg!("run.progress", cases, rate)
+        });
     }
 
     pub fn shrinking(&self, size: usize, evaluations: u64) {
         let mut state = self.state();
         if let Some(subject) = state.subject.clone() {
-            state.show(SPINNER, 0.0, || msg!("run.shrink_progress", subject, size, evaluations));
+            state.show(SPINNER, 0.0, || {
+                msg!("run.shrink_progress", subject, size, evaluations)
+            });
         }
     }
 }

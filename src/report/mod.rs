@@ -30,7 +30,9 @@ use crate::summary::Summary;
 fn check_replaceable(path: &Path, sign: &str) -> Result<()> {
     let mut start = Vec::new();
     let is_other_file = path.is_file()
-        && File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok_and(|len| len > 0);
+        && File::open(path)
+            .and_then(|file| file.take(1024).read_to_end(&mut start))
+            .is_ok_and(|len| len > 0);
     if is_other_file && !String::from_utf8_lossy(&start).contains(sign) {
         Err(msg!("report.would_overwrite", path).into())
     } else {
@@ -40,7 +42,9 @@ fn check_replaceable(path: &Path, sign: &str) -> Result<()> {
 
 /// Called before the work, so that a slip in a name costs no time.
 pub fn check_destinations(args: &ReportArgs) -> Result<()> {
-    args.junit.as_ref().map_or(Ok(()), |path| check_replaceable(path, "<testsuites"))
+    args.junit
+        .as_ref()
+        .map_or(Ok(()), |path| check_replaceable(path, "<testsuites"))
 }
 
 pub fn check_page(path: &Path) -> Result<()> {
@@ -50,9 +54,16 @@ pub fn check_page(path: &Path) -> Result<()> {
 fn write(path: &Path, text: &str, append: bool) -> Result<()> {
     let open = || {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
-        File::options().create(true).write(true).append(append).truncate(!append).open(path)
+        File::options()
+            .create(true)
+            .write(true)
+            .append(append)
+            .truncate(!append)
+            .open(path)
     };
-    open().and_then(|mut file| file.write_all(text.as_bytes())).map_err(Error::writing(path))
+    open()
+        .and_then(|mut file| file.write_all(text.as_bytes()))
+        .map_err(Error::writing(path))
 }
 
 pub fn write_reports(args: &ReportArgs, summary: &Summary) -> Result<()> {
@@ -60,7 +71,9 @@ pub fn write_reports(args: &ReportArgs, summary: &Summary) -> Result<()> {
         write(path, &junit::render(summary)?, false)?;
     }
     // Appended, as GitHub's step summary expects.
-    args.markdown.as_ref().map_or(Ok(()), |path| write(path, &markdown::render(summary), true))
+    args.markdown
+        .as_ref()
+        .map_or(Ok(()), |path| write(path, &markdown::render(summary), true))
 }
 
 pub fn write_page(path: &Path, summary: &Summary) -> Result<()> {

@@ -13,8 +13,16 @@ pub fn listing() -> String {
     let mut listing = String::new();
     for problem in PROBLEMS {
         let (name, title, limits) = (problem.name(), problem.title(), problem.limits());
-        listing +=
-            &format!("{}\n", msg!("list.problem", name, title, time = limits.time, memory = text::size(limits.memory)));
+        listing += &format!(
+            "{}\n",
+            msg!(
+                "list.problem",
+                name,
+                title,
+                time = limits.time,
+                memory = text::size(limits.memory)
+            )
+        );
         let row = |solver: crate::builtin::Listed| {
             let kind = match solver.about {
                 None => msg!("list.oracle"),
@@ -24,7 +32,10 @@ pub fn listing() -> String {
             [
                 solver.name.to_owned(),
                 kind.to_string(),
-                solver.about.map(|text| msg!("common.verbatim", text).to_string()).unwrap_or_default(),
+                solver
+                    .about
+                    .map(|text| msg!("common.verbatim", text).to_string())
+                    .unwrap_or_default(),
             ]
         };
         for row in aligned(&problem.solvers().into_iter().map(row).collect::<Vec<_>>()) {
@@ -39,7 +50,11 @@ pub fn completions(mut command: Command, shell: clap_complete::Shell) -> Vec<u8>
     // A problem's name stands for `run` and that name.
     if let Some(run) = command.find_subcommand("run").cloned() {
         command = command.subcommands(
-            PROBLEMS.iter().map(|problem| problem.name()).chain(["all"]).map(|name| run.clone().name(name)),
+            PROBLEMS
+                .iter()
+                .map(|problem| problem.name())
+                .chain(["all"])
+                .map(|name| run.clone().name(name)),
         );
     }
     let mut script = Vec::new();
@@ -71,7 +86,11 @@ pub fn manual(command: Command) -> io::Result<Vec<u8>> {
         );
         let mut options = Vec::new();
         clap_mangen::Man::new(command.clone()).render_options_section(&mut options)?;
-        page.extend(String::from_utf8_lossy(&options).replace(".SH ", ".SS ").bytes());
+        page.extend(
+            String::from_utf8_lossy(&options)
+                .replace(".SH ", ".SS ")
+                .bytes(),
+        );
     }
     Ok(page)
 }

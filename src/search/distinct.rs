@@ -25,7 +25,11 @@ impl Distinct {
         if self.sample.len() > CAPACITY {
             self.zeros += 1;
             // Refilled, since removing in place leaves tombstones that make the table grow.
-            let kept: Vec<u64> = self.sample.drain().filter(|hash| hash.trailing_zeros() >= self.zeros).collect();
+            let kept: Vec<u64> = self
+                .sample
+                .drain()
+                .filter(|hash| hash.trailing_zeros() >= self.zeros)
+                .collect();
             self.sample.extend(kept);
         }
         new
@@ -49,7 +53,11 @@ mod tests {
         let mut distinct = Distinct::default();
         let mut add = |range: std::ops::Range<u64>| {
             range.for_each(|value| _ = distinct.add(crate::text::hash(&(value / 2).to_le_bytes())));
-            (distinct.count(), distinct.is_exact(), distinct.sample.capacity())
+            (
+                distinct.count(),
+                distinct.is_exact(),
+                distinct.sample.capacity(),
+            )
         };
         let (count, exact, capacity) = add(0..200_000);
         assert_eq!((count, exact), (100_000, true));

@@ -42,21 +42,47 @@ impl Search<'_> {
         in_play: &mut [bool],
         on_finding: &mut dyn FnMut(usize, Finding) -> Result<()>,
     ) -> Result<()> {
-        let mut deadline = self.scope.time.and_then(|time| Instant::now().checked_add(time));
+        let mut deadline = self
+            .scope
+            .time
+            .and_then(|time| Instant::now().checked_add(time));
         let mut indices = self.scope.indices();
         while in_play.contains(&true) && deadline.is_none_or(|deadline| Instant::now() < deadline) {
             interrupt::check()?;
             let started = Instant::now();
-            let batch_end = deadline.map_or(started + BATCH_TIME, |deadline| deadline.min(started + BATCH_TIME));
-            let in_time =
-                |&(place, _): &(usize, _)| place == 0 || (Instant::now() < batch_end && !interrupt::requested());
-            let batch = indices.clone().take(BATCH_CASES).enumerate().take_while(in_time).map(|(_, index)| index);
-            let try_case = |index, terms: &Terms, tally: &Tally, in_play: &[bool]| {
-                self.try_case(CaseId { seed: self.scope.seed, index }, terms, tally, in_play)
+            let batch_end = deadline.map_or(started + BATCH_TIME, |deadline| {
+                deadline.min(started + BATCH_TIME)
+            });
+            let in_time = |&(place, _): &(usize, _)| {
+                place == 0 || (Instant::now() < batch_end && !interrupt::requested())
             };
-            let ends_batch = |trial: &Result<Trial>| !trial.as_ref().is_ok_and(|(_, suspects)| suspects.is_empty());
-            let trials =
-                self.workers.until(batch, |index| try_case(index, &self.judge.terms, tally, in_play), ends_batch);
+            let batch = indices
+                .clone()
+                .take(BATCH_CASES)
+                .enumerate()
+                .take_while(in_time)
+                .map(|(_, index)| index);
+            let try_case = |index, terms: &Terms, tally: &Tally, in_play: &[bool]| {
+                self.try_case(
+                    CaseId {
+                        seed: self.scope.seed,
+                        index,
+                    },
+                    terms,
+                    tally,
+                    in_play,
+                )
+            };
+            let ends_batch = |trial: &Result<Trial>| {
+                !trial
+                    .as_ref()
+                    .is_ok_and(|(_, suspects)| suspects.is_empty())
+            };
+            let trials = self.workers.until(
+                batch,
+                |index| try_case(index, &self.judge.terms, tally, in_play),
+                ends_batch,
+            );
             tally.time += started.elapsed();
             if trials.is_empty() {
                 break;
@@ -76,8 +102,12 @@ impl Search<'_> {
                 for (solution, suspect) in suspects {
                     let paused = Instant::now();
                     let (id, input) = (suspect.id, suspect.case.input.clone());
-                    let confirmed = self.judge.confirm(suspect, self.solutions[solution].as_ref());
-                    if let Some(finding) = confirmed.map_err(|error| error.on_case(id, Some(&input)))? {
+                    let confirmed = self
+                        .judge
+                        .confirm(suspect, self.solutions[solution].as_ref());
+                    if let Some(finding) =
+                        confirmed.map_err(|error| error.on_case(id, Some(&input)))?
+                    {
                         in_play[solution] = self.scope.keep_going;
                         on_finding(solution, finding)?;
                     }
@@ -91,14 +121,27 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn try_case(&self, id: CaseId, terms: &Terms, tally: &Tally, in_play: &[bool]) -> Result<Trial> {
+    fn try_case(
+        &self,
+        id: CaseId,
+        terms: &Terms,
+        tally: &Tally,
+        in_play: &[bool],
+    ) -> Result<Trial> {
         let case = self.generator.generate(id, terms.start)?;
-        let mut examined = Examined { input: text::hash(&case.input), shape: case.shape, ..Examined::default() };
+        let mut examined = Examined {
+            input: text::hash(&case.input),
+            shape: case.shape,
+            ..Examined::default()
+        };
         if tally.has_seen(examined.input) {
             return Ok((examined, Vec::new()));
         }
         let suspects = self.try_solutions(id, &case, terms, in_play, &mut examined);
-        Ok((examined, suspects.map_err(|error| error.on_case(Some(id), Some(&case.input)))?))
+        Ok((
+            examined,
+            suspects.map_err(|error| error.on_case(Some(id), Some(&case.input)))?,
+        ))
     }
 
     fn try_solutions(
@@ -116,12 +159,22 @@ impl Search<'_> {
         }
         let answer = expected.as_ref().map(|expected| expected.output.as_slice());
         let mut suspects = Vec::new();
-        for (at, solution) in self.solutions.iter().enumerate().filter(|&(at, _)| in_play[at]) {
+        for (at, solution) in self
+            .solutions
+            .iter()
+            .enumerate()
+            .filter(|&(at, _)| in_play[at])
+        {
             let ruling = self.judge.rule(case, answer, solution.as_ref(), terms)?;
             examined.note_answer(ruling.transcript.as_ref().unwrap_or(&ruling.outcome.output));
-            examined
-                .costs
-                .push((at, Cost { cases: 1, slowest: ruling.outcome.time, peak_memory: ruling.outcome.memory }));
+            examined.costs.push((
+                at,
+                Cost {
+                    cases: 1,
+                    slowest: ruling.outcome.time,
+                    peak_memory: ruling.outcome.memory,
+                },
+            ));
             if ruling.verdict != Verdict::Ac {
                 let validity = self.generator.validity();
                 suspects.push((
@@ -141,7 +194,10 @@ impl Search<'_> {
     }
 
     fn helpers(&self) -> impl Iterator<Item = &crate::program::Program> {
-        self.generator.program().into_iter().chain(self.judge.programs())
+        self.generator
+            .program()
+            .into_iter()
+            .chain(self.judge.programs())
     }
 
     fn is_warm(&self) -> bool {

@@ -20,10 +20,15 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let parsed = text
-            .split_once('/')
-            .and_then(|(number, count)| Some(Self { number: number.parse().ok()?, count: count.parse().ok()? }));
-        parsed.filter(|shard| (1..=shard.count).contains(&shard.number)).ok_or_else(|| msg!("value.shard").to_string())
+        let parsed = text.split_once('/').and_then(|(number, count)| {
+            Some(Self {
+                number: number.parse().ok()?,
+                count: count.parse().ok()?,
+            })
+        });
+        parsed
+            .filter(|shard| (1..=shard.count).contains(&shard.number))
+            .ok_or_else(|| msg!("value.shard").to_string())
     }
 }
 
@@ -40,14 +45,34 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn new(seed: u64, iters: Option<u64>, time: Option<Duration>, shard: Option<Shard>, keep_going: bool) -> Self {
+    pub fn new(
+        seed: u64,
+        iters: Option<u64>,
+        time: Option<Duration>,
+        shard: Option<Shard>,
+        keep_going: bool,
+    ) -> Self {
         let unset = iters.is_none() && time.is_none();
-        let (iters, time) = if unset { (Some(DEFAULT_ITERS), Some(DEFAULT_TIME)) } else { (iters, time) };
-        Self { seed, iters, time, time_includes_shrinking: !unset, shard, keep_going }
+        let (iters, time) = if unset {
+            (Some(DEFAULT_ITERS), Some(DEFAULT_TIME))
+        } else {
+            (iters, time)
+        };
+        Self {
+            seed,
+            iters,
+            time,
+            time_includes_shrinking: !unset,
+            shard,
+            keep_going,
+        }
     }
 
     pub fn indices(&self) -> impl Iterator<Item = u64> + Clone + use<> {
-        let Shard { number, count } = self.shard.unwrap_or(Shard { number: 1, count: 1 });
+        let Shard { number, count } = self.shard.unwrap_or(Shard {
+            number: 1,
+            count: 1,
+        });
         (u64::from(number) - 1..self.iters.unwrap_or(u64::MAX)).step_by(count as usize)
     }
 

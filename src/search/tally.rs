@@ -31,7 +31,9 @@ pub(super) struct Examined {
 
 impl Examined {
     pub fn note_answer(&mut self, output: &[u8]) {
-        self.answer = self.answer.or_else(|| (!text::is_blank(output)).then(|| text::hash(output)));
+        self.answer = self
+            .answer
+            .or_else(|| (!text::is_blank(output)).then(|| text::hash(output)));
     }
 }
 
@@ -58,7 +60,10 @@ pub struct Tally {
 
 impl Tally {
     pub fn new(solutions: usize) -> Self {
-        Self { costs: vec![Cost::default(); solutions], ..Self::default() }
+        Self {
+            costs: vec![Cost::default(); solutions],
+            ..Self::default()
+        }
     }
 
     pub(super) fn has_seen(&self, input: u64) -> bool {
@@ -89,9 +94,15 @@ impl Tally {
         if let Some(answer) = case.answer {
             self.answered += 1;
             self.answers.add(answer);
-            match self.first_answers.iter().position(|&(known, _)| known == answer) {
+            match self
+                .first_answers
+                .iter()
+                .position(|&(known, _)| known == answer)
+            {
                 Some(at) => self.first_answers[at].1 += 1,
-                None if self.first_answers.len() < COUNTED_ANSWERS => self.first_answers.push((answer, 1)),
+                None if self.first_answers.len() < COUNTED_ANSWERS => {
+                    self.first_answers.push((answer, 1))
+                }
                 None => {}
             }
         }
@@ -104,6 +115,9 @@ impl Tally {
 
     /// How many judged cases had the commonest answer, which may be none at all.
     pub fn commonest_answer(&self) -> u64 {
-        self.first_answers.iter().map(|&(_, count)| count).fold(self.judged() - self.answered, u64::max)
+        self.first_answers
+            .iter()
+            .map(|&(_, count)| count)
+            .fold(self.judged() - self.answered, u64::max)
     }
 }

@@ -27,45 +27,86 @@ struct Challenge {
 }
 
 fn parse(input: &[u8]) -> Lists {
-    let list = |line: Vec<&[u8]>| line[1..].iter().filter_map(|token| text::integer(token)).collect();
+    let list = |line: Vec<&[u8]>| {
+        line[1..]
+            .iter()
+            .filter_map(|token| text::integer(token))
+            .collect()
+    };
     text::lines_of_tokens(input).into_iter().map(list).collect()
 }
 
 impl Challenge {
     fn play(&self, mut draws: Draws) -> Replayed {
-        let line =
-            |list: &Vec<i64>| format!("{}{}\n", list.len(), list.iter().map(|it| format!(" {it}")).collect::<String>());
+        let line = |list: &Vec<i64>| {
+            format!(
+                "{}{}\n",
+                list.len(),
+                list.iter().map(|it| format!(" {it}")).collect::<String>()
+            )
+        };
         let input: String = (self.make)(&mut draws).iter().map(line).collect();
-        Replayed { case: Some(input.into_bytes().into()), tape: draws.into_tape() }
+        Replayed {
+            case: Some(input.into_bytes().into()),
+            tape: draws.into_tape(),
+        }
     }
 
     /// The shrunk counterexample, and the evaluations that it took to reach it and to stop.
     fn shrink(self, seed: u64, workers: &Workers) -> (Lists, [u64; 2]) {
-        let terms = Terms { solution: Limits::SOLUTION, reference: Limits::HELPER, start: Start::Plain };
+        let terms = Terms {
+            solution: Limits::SOLUTION,
+            reference: Limits::HELPER,
+            start: Start::Plain,
+        };
         let comparison = Comparison::default();
-        let judge =
-            &Judge { reference: None, comparison, checker: None, interactor: None, validators: Vec::new(), terms };
+        let judge = &Judge {
+            reference: None,
+            comparison,
+            checker: None,
+            interactor: None,
+            validators: Vec::new(),
+            terms,
+        };
         let (scope, mut found) = (Scope::new(seed, Some(1_000_000), None, None, false), None);
-        let search = Search { generator: &self, judge, solutions: &[Box::new(self)], scope, workers, progress: &() };
+        let search = Search {
+            generator: &self,
+            judge,
+            solutions: &[Box::new(self)],
+            scope,
+            workers,
+            progress: &(),
+        };
         let mut keep = |_, finding| {
             found = Some(finding);
             Ok(())
         };
-        search.run(&mut Tally::new(1), &mut [true], &mut keep).unwrap();
+        search
+            .run(&mut Tally::new(1), &mut [true], &mut keep)
+            .unwrap();
         let shrinker = Shrinker::new(Some(&self), None, judge, workers, &(), Duration::MAX);
         let shrunk = shrinker.shrink(found.unwrap(), &self).unwrap();
-        (parse(&shrunk.best.case.input), [shrunk.evaluations_to_best, shrunk.evaluations])
+        (
+            parse(&shrunk.best.case.input),
+            [shrunk.evaluations_to_best, shrunk.evaluations],
+        )
     }
 
     /// `ceiling` bounds the mean evaluations, so that a pass which grows wasteful is noticed.
     fn reaches(self, minima: &[&[&[i64]]], ceiling: u64) {
         let workers = Workers::new(Some(1)).unwrap();
         let results: Vec<_> = (0..100).map(|seed| self.shrink(seed, &workers)).collect();
-        let missed: Vec<_> =
-            results.iter().filter(|(lists, _)| !minima.iter().any(|minimum| lists == minimum)).collect();
-        let [to_best, in_all] = [0, 1].map(|at| results.iter().map(|(_, spent)| spent[at]).sum::<u64>() / 100);
+        let missed: Vec<_> = results
+            .iter()
+            .filter(|(lists, _)| !minima.iter().any(|minimum| lists == minimum))
+            .collect();
+        let [to_best, in_all] =
+            [0, 1].map(|at| results.iter().map(|(_, spent)| spent[at]).sum::<u64>() / 100);
         let name = std::thread::current().name().unwrap_or_default().to_owned();
-        println!("{name}: {} of 100, mean evaluations {to_best} to reach it, {in_all} in all", 100 - missed.len());
+        println!(
+            "{name}: {} of 100, mean evaluations {to_best} to reach it, {in_all} in all",
+            100 - missed.len()
+        );
         assert!(missed.len() <= 5 && to_best <= ceiling, "{missed:?}");
     }
 }
@@ -92,7 +133,10 @@ impl Taped for Challenge {
 
 impl Solver for Challenge {
     fn answer(&self, case: &Case, _: &Limits, _: Start) -> Result<Outcome> {
-        Ok(Outcome { end: End::Exited((!(self.claim)(&parse(&case.input))).into()), ..Outcome::default() })
+        Ok(Outcome {
+            end: End::Exited((!(self.claim)(&parse(&case.input))).into()),
+            ..Outcome::default()
+        })
     }
 
     fn name(&self) -> &str {
@@ -115,11 +159,15 @@ fn integer(draws: &mut Draws, low: i64) -> i64 {
 }
 
 fn integers(draws: &mut Draws) -> Vec<i64> {
-    (0..between(draws, 0, 20)).map(|_| integer(draws, i32::MIN.into())).collect()
+    (0..between(draws, 0, 20))
+        .map(|_| integer(draws, i32::MIN.into()))
+        .collect()
 }
 
 fn lists(draws: &mut Draws) -> Lists {
-    (0..between(draws, 0, 10)).map(|_| integers(draws)).collect()
+    (0..between(draws, 0, 10))
+        .map(|_| integers(draws))
+        .collect()
 }
 
 fn variety(lists: &[Vec<i64>]) -> usize {
@@ -129,18 +177,36 @@ fn variety(lists: &[Vec<i64>]) -> usize {
 #[test]
 fn reverse() {
     let claim = |lists: &[Vec<i64>]| lists[0].iter().eq(lists[0].iter().rev());
-    Challenge { make: |draws| vec![integers(draws)], claim }.reaches(&[&[&[0, 1]]], 46);
+    Challenge {
+        make: |draws| vec![integers(draws)],
+        claim,
+    }
+    .reaches(&[&[&[0, 1]]], 46);
 }
 
 #[test]
 fn length_list() {
-    let make = |draws: &mut Draws| vec![(0..between(draws, 1, 100)).map(|_| between(draws, 0, 1000)).collect()];
-    Challenge { make, claim: |lists| lists[0].iter().all(|&value| value < 900) }.reaches(&[&[&[900]]], 85);
+    let make = |draws: &mut Draws| {
+        vec![
+            (0..between(draws, 1, 100))
+                .map(|_| between(draws, 0, 1000))
+                .collect(),
+        ]
+    };
+    Challenge {
+        make,
+        claim: |lists| lists[0].iter().all(|&value| value < 900),
+    }
+    .reaches(&[&[&[900]]], 85);
 }
 
 #[test]
 fn large_union_list() {
-    Challenge { make: lists, claim: |lists| variety(lists) <= 4 }.reaches(&[&[&[0, 1, -1, 2, -2]]], 341);
+    Challenge {
+        make: lists,
+        claim: |lists| variety(lists) <= 4,
+    }
+    .reaches(&[&[&[0, 1, -1, 2, -2]]], 341);
 }
 
 #[test]
@@ -149,7 +215,12 @@ fn coupling() {
         let len = between(draws, 0, 20);
         vec![(0..len).map(|_| between(draws, 0, len - 1)).collect()]
     };
-    let claim = |lists: &[Vec<i64>]| lists[0].iter().zip(0..).all(|(&to, at)| to == at || lists[0][to as usize] != at);
+    let claim = |lists: &[Vec<i64>]| {
+        lists[0]
+            .iter()
+            .zip(0..)
+            .all(|(&to, at)| to == at || lists[0][to as usize] != at)
+    };
     Challenge { make, claim }.reaches(&[&[&[1, 0]]], 140);
 }
 
@@ -157,26 +228,47 @@ fn coupling() {
 fn deletion() {
     let make = |draws: &mut Draws| {
         let list = integers(draws);
-        let chosen = list.get(between(draws, 0, (list.len() as i64 - 1).max(0)) as usize).copied();
+        let chosen = list
+            .get(between(draws, 0, (list.len() as i64 - 1).max(0)) as usize)
+            .copied();
         vec![list, chosen.into_iter().collect()]
     };
-    let claim = |lists: &[Vec<i64>]| lists[0].iter().filter(|value| lists[1].contains(value)).count() < 2;
+    let claim = |lists: &[Vec<i64>]| {
+        lists[0]
+            .iter()
+            .filter(|value| lists[1].contains(value))
+            .count()
+            < 2
+    };
     Challenge { make, claim }.reaches(&[&[&[0, 0], &[0]]], 133);
 }
 
 #[test]
 fn distinct() {
-    let challenge = Challenge { make: |draws| vec![integers(draws)], claim: |lists| variety(lists) < 3 };
+    let challenge = Challenge {
+        make: |draws| vec![integers(draws)],
+        claim: |lists| variety(lists) < 3,
+    };
     challenge.reaches(&[&[&[0, 1, -1]], &[&[0, 1, 2]]], 295);
 }
 
 #[test]
 fn nested_lists() {
-    Challenge { make: lists, claim: |lists| lists.concat().len() <= 10 }.reaches(&[&[&[0; 11]]], 1015);
+    Challenge {
+        make: lists,
+        claim: |lists| lists.concat().len() <= 10,
+    }
+    .reaches(&[&[&[0; 11]]], 1015);
 }
 
 #[test]
 fn difference() {
-    let claim = |lists: &[Vec<i64>]| lists[0][0] < 10 || !(1..=4).contains(&lists[0][0].abs_diff(lists[0][1]));
-    Challenge { make: |draws| vec![vec![integer(draws, 1), integer(draws, 1)]], claim }.reaches(&[&[&[10, 6]]], 244);
+    let claim = |lists: &[Vec<i64>]| {
+        lists[0][0] < 10 || !(1..=4).contains(&lists[0][0].abs_diff(lists[0][1]))
+    };
+    Challenge {
+        make: |draws| vec![vec![integer(draws, 1), integer(draws, 1)]],
+        claim,
+    }
+    .reaches(&[&[&[10, 6]]], 244);
 }

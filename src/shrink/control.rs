@@ -49,7 +49,8 @@ impl AnswerShape {
         // A long answer that is always as long follows a count that the generator never varies.
         let varies = self.lengths.len() > 1 || self.lengths.first() > Some(&MAX_FIXED_TOKENS);
         let known_length = self.lengths.contains(&length) || (varies && length > 0);
-        let known_words = self.words.len() > MAX_WORDS || words(answer).all(|word| self.words.contains(word));
+        let known_words =
+            self.words.len() > MAX_WORDS || words(answer).all(|word| self.words.contains(word));
         // A smaller input with a far larger answer has most likely hit the brute's "infinity".
         let known_scale = largest(answer) / 1000 <= self.largest;
         known_length && known_words && known_scale && (self.negative || !answer.contains(&b'-'))
@@ -57,7 +58,11 @@ impl AnswerShape {
 }
 
 fn largest(answer: &[u8]) -> u64 {
-    text::tokens(answer).filter_map(text::integer).map(i64::unsigned_abs).max().unwrap_or(0)
+    text::tokens(answer)
+        .filter_map(text::integer)
+        .map(i64::unsigned_abs)
+        .max()
+        .unwrap_or(0)
 }
 
 fn words(answer: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -73,7 +78,11 @@ pub enum Reaction {
 }
 
 /// How the programs take an input, and the reference's answer.
-pub fn react(gate: &Gate, case: &Case, shape: Option<&AnswerShape>) -> Flow<(Reaction, Option<Vec<u8>>)> {
+pub fn react(
+    gate: &Gate,
+    case: &Case,
+    shape: Option<&AnswerShape>,
+) -> Flow<(Reaction, Option<Vec<u8>>)> {
     gate.check_time()?;
     let Some(expected) = unless_fault(gate.judge.expect(case, &gate.terms))? else {
         return Ok((Reaction::Upset, None));
@@ -81,16 +90,27 @@ pub fn react(gate: &Gate, case: &Case, shape: Option<&AnswerShape>) -> Flow<(Rea
     let answer = expected.map(|expected| expected.output);
     // A control is not worth waiting out a time limit for.
     let mut terms = gate.terms;
-    terms.solution.time =
-        terms.solution.time.min(std::time::Duration::from_millis(200).max(gate.original.ruling.outcome.time / 10));
-    let reaction = match unless_fault(gate.judge.rule(case, answer.as_deref(), gate.solution, &terms))? {
-        // The edit took out every query. The gate refuses that by itself, and it says nothing of other edits.
-        _ if answer.as_deref().is_some_and(text::is_blank) => Reaction::Passes,
-        _ if shape.zip(answer.as_ref()).is_some_and(|(shape, answer)| !shape.admits(answer)) => Reaction::Upset,
-        None => Reaction::Upset,
-        Some(ruling) if ruling.verdict == Verdict::Ac => Reaction::Passes,
-        Some(_) => Reaction::Fails,
-    };
+    terms.solution.time = terms
+        .solution
+        .time
+        .min(std::time::Duration::from_millis(200).max(gate.original.ruling.outcome.time / 10));
+    let reaction =
+        match unless_fault(
+            gate.judge
+                .rule(case, answer.as_deref(), gate.solution, &terms),
+        )? {
+            // The edit took out every query. The gate refuses that by itself, and it says nothing of other edits.
+            _ if answer.as_deref().is_some_and(text::is_blank) => Reaction::Passes,
+            _ if shape
+                .zip(answer.as_ref())
+                .is_some_and(|(shape, answer)| !shape.admits(answer)) =>
+            {
+                Reaction::Upset
+            }
+            None => Reaction::Upset,
+            Some(ruling) if ruling.verdict == Verdict::Ac => Reaction::Passes,
+            Some(_) => Reaction::Fails,
+        };
     Ok((reaction, answer))
 }
 
@@ -117,14 +137,25 @@ impl Frozen {
             Result::is_err,
         );
         let mut reactions: BTreeMap<u64, Vec<Reaction>> = BTreeMap::new();
-        for (lane, reaction) in tested.into_iter().collect::<Flow<Vec<_>>>()?.into_iter().flatten() {
+        for (lane, reaction) in tested
+            .into_iter()
+            .collect::<Flow<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+        {
             reactions.entry(lane).or_default().push(reaction);
         }
         let breaks_a_promise = |reactions: &[Reaction]| {
-            let count = |wanted| reactions.iter().filter(|&&reaction| reaction == wanted).count() as f64;
+            let count = |wanted| {
+                reactions
+                    .iter()
+                    .filter(|&&reaction| reaction == wanted)
+                    .count() as f64
+            };
             let usual = fail_rate * reactions.len() as f64;
             count(Reaction::Upset) >= 3.0
-                || count(Reaction::Fails) + count(Reaction::Upset) > usual + 2.0 * usual.sqrt() + 2.0
+                || count(Reaction::Fails) + count(Reaction::Upset)
+                    > usual + 2.0 * usual.sqrt() + 2.0
         };
         Ok(Self {
             lanes: reactions
@@ -143,7 +174,10 @@ impl Frozen {
     pub fn allows(&self, original: &[Draw], edited: &[Draw]) -> bool {
         self.lanes.iter().all(|&lane| {
             let mut left = original.iter().filter(|draw| draw.lane == lane);
-            edited.iter().filter(|draw| draw.lane == lane).all(|draw| left.any(|old| old.value == draw.value))
+            edited
+                .iter()
+                .filter(|draw| draw.lane == lane)
+                .all(|draw| left.any(|old| old.value == draw.value))
         })
     }
 }
@@ -161,16 +195,27 @@ fn one_edit_a_lane(space: &Space, tape: &[Draw], dice: &mut Dice) -> Flow<Vec<(u
                 Some(at) => random_cut(tape, &counts[at], &counts[..at], dice),
                 None => {
                     let (mut tape, at) = (tape.to_vec(), dice.pick(&lane));
-                    let Draw { low, value, high, .. } = tape[at];
+                    let Draw {
+                        low, value, high, ..
+                    } = tape[at];
                     tape[at].value = dice.roll(low..=if attempt < 4 { high } else { value });
                     Some(tape)
                 }
             };
-            let Some(edit) = edit.filter(|edit| edit != tape) else { continue };
+            let Some(edit) = edit.filter(|edit| edit != tape) else {
+                continue;
+            };
             let made = space.replay(&edit)?;
             // In a sorted array one raised value drags all the later ones along, and that is no longer one edit.
-            let dragged = edit.iter().zip(&made.tape).filter(|(asked, got)| asked.value != got.value).count();
-            if let Some(case) = made.case.filter(|case| dragged <= 2 && (space.admits)(&made.tape, &case.input)) {
+            let dragged = edit
+                .iter()
+                .zip(&made.tape)
+                .filter(|(asked, got)| asked.value != got.value)
+                .count();
+            if let Some(case) = made
+                .case
+                .filter(|case| dragged <= 2 && (space.admits)(&made.tape, &case.input))
+            {
                 edited.push((name, case));
                 break;
             }
@@ -188,6 +233,9 @@ mod tests {
         let mut shape = AnswerShape::default();
         shape.learn(b"YES YES YES YES YES YES NO 7");
         let answers = ["NO 900", "MAYBE", "YES -1", "1000000000", ""];
-        assert_eq!(answers.map(|answer| shape.admits(answer.as_bytes())), [true, false, false, false, false]);
+        assert_eq!(
+            answers.map(|answer| shape.admits(answer.as_bytes())),
+            [true, false, false, false, false]
+        );
     }
 }

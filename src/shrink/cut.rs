@@ -29,14 +29,24 @@ impl<'a> Cut<'a> {
         let mut ways: Vec<Way> = Vec::new();
         let count = self.count;
         let holds = |owner: &&Count| {
-            count.loops.iter().any(|it| self.tape[it.span()].iter().any(|draw| owner.labels_of(draw).is_some()))
+            count.loops.iter().any(|it| {
+                self.tape[it.span()]
+                    .iter()
+                    .any(|draw| owner.labels_of(draw).is_some())
+            })
         };
-        let owners: Vec<&Count> = [count].into_iter().chain(self.others).filter(holds).collect();
+        let owners: Vec<&Count> = [count]
+            .into_iter()
+            .chain(self.others)
+            .filter(holds)
+            .collect();
         if self.chosen.len() <= count.spare(self.tape) {
             let has_stride = count.loops.iter().any(|it| it.stride > 1);
-            for &layout in
-                if has_stride { &[Layout::Rows, Layout::Columns, Layout::Turns][..] } else { &[Layout::Rows] }
-            {
+            for &layout in if has_stride {
+                &[Layout::Rows, Layout::Columns, Layout::Turns][..]
+            } else {
+                &[Layout::Rows]
+            } {
                 ways.push(Box::new(move |cut| cut.renumbered(layout)));
                 ways.push(Box::new(move |cut| Some(cut.plain(layout))));
             }
@@ -49,41 +59,74 @@ impl<'a> Cut<'a> {
         if self.chosen.len() == 1 && count.spare(self.tape) > 0 {
             ways.push(Box::new(|cut| cut.with_twins()));
             ways.push(Box::new(|cut| cut.absorbed(cut.chosen.start + 1)));
-            ways.push(Box::new(|cut| cut.absorbed(cut.chosen.start.checked_sub(1)?)));
+            ways.push(Box::new(|cut| {
+                cut.absorbed(cut.chosen.start.checked_sub(1)?)
+            }));
         }
-        ways.into_iter().filter_map(move |way| way(&self)).map(Edit::finish)
+        ways.into_iter()
+            .filter_map(move |way| way(&self))
+            .map(Edit::finish)
     }
 
     fn chosen_draws(&self, within: &'a Loop, layout: Layout) -> impl Iterator<Item = usize> + 'a {
-        self.chosen.clone().flat_map(move |element| within.element(layout, element))
+        self.chosen
+            .clone()
+            .flat_map(move |element| within.element(layout, element))
     }
 
     fn plain(&self, layout: Layout) -> Edit {
         let mut edit = Edit::new(self.tape);
-        self.count.loops.iter().for_each(|it| edit.remove(self.chosen_draws(it, layout)));
+        self.count
+            .loops
+            .iter()
+            .for_each(|it| edit.remove(self.chosen_draws(it, layout)));
         edit.lower(self.count, self.chosen.len());
         edit
     }
 
     /// The labels that name the chosen elements.
     fn own_labels(&self, owner: &Count) -> Option<Vec<i64>> {
-        let (first, end) = (owner.labelled.checked_sub(self.chosen.end)?, owner.labelled - self.chosen.start);
+        let (first, end) = (
+            owner.labelled.checked_sub(self.chosen.end)?,
+            owner.labelled - self.chosen.start,
+        );
         Some((first as i64..end as i64).collect())
     }
 
     /// The labels of `owner` among some draws, each with its lane.
-    fn held(&self, owner: &'a Count, draws: impl Iterator<Item = usize> + 'a) -> impl Iterator<Item = (u64, i64)> + 'a {
+    fn held(
+        &self,
+        owner: &'a Count,
+        draws: impl Iterator<Item = usize> + 'a,
+    ) -> impl Iterator<Item = (u64, i64)> + 'a {
         let tape = self.tape;
-        draws.filter_map(move |at| owner.labels_of(&tape[at]).map(|labels| (labels.lane, tape[at].value - labels.base)))
+        draws.filter_map(move |at| {
+            owner
+                .labels_of(&tape[at])
+                .map(|labels| (labels.lane, tape[at].value - labels.base))
+        })
     }
 
     /// Later indices move down. What pointed at a removed vertex points at its parent.
     fn renumbered(&self, layout: Layout) -> Option<Edit> {
         let mut parents = HashMap::new();
-        for at in self.count.loops.iter().flat_map(|it| self.chosen_draws(it, layout)).collect::<BTreeSet<_>>() {
-            if let Some(labels) = self.count.labels_of(&self.tape[at]).filter(|labels| labels.backward) {
+        for at in self
+            .count
+            .loops
+            .iter()
+            .flat_map(|it| self.chosen_draws(it, layout))
+            .collect::<BTreeSet<_>>()
+        {
+            if let Some(labels) = self
+                .count
+                .labels_of(&self.tape[at])
+                .filter(|labels| labels.backward)
+            {
                 let parent = self.tape[at].value - labels.base;
-                parents.insert(self.tape[at].high - labels.base + 1, parents.get(&parent).copied().unwrap_or(parent));
+                parents.insert(
+                    self.tape[at].high - labels.base + 1,
+                    parents.get(&parent).copied().unwrap_or(parent),
+                );
             }
         }
         let mut edit = self.plain(layout);
@@ -93,13 +136,20 @@ impl<'a> Cut<'a> {
 
     /// Each lane loses the labels that it held in the chosen elements: a permutation stays one, a path closes up.
     fn with_held_labels(&self, owner: &'a Count) -> Option<Edit> {
-        let held: BTreeSet<(u64, i64)> =
-            self.count.loops.iter().flat_map(|it| self.held(owner, self.chosen_draws(it, Layout::Rows))).collect();
+        let held: BTreeSet<(u64, i64)> = self
+            .count
+            .loops
+            .iter()
+            .flat_map(|it| self.held(owner, self.chosen_draws(it, Layout::Rows)))
+            .collect();
         let mut edit = self.plain(Layout::Rows);
         let mut most = 0;
         for labels in &owner.labels {
-            let dropped: Vec<i64> =
-                held.iter().filter(|(lane, _)| *lane == labels.lane).map(|&(_, label)| label).collect();
+            let dropped: Vec<i64> = held
+                .iter()
+                .filter(|(lane, _)| *lane == labels.lane)
+                .map(|&(_, label)| label)
+                .collect();
             edit.drop_labels(owner, Some(labels.lane), &dropped, &HashMap::new());
             most = most.max(dropped.len());
         }
@@ -112,13 +162,26 @@ impl<'a> Cut<'a> {
     /// The chosen elements are edges, and the two ends of each become one vertex.
     fn contracted(&self, owner: &'a Count) -> Option<Edit> {
         let ends = |edges: &'a Loop, element| {
-            let mut labels = self.held(owner, edges.element(Layout::Rows, element)).map(|(_, label)| label);
+            let mut labels = self
+                .held(owner, edges.element(Layout::Rows, element))
+                .map(|(_, label)| label);
             labels.next().zip(labels.next())
         };
-        let edges = self.count.loops.iter().find(|it| ends(it, self.chosen.start).is_some())?;
+        let edges = self
+            .count
+            .loops
+            .iter()
+            .find(|it| ends(it, self.chosen.start).is_some())?;
         let mut merged = crate::forest::Forest::new(owner.labelled);
-        let in_range = |&(from, to): &(i64, i64)| from.min(to) >= 0 && (from.max(to) as usize) < owner.labelled;
-        for (from, to) in self.chosen.clone().filter_map(|element| ends(edges, element)).filter(in_range) {
+        let in_range = |&(from, to): &(i64, i64)| {
+            from.min(to) >= 0 && (from.max(to) as usize) < owner.labelled
+        };
+        for (from, to) in self
+            .chosen
+            .clone()
+            .filter_map(|element| ends(edges, element))
+            .filter(in_range)
+        {
             merged.join(from as usize, to as usize);
         }
         let into: HashMap<i64, i64> = (0..owner.labelled)
@@ -130,12 +193,20 @@ impl<'a> Cut<'a> {
         for element in 0..edges.len(Layout::Rows) {
             let (from, to) = ends(edges, element).unwrap_or((-1, -2 - element as i64));
             let [from, to] = [from, to].map(|label| into.get(&label).copied().unwrap_or(label));
-            if self.chosen.contains(&element) || from == to || !kept.insert((from.min(to), from.max(to))) {
+            if self.chosen.contains(&element)
+                || from == to
+                || !kept.insert((from.min(to), from.max(to)))
+            {
                 edit.remove(edges.element(Layout::Rows, element));
                 removed += 1;
             }
         }
-        let dropped: Vec<i64> = into.keys().copied().collect::<BTreeSet<_>>().into_iter().collect();
+        let dropped: Vec<i64> = into
+            .keys()
+            .copied()
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
         edit.remove_things(owner, &dropped, &into);
         if owner.at != self.count.at {
             edit.lower(self.count, removed);
@@ -150,7 +221,8 @@ impl<'a> Cut<'a> {
         let mut most = 0;
         for within in &self.count.loops {
             let mentions = |&turn: &usize| {
-                self.held(owner, within.turn(turn)).any(|(_, label)| dropped.binary_search(&label).is_ok())
+                self.held(owner, within.turn(turn))
+                    .any(|(_, label)| dropped.binary_search(&label).is_ok())
             };
             let turns: Vec<usize> = (0..within.turns()).filter(mentions).collect();
             most = most.max(turns.len() / within.stride);
@@ -167,8 +239,9 @@ impl<'a> Cut<'a> {
     fn with_twins(&self) -> Option<Edit> {
         let within = self.count.loops.first()?;
         let value = self.tape[within.element(Layout::Rows, self.chosen.start).next()?].value;
-        let twins: Vec<usize> =
-            (0..within.turns()).filter(|&turn| self.tape[within.turn(turn).start].value == value).collect();
+        let twins: Vec<usize> = (0..within.turns())
+            .filter(|&turn| self.tape[within.turn(turn).start].value == value)
+            .collect();
         let mut edit = Edit::new(self.tape);
         edit.remove(twins.iter().flat_map(|&turn| within.turn(turn)));
         edit.lower(self.count, twins.len() / within.stride);
@@ -178,9 +251,18 @@ impl<'a> Cut<'a> {
     /// The element's values are added to a neighbour's, for a failure that depends on a sum.
     fn absorbed(&self, neighbour: usize) -> Option<Edit> {
         let mut edit = self.plain(Layout::Rows);
-        let within = self.count.loops.first().filter(|it| neighbour < it.len(Layout::Rows))?;
-        for (from, to) in self.chosen_draws(within, Layout::Rows).zip(within.element(Layout::Rows, neighbour)) {
-            if self.tape[from].lane == self.tape[to].lane && self.count.labels_of(&self.tape[to]).is_none() {
+        let within = self
+            .count
+            .loops
+            .first()
+            .filter(|it| neighbour < it.len(Layout::Rows))?;
+        for (from, to) in self
+            .chosen_draws(within, Layout::Rows)
+            .zip(within.element(Layout::Rows, neighbour))
+        {
+            if self.tape[from].lane == self.tape[to].lane
+                && self.count.labels_of(&self.tape[to]).is_none()
+            {
                 edit.tape[to].value = self.tape[to].value.saturating_add(self.tape[from].value);
             }
         }
@@ -189,25 +271,35 @@ impl<'a> Cut<'a> {
 }
 
 /// Cuts of two things that need not be neighbours: a pair of brackets, or a row and a column of a square board.
-pub fn paired_cuts<'a>(tape: &'a [Draw], count: &'a Count) -> impl Iterator<Item = Tape> + Send + 'a {
-    let pairs =
-        |len: usize| (0..len * len).filter(move |_| len <= MAX_PAIRED).map(move |pair| (pair / len, pair % len));
+pub fn paired_cuts<'a>(
+    tape: &'a [Draw],
+    count: &'a Count,
+) -> impl Iterator<Item = Tape> + Send + 'a {
+    let pairs = |len: usize| {
+        (0..len * len)
+            .filter(move |_| len <= MAX_PAIRED)
+            .map(move |pair| (pair / len, pair % len))
+    };
     let lowered = move || {
         let mut edit = Edit::new(tape);
         edit.lower(count, 1);
         edit
     };
-    let turns =
-        count.loops.iter().filter(|it| it.stride == 2 && it.turns() <= 2 * MAX_PAIRED).flat_map(move |within| {
-            (0..within.turns()).flat_map(|second| (0..second).map(move |first| (first, second))).map(
-                move |(first, second)| {
+    let turns = count
+        .loops
+        .iter()
+        .filter(|it| it.stride == 2 && it.turns() <= 2 * MAX_PAIRED)
+        .flat_map(move |within| {
+            (0..within.turns())
+                .flat_map(|second| (0..second).map(move |first| (first, second)))
+                .map(move |(first, second)| {
                     let mut edit = lowered();
                     edit.remove(within.turn(first).chain(within.turn(second)));
                     edit
-                },
-            )
+                })
         });
-    let is_board = count.labels.len() == 2 && count.loops.is_empty() && count.labelled <= MAX_PAIRED;
+    let is_board =
+        count.labels.len() == 2 && count.loops.is_empty() && count.labelled <= MAX_PAIRED;
     let lines = pairs(if is_board { count.labelled } else { 0 }).map(move |(row, column)| {
         let mut edit = lowered();
         for (labels, dropped) in count.labels.iter().zip([row, column]) {
@@ -215,7 +307,10 @@ pub fn paired_cuts<'a>(tape: &'a [Draw], count: &'a Count) -> impl Iterator<Item
         }
         edit
     });
-    turns.chain(lines).filter(move |_| count.spare(tape) > 0).map(Edit::finish)
+    turns
+        .chain(lines)
+        .filter(move |_| count.spare(tape) > 0)
+        .map(Edit::finish)
 }
 
 /// A tape being edited. Positions stay as they were until it is finished.
@@ -226,7 +321,10 @@ struct Edit {
 
 impl Edit {
     fn new(tape: &[Draw]) -> Self {
-        Self { tape: tape.to_vec(), removed: vec![false; tape.len()] }
+        Self {
+            tape: tape.to_vec(),
+            removed: vec![false; tape.len()],
+        }
     }
 
     fn remove(&mut self, draws: impl Iterator<Item = usize>) {
@@ -239,12 +337,22 @@ impl Edit {
 
     /// Closes the gaps that the sorted labels `dropped` leave, in one lane or in all. A draw that named one of them
     /// names what it went `into`, or else the one before.
-    fn drop_labels(&mut self, owner: &Count, lane: Option<u64>, dropped: &[i64], into: &HashMap<i64, i64>) {
+    fn drop_labels(
+        &mut self,
+        owner: &Count,
+        lane: Option<u64>,
+        dropped: &[i64],
+        into: &HashMap<i64, i64>,
+    ) {
         for draw in &mut self.tape[owner.scope.clone()] {
-            if let Some(labels) = owner.labels_of(draw).filter(|labels| lane.is_none_or(|lane| lane == labels.lane)) {
+            if let Some(labels) = owner
+                .labels_of(draw)
+                .filter(|labels| lane.is_none_or(|lane| lane == labels.lane))
+            {
                 let label = draw.value.saturating_sub(labels.base);
                 let label = into.get(&label).copied().unwrap_or(label);
-                draw.value = labels.base + (label - dropped.partition_point(|&gone| gone <= label) as i64).max(0);
+                draw.value = labels.base
+                    + (label - dropped.partition_point(|&gone| gone <= label) as i64).max(0);
             }
         }
     }
@@ -252,10 +360,13 @@ impl Edit {
     /// Takes labelled things out of their count, along with their entries in its plain arrays.
     fn remove_things(&mut self, owner: &Count, dropped: &[i64], into: &HashMap<i64, i64>) {
         for array in &owner.loops {
-            if self.tape[array.span()].iter().all(|draw| owner.labels_of(draw).is_none()) {
-                self.remove(
-                    dropped.iter().flat_map(|&label| array.element(Layout::Rows, owner.labelled - 1 - label as usize)),
-                );
+            if self.tape[array.span()]
+                .iter()
+                .all(|draw| owner.labels_of(draw).is_none())
+            {
+                self.remove(dropped.iter().flat_map(|&label| {
+                    array.element(Layout::Rows, owner.labelled - 1 - label as usize)
+                }));
             }
         }
         self.drop_labels(owner, None, dropped, into);
@@ -263,6 +374,11 @@ impl Edit {
     }
 
     fn finish(self) -> Tape {
-        self.tape.into_iter().zip(self.removed).filter(|(_, removed)| !removed).map(|(draw, _)| draw).collect()
+        self.tape
+            .into_iter()
+            .zip(self.removed)
+            .filter(|(_, removed)| !removed)
+            .map(|(draw, _)| draw)
+            .collect()
     }
 }

@@ -48,7 +48,11 @@ pub struct Position {
 
 impl Position {
     pub fn new(tape: Tape, input: Vec<u8>) -> Self {
-        Self { tape: Arc::new(tape), rank: Arc::new(Rank::of(&input)), input: Arc::new(input) }
+        Self {
+            tape: Arc::new(tape),
+            rank: Arc::new(Rank::of(&input)),
+            input: Arc::new(input),
+        }
     }
 }
 
@@ -64,7 +68,13 @@ pub struct Descent<'a, 'g> {
 
 impl<'a, 'g> Descent<'a, 'g> {
     pub fn new(gate: &'a mut Gate<'g>, space: Space<'a>, here: Position) -> Self {
-        Self { gate, space, here, proposals: 0, refused: HashSet::new() }
+        Self {
+            gate,
+            space,
+            here,
+            proposals: 0,
+            refused: HashSet::new(),
+        }
     }
 
     pub fn tape(&self) -> Arc<Tape> {
@@ -89,7 +99,11 @@ impl<'a, 'g> Descent<'a, 'g> {
     }
 
     /// Moves to the earliest of `edits` that meets `goal` and still fails, and returns its tag.
-    pub fn attempt<T: Send>(&mut self, goal: Goal, edits: impl Iterator<Item = (T, Tape)> + Send) -> Flow<Option<T>> {
+    pub fn attempt<T: Send>(
+        &mut self,
+        goal: Goal,
+        edits: impl Iterator<Item = (T, Tape)> + Send,
+    ) -> Flow<Option<T>> {
         let (space, refused) = (self.space, std::mem::take(&mut self.refused));
         let (mut offered, mut seen) = (Vec::new(), HashSet::new());
         let here = self.tape();
@@ -106,10 +120,15 @@ impl<'a, 'g> Descent<'a, 'g> {
             fresh
         });
         let before = self.proposals;
-        let winner = self.attempt_with(goal, fresh, |(tag, tape)| Ok((tag, space.replay(&tape)?)))?;
+        let winner =
+            self.attempt_with(goal, fresh, |(tag, tape)| Ok((tag, space.replay(&tape)?)))?;
         self.refused = refused;
         // Workers may have taken edits past the winner. Whether they did must not matter later.
-        self.refused.extend(offered.into_iter().take(self.proposals - before - usize::from(winner.is_some())));
+        self.refused.extend(
+            offered
+                .into_iter()
+                .take(self.proposals - before - usize::from(winner.is_some())),
+        );
         Ok(winner)
     }
 
@@ -122,7 +141,16 @@ impl<'a, 'g> Descent<'a, 'g> {
     ) -> Flow<Option<T>> {
         let (space, here) = (self.space, &self.here);
         let (winner, count) = self.gate.first(candidates, |gate, candidate| {
-            let (tag, Replayed { case: Some(case), tape }) = make(candidate)? else { return Ok(Tried::SKIPPED) };
+            let (
+                tag,
+                Replayed {
+                    case: Some(case),
+                    tape,
+                },
+            ) = make(candidate)?
+            else {
+                return Ok(Tried::SKIPPED);
+            };
             if case.input == *here.input {
                 // The same input from a simpler tape needs no test, and makes later edits simpler.
                 let simpler = match goal {
@@ -130,15 +158,31 @@ impl<'a, 'g> Descent<'a, 'g> {
                     Goal::Shorter => tape.len() < here.tape.len(),
                     Goal::Elsewhere(_) => false,
                 };
-                let passed = simpler.then(|| ((tag, Position { tape: Arc::new(tape), ..here.clone() }), None));
-                return Ok(Tried { evaluated: false, passed });
+                let passed = simpler.then(|| {
+                    (
+                        (
+                            tag,
+                            Position {
+                                tape: Arc::new(tape),
+                                ..here.clone()
+                            },
+                        ),
+                        None,
+                    )
+                });
+                return Ok(Tried {
+                    evaluated: false,
+                    passed,
+                });
             }
             let there = Position::new(tape, case.input.clone());
             let meets_goal = match goal {
                 Goal::Simpler => there.rank < here.rank,
                 Goal::Shorter => there.rank.size < here.rank.size,
                 // A tape can be far longer than its input, as when it plays moves on a board.
-                Goal::Elsewhere(size) => there.rank.size <= size && there.tape.len() <= 4 * here.tape.len() + 200,
+                Goal::Elsewhere(size) => {
+                    there.rank.size <= size && there.tape.len() <= 4 * here.tape.len() + 200
+                }
             };
             if !meets_goal || !(space.admits)(&there.tape, &there.input) {
                 return Ok(Tried::SKIPPED);
@@ -146,7 +190,9 @@ impl<'a, 'g> Descent<'a, 'g> {
             gate.test(case, space.warrant, (tag, there))
         })?;
         self.proposals += count;
-        let Some((tag, there)) = winner else { return Ok(None) };
+        let Some((tag, there)) = winner else {
+            return Ok(None);
+        };
         if matches!(goal, Goal::Elsewhere(_)) {
             self.refused.clear();
         }
@@ -156,14 +202,22 @@ impl<'a, 'g> Descent<'a, 'g> {
 }
 
 fn weight(tape: &[Draw]) -> (usize, u128) {
-    (tape.len(), tape.iter().map(|draw| u128::from(draw.value.abs_diff(draw.simplest()))).sum())
+    (
+        tape.len(),
+        tape.iter()
+            .map(|draw| u128::from(draw.value.abs_diff(draw.simplest())))
+            .sum(),
+    )
 }
 
 /// The positions of each lane's draws, in order of first appearance.
 pub fn lanes(tape: &[Draw]) -> Vec<Vec<usize>> {
     let mut lanes: Vec<Vec<usize>> = Vec::new();
     for (at, draw) in tape.iter().enumerate() {
-        match lanes.iter_mut().find(|lane| tape[lane[0]].lane == draw.lane) {
+        match lanes
+            .iter_mut()
+            .find(|lane| tape[lane[0]].lane == draw.lane)
+        {
             Some(lane) => lane.push(at),
             None => lanes.push(vec![at]),
         }
@@ -173,5 +227,7 @@ pub fn lanes(tape: &[Draw]) -> Vec<Vec<usize>> {
 
 /// `len`, then halves of it down to 1.
 pub fn halving(len: usize) -> impl Iterator<Item = usize> + Send {
-    std::iter::successors(Some(len).filter(|&len| len > 0), |&len| (len > 1).then_some(len.div_ceil(2)))
+    std::iter::successors(Some(len).filter(|&len| len > 0), |&len| {
+        (len > 1).then_some(len.div_ceil(2))
+    })
 }

@@ -38,25 +38,46 @@ impl Descent<'_, '_> {
             self.settle()?;
         }
         let explored = || explored.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (self.gate.solution.name().to_owned(), self.here.tape.to_vec());
+        let key = (
+            self.gate.solution.name().to_owned(),
+            self.here.tape.to_vec(),
+        );
         let known = explored().get(&key).cloned();
         match known {
-            Some(tape) => self.attempt(Goal::Simpler, [((), tape)].into_iter()).map(drop),
-            None => self.explore(effort).map(|()| _ = explored().insert(key, self.here.tape.to_vec())),
+            Some(tape) => self
+                .attempt(Goal::Simpler, [((), tape)].into_iter())
+                .map(drop),
+            None => self
+                .explore(effort)
+                .map(|()| _ = explored().insert(key, self.here.tape.to_vec())),
         }
     }
 
     fn explore(&mut self, effort: Effort) -> Flow<()> {
-        let floor = self.space.replay(&[])?.case.map(|case| super::Rank::of(&case.input));
+        let floor = self
+            .space
+            .replay(&[])?
+            .case
+            .map(|case| super::Rank::of(&case.input));
         let mut home = self.here.clone();
         let (mut since, mut started) = (self.proposals, Instant::now());
         for round in 0.. {
-            let at_floor = floor
-                .as_ref()
-                .is_some_and(|floor| *home.rank <= *floor || (!effort.polish && home.rank.size <= floor.size));
+            let at_floor = floor.as_ref().is_some_and(|floor| {
+                *home.rank <= *floor || (!effort.polish && home.rank.size <= floor.size)
+            });
             // With nothing left to cut, only values can fall, and that takes fewer tries.
-            let share = if floor.as_ref().is_some_and(|floor| home.rank.size <= floor.size) { 10 } else { 1 };
-            if at_floor || self.proposals - since >= effort.proposals / share || started.elapsed() > effort.time {
+            let share = if floor
+                .as_ref()
+                .is_some_and(|floor| home.rank.size <= floor.size)
+            {
+                10
+            } else {
+                1
+            };
+            if at_floor
+                || self.proposals - since >= effort.proposals / share
+                || started.elapsed() > effort.time
+            {
                 break;
             }
             // Counted even if nothing is proposed, so that the loop ends.
@@ -90,9 +111,17 @@ impl Descent<'_, '_> {
         if round % 5 == 4 {
             // Early indices make small cases, where the generator's sizes grow.
             let fresh = |step: u64| {
-                Ok(((), space.source.record(CaseId { seed: SEED + round, index: (step % NEIGHBOURS).pow(2) / 4 })?))
+                Ok((
+                    (),
+                    space.source.record(CaseId {
+                        seed: SEED + round,
+                        index: (step % NEIGHBOURS).pow(2) / 4,
+                    })?,
+                ))
             };
-            return Ok(self.attempt_with(Goal::Elsewhere(3 * size + 20), neighbours, fresh)?.is_some());
+            return Ok(self
+                .attempt_with(Goal::Elsewhere(3 * size + 20), neighbours, fresh)?
+                .is_some());
         }
         let neighbourhood = Neighbourhood {
             space,
@@ -102,10 +131,18 @@ impl Descent<'_, '_> {
         };
         let (goal, resize) = match round % 5 {
             0 => (Goal::Shorter, Resize::Down),
-            1 | 3 => (Goal::Elsewhere(self.here.rank.size.max(size)), Resize::Trade),
+            1 | 3 => (
+                Goal::Elsewhere(self.here.rank.size.max(size)),
+                Resize::Trade,
+            ),
             _ => (Goal::Elsewhere(size + size / 3 + 3), Resize::Up),
         };
-        let make = |step| Ok(((), neighbourhood.sample(&mut Dice::new(SEED, step), resize)?));
+        let make = |step| {
+            Ok((
+                (),
+                neighbourhood.sample(&mut Dice::new(SEED, step), resize)?,
+            ))
+        };
         Ok(self.attempt_with(goal, neighbours, make)?.is_some())
     }
 }
@@ -128,7 +165,14 @@ struct Neighbourhood<'a> {
 /// Removes one element of `count`, in one of the ways that there are.
 pub fn random_cut(tape: &[Draw], count: &Count, others: &[Count], dice: &mut Dice) -> Option<Tape> {
     let element = dice.index(count.len().max(1));
-    let mut ways: Vec<Tape> = Cut { tape, count, others, chosen: element..element + 1 }.ways().collect();
+    let mut ways: Vec<Tape> = Cut {
+        tape,
+        count,
+        others,
+        chosen: element..element + 1,
+    }
+    .ways()
+    .collect();
     (!ways.is_empty()).then(|| ways.swap_remove(dice.index(ways.len())))
 }
 
@@ -138,11 +182,14 @@ impl Neighbourhood<'_> {
         if !self.counts.is_empty() && (resize != Resize::Trade || dice.percent(30)) {
             let (lowered, raised) = (dice.index(self.counts.len()), dice.index(self.counts.len()));
             if resize != Resize::Up {
-                tape = random_cut(&tape, &self.counts[lowered], &self.counts[..lowered], dice).unwrap_or(tape);
+                tape = random_cut(&tape, &self.counts[lowered], &self.counts[..lowered], dice)
+                    .unwrap_or(tape);
             }
             let lane = self.tape[self.counts[raised].at].lane;
-            if let Some(draw) =
-                tape.iter_mut().find(|draw| draw.lane == lane).filter(|_| resize != Resize::Down || dice.percent(25))
+            if let Some(draw) = tape
+                .iter_mut()
+                .find(|draw| draw.lane == lane)
+                .filter(|_| resize != Resize::Down || dice.percent(25))
             {
                 draw.value = draw.value.saturating_add(dice.roll(1..=2));
             }
@@ -156,22 +203,37 @@ impl Neighbourhood<'_> {
     fn redraw(&self, tape: &mut [Draw], dice: &mut Dice) {
         // A count within a loop, such as the kind of a query, is as much a value as a count.
         let is_fixed = |count: &&Count| {
-            count.loops.iter().map(|it| it.span().len()).sum::<usize>() > 1 || !count.labels.is_empty()
+            count.loops.iter().map(|it| it.span().len()).sum::<usize>() > 1
+                || !count.labels.is_empty()
         };
-        let fixed: BTreeSet<u64> = self.counts.iter().filter(is_fixed).map(|count| self.tape[count.at].lane).collect();
-        let free: Vec<usize> =
-            (0..tape.len()).filter(|&at| !fixed.contains(&tape[at].lane) && tape[at].low < tape[at].high).collect();
+        let fixed: BTreeSet<u64> = self
+            .counts
+            .iter()
+            .filter(is_fixed)
+            .map(|count| self.tape[count.at].lane)
+            .collect();
+        let free: Vec<usize> = (0..tape.len())
+            .filter(|&at| !fixed.contains(&tape[at].lane) && tape[at].low < tape[at].high)
+            .collect();
         let all = free.len() as i64;
-        let changes = dice.pick(&[1, 1, 2, 3, all / 2, 2 * all, 2 * all]).min(3 * all);
+        let changes = dice
+            .pick(&[1, 1, 2, 3, all / 2, 2 * all, 2 * all])
+            .min(3 * all);
         let (manner, reach) = (dice.roll(0..=9), dice.pick(&[1, 2, 3, 5, 10, 30]));
         for _ in 0..changes {
             let (at, other) = (dice.pick(&free), dice.pick(&free));
-            let Draw { value, low, high, .. } = tape[at];
-            let around = |centre: i64| centre.saturating_sub(reach).max(low)..=centre.saturating_add(reach).min(high);
+            let Draw {
+                value, low, high, ..
+            } = tape[at];
+            let around = |centre: i64| {
+                centre.saturating_sub(reach).max(low)..=centre.saturating_add(reach).min(high)
+            };
             tape[at].value = match manner {
                 0..=3 => dice.roll(around(self.origins.target(&tape[at]))),
                 4 | 5 => dice.roll(around(value)),
-                6 if tape[other].lane == tape[at].lane => std::mem::replace(&mut tape[other].value, value),
+                6 if tape[other].lane == tape[at].lane => {
+                    std::mem::replace(&mut tape[other].value, value)
+                }
                 7 if dice.percent(50) => dice.roll(around(high)),
                 7 => tape[other].value,
                 _ => dice.roll(low..=high),

@@ -47,7 +47,11 @@ pub struct Warrant<'a> {
 
 impl From<Validity> for Warrant<'_> {
     fn from(validity: Validity) -> Self {
-        Self { validity, validate_first: false, answers: None }
+        Self {
+            validity,
+            validate_first: false,
+            answers: None,
+        }
     }
 }
 
@@ -58,7 +62,10 @@ pub struct Tried<T> {
 }
 
 impl<T> Tried<T> {
-    pub const SKIPPED: Self = Self { evaluated: false, passed: None };
+    pub const SKIPPED: Self = Self {
+        evaluated: false,
+        passed: None,
+    };
 }
 
 /// By an input's hash and whether its validity is a guess: how it failed, if it did.
@@ -98,16 +105,28 @@ impl<'a> Gate<'a> {
         budget: Duration,
     ) -> Self {
         // A smaller input should not take much longer, and a candidate that hangs should cost little.
-        let brisk = |took: Duration, limit: Duration| (took * 10).max(Duration::from_millis(500)).min(limit);
+        let brisk = |took: Duration, limit: Duration| {
+            (took * 10).max(Duration::from_millis(500)).min(limit)
+        };
         let mut terms = judge.terms;
-        terms.reference.time =
-            brisk(original.expected.as_ref().map(|it| it.time).unwrap_or_default(), terms.reference.time);
+        terms.reference.time = brisk(
+            original
+                .expected
+                .as_ref()
+                .map(|it| it.time)
+                .unwrap_or_default(),
+            terms.reference.time,
+        );
         terms.solution.time = match original.ruling.verdict {
             // Or the result would end up on the edge, failing only now and then.
             Verdict::Tle => terms.solution.time * 2,
             _ => brisk(original.ruling.outcome.time, terms.solution.time),
         };
-        let patience = if original.ruling.verdict == Verdict::Tle { budget / 2 } else { budget };
+        let patience = if original.ruling.verdict == Verdict::Tle {
+            budget / 2
+        } else {
+            budget
+        };
         let rank = Rank::of(&original.case.input);
         let original = Arc::new(original);
         Self {
@@ -145,18 +164,30 @@ impl<'a> Gate<'a> {
     }
 
     /// Runs one method, and moves on from it once it has gone for `patience` without a shorter input.
-    pub fn with_patience(&mut self, patience: Duration, method: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<()> {
+    pub fn with_patience(
+        &mut self,
+        patience: Duration,
+        method: impl FnOnce(&mut Self) -> Flow<()>,
+    ) -> Flow<()> {
         let usual = std::mem::replace(&mut self.patience, patience);
         self.last_gain = Instant::now();
         let ended = method(self);
         self.patience = usual;
-        if let Err(Halt::OutOfTime) = ended { self.check_time() } else { ended }
+        if let Err(Halt::OutOfTime) = ended {
+            self.check_time()
+        } else {
+            ended
+        }
     }
 
     pub fn check_time(&self) -> Flow<()> {
         interrupt::check()?;
         let is_stuck = self.last_gain.elapsed() > self.patience;
-        if is_stuck || self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+        if is_stuck
+            || self
+                .deadline
+                .is_some_and(|deadline| Instant::now() > deadline)
+        {
             Err(Halt::OutOfTime)
         } else {
             Ok(())
@@ -171,8 +202,9 @@ impl<'a> Gate<'a> {
         try_one: impl Fn(&Self, C) -> Flow<Tried<T>> + Sync,
     ) -> Flow<(Option<T>, usize)> {
         let work = |candidate| self.check_time().and_then(|()| try_one(self, candidate));
-        let results =
-            self.workers.until(candidates, work, |tried| !tried.as_ref().is_ok_and(|tried| tried.passed.is_none()));
+        let results = self.workers.until(candidates, work, |tried| {
+            !tried.as_ref().is_ok_and(|tried| tried.passed.is_none())
+        });
         let count = results.len();
         let mut winner = None;
         for tried in results {
@@ -183,7 +215,8 @@ impl<'a> Gate<'a> {
         if let Some((_, Some(finding))) = &winner {
             self.keep_if_best(finding);
         }
-        self.progress.shrinking(self.best_rank.size, self.evaluations);
+        self.progress
+            .shrinking(self.best_rank.size, self.evaluations);
         Ok((winner.map(|(value, _)| value), count))
     }
 
@@ -214,27 +247,47 @@ impl<'a> Gate<'a> {
     /// Whether `case` is valid and the solution still fails on it; if so, `value` is the candidate's result.
     pub fn test<T>(&self, case: Case, warrant: Warrant, value: T) -> Flow<Tried<T>> {
         let verdicts = || self.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (text::hash(&case.input), warrant.validity == Validity::Inferred);
+        let key = (
+            text::hash(&case.input),
+            warrant.validity == Validity::Inferred,
+        );
         let known = verdicts().get(&key).cloned();
         let evaluated = known.is_none();
         let finding = match known {
             Some(finding) => finding,
-            None => unless_fault(self.evaluate(case, warrant))?.flatten().map(Arc::new),
+            None => unless_fault(self.evaluate(case, warrant))?
+                .flatten()
+                .map(Arc::new),
         };
-        if evaluated && finding.as_ref().is_none_or(|finding| finding.case.input.len() <= MAX_REMEMBERED) {
+        if evaluated
+            && finding
+                .as_ref()
+                .is_none_or(|finding| finding.case.input.len() <= MAX_REMEMBERED)
+        {
             verdicts().insert(key, finding.clone());
         }
-        Ok(Tried { evaluated, passed: finding.map(|finding| (value, Some(finding))) })
+        Ok(Tried {
+            evaluated,
+            passed: finding.map(|finding| (value, Some(finding))),
+        })
     }
 
     fn evaluate(&self, case: Case, warrant: Warrant) -> Result<Option<Finding>> {
-        let is_invalid = || self.judge.objection(&case.input, self.terms.start).map(|objection| objection.is_some());
+        let is_invalid = || {
+            self.judge
+                .objection(&case.input, self.terms.start)
+                .map(|objection| objection.is_some())
+        };
         if warrant.validate_first && is_invalid()? {
             return Ok(None);
         }
         let expected = self.judge.expect(&case, &self.terms)?;
         let answer = expected.as_ref().map(|expected| expected.output.as_slice());
-        if warrant.answers.zip(answer).is_some_and(|(shape, answer)| !shape.admits(answer)) {
+        if warrant
+            .answers
+            .zip(answer)
+            .is_some_and(|(shape, answer)| !shape.admits(answer))
+        {
             return Ok(None);
         }
         let ruling = self.judge.rule(&case, answer, self.solution, &self.terms)?;
@@ -242,7 +295,8 @@ impl<'a> Gate<'a> {
         let still_fails = match ruling.verdict {
             // On an input that may be invalid, another kind of failure is more likely the input's fault.
             verdict if warrant.validity == Validity::Inferred => {
-                verdict == first.verdict && (verdict != Verdict::Re || ruling.outcome.end == first.outcome.end)
+                verdict == first.verdict
+                    && (verdict != Verdict::Re || ruling.outcome.end == first.outcome.end)
             }
             Verdict::Wa | Verdict::Re => true,
             verdict => verdict == first.verdict,
@@ -250,6 +304,13 @@ impl<'a> Gate<'a> {
         if !still_fails || (!warrant.validate_first && is_invalid()?) {
             return Ok(None);
         }
-        Ok(Some(Finding { id: self.original.id, case, validity: warrant.validity, expected, ruling, flaky: false }))
+        Ok(Some(Finding {
+            id: self.original.id,
+            case,
+            validity: warrant.validity,
+            expected,
+            ruling,
+            flaky: false,
+        }))
     }
 }

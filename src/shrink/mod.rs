@@ -70,7 +70,10 @@ pub struct Shrunk {
     pub certain: Option<Finding>,
     pub evaluations: u64,
     /// How many of them it took to reach `best`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the public challenges are measured by it"))]
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "the public challenges are measured by it")
+    )]
     pub evaluations_to_best: u64,
     pub notes: Vec<Message>,
 }
@@ -97,7 +100,14 @@ impl<'a> Shrinker<'a> {
     }
 
     pub fn shrink(&self, finding: Finding, solution: &dyn Solver) -> Result<Shrunk> {
-        let mut gate = Gate::new(self.judge, solution, self.workers, self.progress, finding, self.budget);
+        let mut gate = Gate::new(
+            self.judge,
+            solution,
+            self.workers,
+            self.progress,
+            finding,
+            self.budget,
+        );
         let mut notes = Vec::new();
         let halt = self.apply_methods(&mut gate, &mut notes).err();
         match halt {
@@ -109,12 +119,26 @@ impl<'a> Shrinker<'a> {
         let best = self.first_confirmed(&gate, gate.fallbacks().map(AsRef::as_ref))?;
         let certain = (best.validity == Validity::Inferred)
             .then(|| self.first_confirmed(&gate, [gate.certain.as_ref()].into_iter()));
-        let Gate { evaluations, evaluations_to_best, .. } = gate;
-        Ok(Shrunk { best, certain: certain.transpose()?, evaluations, evaluations_to_best, notes })
+        let Gate {
+            evaluations,
+            evaluations_to_best,
+            ..
+        } = gate;
+        Ok(Shrunk {
+            best,
+            certain: certain.transpose()?,
+            evaluations,
+            evaluations_to_best,
+            notes,
+        })
     }
 
     /// The first of `findings` that fails in plain processes too, or else the original.
-    fn first_confirmed<'f>(&self, gate: &Gate, findings: impl Iterator<Item = &'f Finding>) -> Result<Finding> {
+    fn first_confirmed<'f>(
+        &self,
+        gate: &Gate,
+        findings: impl Iterator<Item = &'f Finding>,
+    ) -> Result<Finding> {
         for finding in findings.filter(|finding| finding.case.input != gate.original.case.input) {
             match unless_fault(self.judge.confirm(finding.clone(), gate.solution)) {
                 Err(Error::Interrupted) => return Ok(finding.clone()),
@@ -134,24 +158,42 @@ impl<'a> Shrinker<'a> {
             (false, false) => 4000,
         };
         // Only a solver in duipai's own process is sure to get through its proposals soon.
-        let time = if in_process { self.budget } else { self.budget / 20 };
-        Effort { proposals, time, polish: in_process && !gate.is_costly() }
+        let time = if in_process {
+            self.budget
+        } else {
+            self.budget / 20
+        };
+        Effort {
+            proposals,
+            time,
+            polish: in_process && !gate.is_costly(),
+        }
     }
 
     fn apply_methods(&self, gate: &mut Gate, notes: &mut Vec<Message>) -> Flow<()> {
         let id = gate.original.id.unwrap_or(CaseId { seed: 0, index: 0 });
         // When every success costs seconds, the one step that gains the most has to come first.
-        let start = if gate.is_costly() { self.by_seeds(gate, id)? } else { None };
-        let is_program = self.generator.is_some_and(|generator| generator.program().is_some());
+        let start = if gate.is_costly() {
+            self.by_seeds(gate, id)?
+        } else {
+            None
+        };
+        let is_program = self
+            .generator
+            .is_some_and(|generator| generator.program().is_some());
         let taped = self.by_tape(gate, start.or(gate.original.id), notes)?;
         if taped && !is_program {
             return Ok(());
         }
         let vouched = self.judge.vouches();
         let free_hand = match (self.format, vouched) {
-            (Some(format), Some(validity)) => {
-                self.by_structure(gate, format, id, validity.into(), (&Frozen::default(), &Habits::default()))?
-            }
+            (Some(format), Some(validity)) => self.by_structure(
+                gate,
+                format,
+                id,
+                validity.into(),
+                (&Frozen::default(), &Habits::default()),
+            )?,
             _ if is_program => self.by_inference(gate, id, taped, notes)?,
             _ => false,
         };
@@ -169,29 +211,49 @@ impl<'a> Shrinker<'a> {
 
     /// Says whether the generator's draws could be edited. `id` is the case that the best input came from.
     fn by_tape(&self, gate: &mut Gate, id: Option<CaseId>, notes: &mut Vec<Message>) -> Flow<bool> {
-        let Some((generator, id)) = self.generator.zip(id) else { return Ok(false) };
+        let Some((generator, id)) = self.generator.zip(id) else {
+            return Ok(false);
+        };
         let input = gate.certain.case.input.clone();
-        let gives_input = |made: &Replayed| made.case.as_ref().is_some_and(|case| case.input == input);
+        let gives_input =
+            |made: &Replayed| made.case.as_ref().is_some_and(|case| case.input == input);
         let opened = match generator.taped()? {
             Err(why) => Err(why),
             Ok(source) => match source.record(id)? {
                 made if made.tape.is_empty() => Err(msg!("tape.no_draws")),
-                made if gives_input(&made) && gives_input(&source.replay(&made.tape, id)?) => Ok((source, made.tape)),
+                made if gives_input(&made) && gives_input(&source.replay(&made.tape, id)?) => {
+                    Ok((source, made.tape))
+                }
                 _ => Err(msg!("tape.not_repeatable")),
             },
         };
-        let Ok((source, tape)) = opened.map_err(|why| notes.push(msg!("shrink.no_tape", why))) else {
+        let Ok((source, tape)) = opened.map_err(|why| notes.push(msg!("shrink.no_tape", why)))
+        else {
             return Ok(false);
         };
 
         // Values up to 1e9 are distinct by luck, and shrinking removes luck.
         let needs_guard = generator.program().is_some() && self.judge.vouches().is_none();
-        let guard = if needs_guard { self.inferred(gate, id, Trust::Guess)? } else { None };
-        let admits = |_: &[_], input: &[u8]| guard.as_ref().is_none_or(|guess| guess.format.has_the_properties(input));
-        let space = Space { source, id, warrant: generator.validity().into(), admits: &admits };
+        let guard = if needs_guard {
+            self.inferred(gate, id, Trust::Guess)?
+        } else {
+            None
+        };
+        let admits = |_: &[_], input: &[u8]| {
+            guard
+                .as_ref()
+                .is_none_or(|guess| guess.format.has_the_properties(input))
+        };
+        let space = Space {
+            source,
+            id,
+            warrant: generator.validity().into(),
+            admits: &admits,
+        };
         let effort = self.effort(gate);
-        let descend =
-            |gate: &mut Gate| Descent::new(gate, space, Position::new(tape, input)).shrink(effort, &self.explored);
+        let descend = |gate: &mut Gate| {
+            Descent::new(gate, space, Position::new(tape, input)).shrink(effort, &self.explored)
+        };
         // A tape that is stuck at the generator's floor must leave time for the structure, which can go below it.
         let structure_follows = generator.program().is_some()
             && (!needs_guard || guard.as_ref().is_some_and(|guess| !guess.floors.is_empty()));
@@ -213,18 +275,43 @@ impl<'a> Shrinker<'a> {
         (frozen, habits): (&Frozen, &Habits),
     ) -> Flow<bool> {
         let input = gate.certain.case.input.clone();
-        let Ok(start) = source.format.read(&input) else { return Ok(false) };
+        let Ok(start) = source.format.read(&input) else {
+            return Ok(false);
+        };
         let admits = |tape: &[_], _: &[u8]| frozen.allows(&start.tape, tape) && habits.allow(tape);
         let effort = self.effort(gate);
-        Descent::new(gate, Space { source, id, warrant, admits: &admits }, Position::new(start.tape.clone(), input))
-            .shrink(effort, &self.explored)?;
+        Descent::new(
+            gate,
+            Space {
+                source,
+                id,
+                warrant,
+                admits: &admits,
+            },
+            Position::new(start.tape.clone(), input),
+        )
+        .shrink(effort, &self.explored)?;
         Ok(true)
     }
 
     /// Says whether a format was inferred and every kind of edit could be used.
-    fn by_inference(&self, gate: &mut Gate, id: CaseId, taped: bool, notes: &mut Vec<Message>) -> Flow<bool> {
+    fn by_inference(
+        &self,
+        gate: &mut Gate,
+        id: CaseId,
+        taped: bool,
+        notes: &mut Vec<Message>,
+    ) -> Flow<bool> {
         let vouched = self.judge.vouches();
-        let Some(guess) = self.inferred(gate, id, if vouched.is_some() { Trust::Validated } else { Trust::Guess })?
+        let Some(guess) = self.inferred(
+            gate,
+            id,
+            if vouched.is_some() {
+                Trust::Validated
+            } else {
+                Trust::Guess
+            },
+        )?
         else {
             notes.extend((!taped).then(|| msg!("shrink.no_format")));
             return Ok(false);
@@ -235,22 +322,40 @@ impl<'a> Shrinker<'a> {
         let source = FormatGenerator::for_shrinking(guess.format);
         if let Some(validity) = vouched {
             let before = gate.best_rank.size;
-            let fits =
-                self.by_structure(gate, &source, id, validity.into(), (&Frozen::default(), &Habits::default()))?;
+            let fits = self.by_structure(
+                gate,
+                &source,
+                id,
+                validity.into(),
+                (&Frozen::default(), &Habits::default()),
+            )?;
             // If the validator let hardly anything through, the format misses what matters.
             return Ok(fits && (before < 30 || gate.best_rank.size < before / 2));
         }
-        let known = self.samples(id)?.iter().chain([&gate.original.case.input, &gate.certain.case.input]);
-        let tapes: Vec<_> = known.filter_map(|input| Some(source.format.read(input).ok()?.tape)).collect();
+        let known = self
+            .samples(id)?
+            .iter()
+            .chain([&gate.original.case.input, &gate.certain.case.input]);
+        let tapes: Vec<_> = known
+            .filter_map(|input| Some(source.format.read(input).ok()?.tape))
+            .collect();
         let Some(habits) = Habits::learn(&source.format, &tapes) else {
             notes.push(msg!("shrink.no_format"));
             return Ok(false);
         };
         let (answers, passing, fail_rate) = self.baseline(gate, id, &source.format)?;
-        let warrant = Warrant { answers: Some(&answers), ..Validity::Inferred.into() };
+        let warrant = Warrant {
+            answers: Some(&answers),
+            ..Validity::Inferred.into()
+        };
         let frozen = Frozen::find(
             gate,
-            &Space { source: &source, id, warrant, admits: &|tape, _| habits.allow(tape) },
+            &Space {
+                source: &source,
+                id,
+                warrant,
+                admits: &|tape, _| habits.allow(tape),
+            },
             &passing,
             fail_rate,
         )?;
@@ -261,7 +366,10 @@ impl<'a> Shrinker<'a> {
     /// With a validator to correct it, even a format guessed from the one input is a better guide than none.
     fn by_own_structure(&self, gate: &mut Gate, id: CaseId) -> Flow<()> {
         if let Some(guess) = infer::infer(&[&gate.best().case.input], Trust::Validated) {
-            let warrant = Warrant { validate_first: true, ..Validity::Validator.into() };
+            let warrant = Warrant {
+                validate_first: true,
+                ..Validity::Validator.into()
+            };
             self.by_structure(
                 gate,
                 &FormatGenerator::for_shrinking(guess.format),
@@ -285,18 +393,36 @@ impl<'a> Shrinker<'a> {
         // The failing inputs are valid too, and the format has to take them in.
         let own = [&gate.original, &gate.certain].map(|finding| finding.case.input.as_slice());
         let samples: Vec<&[u8]> = self.samples(id)?.iter().map(Vec::as_slice).collect();
-        let Some(with_floors_seen) = infer::infer(&[&samples[..], &own[..1]].concat(), trust) else { return Ok(None) };
+        let Some(with_floors_seen) = infer::infer(&[&samples[..], &own[..1]].concat(), trust)
+        else {
+            return Ok(None);
+        };
         let fits = with_floors_seen.format.read(own[1]).is_ok();
-        Ok(if fits { Some(with_floors_seen) } else { infer::infer(&[&samples[..], &own].concat(), trust) })
+        Ok(if fits {
+            Some(with_floors_seen)
+        } else {
+            infer::infer(&[&samples[..], &own].concat(), trust)
+        })
     }
 
     /// Runs the samples: the shape of their answers, the tapes of those that pass, and the share that fail.
-    fn baseline(&self, gate: &mut Gate, id: CaseId, format: &Format) -> Flow<(AnswerShape, Vec<descent::Tape>, f64)> {
+    fn baseline(
+        &self,
+        gate: &mut Gate,
+        id: CaseId,
+        format: &Format,
+    ) -> Flow<(AnswerShape, Vec<descent::Tape>, f64)> {
         let samples = self.samples(id)?;
         let started = Instant::now();
-        let in_time = samples.iter().take(BASELINE).take_while(|_| started.elapsed() < self.budget / 10);
-        let reactions =
-            self.workers.until(in_time, |input| control::react(gate, &Case::from(input.clone()), None), Result::is_err);
+        let in_time = samples
+            .iter()
+            .take(BASELINE)
+            .take_while(|_| started.elapsed() < self.budget / 10);
+        let reactions = self.workers.until(
+            in_time,
+            |input| control::react(gate, &Case::from(input.clone()), None),
+            Result::is_err,
+        );
         let mut answers = AnswerShape::default();
         gate.original
             .expected
@@ -314,34 +440,55 @@ impl<'a> Shrinker<'a> {
         }
         let fail_rate = failing.len() as f64 / (failing.len() + passing.len()).max(1) as f64;
         failing.sort_by_cached_key(|input| Rank::of(input));
-        gate.first(failing.into_iter().take(3), |gate, input| try_generated(gate, input.clone().into(), ()))?;
+        gate.first(failing.into_iter().take(3), |gate, input| {
+            try_generated(gate, input.clone().into(), ())
+        })?;
         Ok((answers, passing, fail_rate))
     }
 
     /// Tries further cases of the generator, the smallest first, and returns the first that fails.
     fn by_seeds(&self, gate: &mut Gate, id: CaseId) -> Flow<Option<CaseId>> {
-        let Some(generator) = self.generator else { return Ok(None) };
+        let Some(generator) = self.generator else {
+            return Ok(None);
+        };
         let generate = |id| unless_fault(generator.generate(id, Start::Warm));
         let within = |share: u32| {
             let started = Instant::now();
             move || started.elapsed() < self.budget / share
         };
         let in_time = within(20);
-        let ids = (0..FURTHER_SEEDS).map(|index| CaseId { seed: !id.seed, index }).take_while(|_| in_time());
-        let sized = self.workers.all(ids, |id| Ok(generate(id)?.map(|case| (Rank::of(&case.input).size, id))))?;
-        let mut smaller: Vec<_> =
-            sized.into_iter().flatten().filter(|&(size, _)| size < gate.certain_rank.size).collect();
+        let ids = (0..FURTHER_SEEDS)
+            .map(|index| CaseId {
+                seed: !id.seed,
+                index,
+            })
+            .take_while(|_| in_time());
+        let sized = self.workers.all(ids, |id| {
+            Ok(generate(id)?.map(|case| (Rank::of(&case.input).size, id)))
+        })?;
+        let mut smaller: Vec<_> = sized
+            .into_iter()
+            .flatten()
+            .filter(|&(size, _)| size < gate.certain_rank.size)
+            .collect();
         smaller.sort_by_key(|&(size, _)| size);
 
         let in_time = within(4);
-        let (found, _) = gate.first(smaller.into_iter().take_while(|_| in_time()), |gate, (_, id)| {
-            generate(id)?.map_or(Ok(Tried::SKIPPED), |case| try_generated(gate, case, id))
-        })?;
+        let (found, _) = gate.first(
+            smaller.into_iter().take_while(|_| in_time()),
+            |gate, (_, id)| {
+                generate(id)?.map_or(Ok(Tried::SKIPPED), |case| try_generated(gate, case, id))
+            },
+        )?;
         Ok(found)
     }
 }
 
 fn try_generated<T>(gate: &Gate, case: Case, value: T) -> Flow<Tried<T>> {
     let is_smaller = Rank::of(&case.input) < gate.certain_rank;
-    if is_smaller { gate.test(case, Validity::Generator.into(), value) } else { Ok(Tried::SKIPPED) }
+    if is_smaller {
+        gate.test(case, Validity::Generator.into(), value)
+    } else {
+        Ok(Tried::SKIPPED)
+    }
 }

@@ -62,15 +62,35 @@ impl Loop {
     }
 
     pub fn len(&self, layout: Layout) -> usize {
-        self.turns() / if layout == Layout::Turns { 1 } else { self.stride }
+        self.turns()
+            / if layout == Layout::Turns {
+                1
+            } else {
+                self.stride
+            }
     }
 
     /// The positions of an element's draws. Elements count from the end, where loops of n and of n-1 line up.
     pub fn element(&self, layout: Layout, from_end: usize) -> impl Iterator<Item = usize> + '_ {
-        let (len, each) = (self.len(layout), if layout == Layout::Turns { 1 } else { self.stride });
-        let turn = move |part| if layout == Layout::Columns { part * len + from_end } else { from_end * each + part };
+        let (len, each) = (
+            self.len(layout),
+            if layout == Layout::Turns {
+                1
+            } else {
+                self.stride
+            },
+        );
+        let turn = move |part| {
+            if layout == Layout::Columns {
+                part * len + from_end
+            } else {
+                from_end * each + part
+            }
+        };
         let parts = if from_end < len { 0..each } else { 0..0 };
-        parts.rev().flat_map(move |part| self.turn(self.turns() - 1 - turn(part)))
+        parts
+            .rev()
+            .flat_map(move |part| self.turn(self.turns() - 1 - turn(part)))
     }
 }
 
@@ -82,7 +102,11 @@ impl Count {
 
     /// The most elements that it has in any layout.
     pub fn len(&self) -> usize {
-        self.loops.iter().map(|it| it.len(Layout::Rows)).max().unwrap_or(self.labelled)
+        self.loops
+            .iter()
+            .map(|it| it.len(Layout::Rows))
+            .max()
+            .unwrap_or(self.labelled)
     }
 
     pub fn labels_of(&self, draw: &Draw) -> Option<&Labels> {
@@ -102,13 +126,21 @@ impl Count {
         if probed.len() <= at {
             return Ok(None);
         }
-        let scope = at + 1..(at + 1..tape.len()).find(|&next| tape[next].lane == draw.lane).unwrap_or(tape.len());
+        let scope = at + 1
+            ..(at + 1..tape.len())
+                .find(|&next| tape[next].lane == draw.lane)
+                .unwrap_or(tape.len());
         let mut growth: BTreeMap<u64, i64> = BTreeMap::new();
-        probed.iter().for_each(|draw| *growth.entry(draw.lane).or_default() += step);
-        tape.iter().for_each(|draw| *growth.entry(draw.lane).or_default() -= step);
+        probed
+            .iter()
+            .for_each(|draw| *growth.entry(draw.lane).or_default() += step);
+        tape.iter()
+            .for_each(|draw| *growth.entry(draw.lane).or_default() -= step);
         let inside = &tape[scope.clone()];
-        let lanes: Vec<Vec<usize>> =
-            lanes(inside).into_iter().map(|lane| lane.into_iter().map(|at| at + scope.start).collect()).collect();
+        let lanes: Vec<Vec<usize>> = lanes(inside)
+            .into_iter()
+            .map(|lane| lane.into_iter().map(|at| at + scope.start).collect())
+            .collect();
 
         let loops = find_loops(tape, &lanes, &growth);
         let mut labels = Vec::new();
@@ -119,21 +151,40 @@ impl Count {
                 .iter()
                 .find(|draw| draw.lane == first.lane)
                 .is_some_and(|draw| draw.high.checked_sub(first.high) == Some(step));
-            let climbs = |pair: &[usize]| tape[pair[1]].high.checked_sub(tape[pair[0]].high) == Some(1);
+            let climbs =
+                |pair: &[usize]| tape[pair[1]].high.checked_sub(tape[pair[0]].high) == Some(1);
             let backward = growth[&first.lane] > 0 && lane.len() > 1 && lane.windows(2).all(climbs);
             if moved || backward {
                 // In `l..n` the lower bound is itself a label, so it is no base.
-                let floor = lane.iter().map(|&at| tape[at].low).min().unwrap_or_default();
-                let base = labels.last().map_or(floor, |earlier: &Labels| earlier.base.min(floor));
-                labels.push(Labels { lane: first.lane, base, backward });
-                labelled = labelled.max((last.high.abs_diff(base) as usize).saturating_add(1 + usize::from(backward)));
+                let floor = lane
+                    .iter()
+                    .map(|&at| tape[at].low)
+                    .min()
+                    .unwrap_or_default();
+                let base = labels
+                    .last()
+                    .map_or(floor, |earlier: &Labels| earlier.base.min(floor));
+                labels.push(Labels {
+                    lane: first.lane,
+                    base,
+                    backward,
+                });
+                labelled = labelled.max(
+                    (last.high.abs_diff(base) as usize).saturating_add(1 + usize::from(backward)),
+                );
             }
         }
         // A bound of a billion is a value that others stay under, not a number of things.
         if labelled > 16 * tape.len() + 1000 {
             (labels, labelled) = (Vec::new(), 0);
         }
-        Ok((!loops.is_empty() || !labels.is_empty()).then_some(Self { at, scope, loops, labels, labelled }))
+        Ok((!loops.is_empty() || !labels.is_empty()).then_some(Self {
+            at,
+            scope,
+            loops,
+            labels,
+            labelled,
+        }))
     }
 }
 
@@ -145,13 +196,17 @@ fn find_loops(tape: &[Draw], lanes: &[Vec<usize>], growth: &BTreeMap<u64, i64>) 
         let grew = growth[&tape[first].lane].max(0) as usize;
         match loops.last_mut() {
             // With one turn nothing interleaves, so lanes that follow on and grew alike are taken for one loop.
-            Some(open) if first < open.span().end || (first == open.span().end && open.turns() == 1 && grew > 0) => {
+            Some(open)
+                if first < open.span().end
+                    || (first == open.span().end && open.turns() == 1 && grew > 0) =>
+            {
                 let turns = open.turns();
                 open.bounds[turns] = open.bounds[turns].max(end);
             }
-            _ if grew > 0 => {
-                loops.push(Loop { bounds: [lane.as_slice(), &[end]].concat(), stride: grew.min(lane.len()) })
-            }
+            _ if grew > 0 => loops.push(Loop {
+                bounds: [lane.as_slice(), &[end]].concat(),
+                stride: grew.min(lane.len()),
+            }),
             _ => {}
         }
     }
@@ -186,6 +241,8 @@ impl Survey {
     /// The first `limit` counts of a tape.
     pub fn counts(space: &Space, tape: &[Draw], limit: usize) -> Flow<Vec<Count>> {
         let mut survey = Self::default();
-        std::iter::from_fn(|| survey.next(space, tape).transpose()).take(limit).collect()
+        std::iter::from_fn(|| survey.next(space, tape).transpose())
+            .take(limit)
+            .collect()
     }
 }

@@ -17,11 +17,24 @@ impl Rank {
         let mut values = Vec::new();
         for token in text::tokens(input) {
             match text::integer(token) {
-                Some(value) => values.push(value.unsigned_abs().saturating_mul(2) - u64::from(value > 0)),
-                None => values.extend(token.iter().map(|&letter| 2 * u64::from(text::letter_weight(letter)))),
+                Some(value) => {
+                    values.push(value.unsigned_abs().saturating_mul(2) - u64::from(value > 0))
+                }
+                None => values.extend(
+                    token
+                        .iter()
+                        .map(|&letter| 2 * u64::from(text::letter_weight(letter))),
+                ),
             }
         }
-        Self { size: values.len(), total: values.iter().map(|&value| u128::from(value.div_ceil(2))).sum(), values }
+        Self {
+            size: values.len(),
+            total: values
+                .iter()
+                .map(|&value| u128::from(value.div_ceil(2)))
+                .sum(),
+            values,
+        }
     }
 }
 
@@ -32,6 +45,10 @@ mod tests {
     #[test]
     fn size_comes_before_values_and_values_before_order() {
         let ascending = ["999", "0 1", "0 -1", "1 0", "1 1", "0 3", "..#", "a b c"];
-        assert!(ascending.map(|input| Rank::of(input.as_bytes())).is_sorted_by(|a, b| a < b));
+        assert!(
+            ascending
+                .map(|input| Rank::of(input.as_bytes()))
+                .is_sorted_by(|a, b| a < b)
+        );
     }
 }

@@ -15,7 +15,10 @@ impl Descent<'_, '_> {
             let before = self.tape();
             // A pass that goes down to single elements on the first count can be very slow while a later one,
             // such as the number of queries, still has thousands to lose.
-            for coarseness in [8, usize::MAX].into_iter().skip(usize::from(before.len() < 200)) {
+            for coarseness in [8, usize::MAX]
+                .into_iter()
+                .skip(usize::from(before.len() < 200))
+            {
                 self.cut_counts(coarseness)?;
             }
             if before == self.here.tape {
@@ -38,21 +41,34 @@ impl Descent<'_, '_> {
             loop {
                 let tape = self.tape();
                 // A count of edges at its floor can still fall, together with the count of vertices.
-                let spare = others.iter().chain([&count]).map(|it| it.spare(&tape)).max().unwrap_or_default();
+                let spare = others
+                    .iter()
+                    .chain([&count])
+                    .map(|it| it.spare(&tape))
+                    .max()
+                    .unwrap_or_default();
                 let len = count.len();
                 chunk = chunk.min(spare).min(len);
                 if chunk == 0 || len / chunk > pieces {
                     break;
                 }
                 let (this, earlier) = (&count, others.as_slice());
-                let starts = (from..len).step_by(chunk).map(|start| start.min(len - chunk));
+                let starts = (from..len)
+                    .step_by(chunk)
+                    .map(|start| start.min(len - chunk));
                 let cuts = starts.flat_map(|start| {
-                    Cut { tape: &tape, count: this, others: earlier, chosen: start..start + chunk }
-                        .ways()
-                        .map(move |tape| (start, tape))
+                    Cut {
+                        tape: &tape,
+                        count: this,
+                        others: earlier,
+                        chosen: start..start + chunk,
+                    }
+                    .ways()
+                    .map(move |tape| (start, tape))
                 });
-                let pairs =
-                    paired_cuts(&tape, this).take(if chunk == 1 { usize::MAX } else { 0 }).map(|tape| (0, tape));
+                let pairs = paired_cuts(&tape, this)
+                    .take(if chunk == 1 { usize::MAX } else { 0 })
+                    .map(|tape| (0, tape));
                 match self.attempt(Goal::Shorter, cuts.chain(pairs))? {
                     Some(start) => from = start,
                     None if chunk == 1 => break,
@@ -61,8 +77,13 @@ impl Descent<'_, '_> {
                         continue;
                     }
                 }
-                others = others.iter().filter_map(|other| self.probe(other.at).transpose()).collect::<Flow<_>>()?;
-                let Some(again) = self.probe(count.at)? else { break };
+                others = others
+                    .iter()
+                    .filter_map(|other| self.probe(other.at).transpose())
+                    .collect::<Flow<_>>()?;
+                let Some(again) = self.probe(count.at)? else {
+                    break;
+                };
                 count = again;
             }
             if !count.labels.is_empty() && others.len() < MAX_OTHERS {
@@ -73,7 +94,11 @@ impl Descent<'_, '_> {
     }
 
     fn probe(&self, at: usize) -> Flow<Option<Count>> {
-        if at < self.here.tape.len() { Count::probe(&self.space, &self.here.tape, at) } else { Ok(None) }
+        if at < self.here.tape.len() {
+            Count::probe(&self.space, &self.here.tape, at)
+        } else {
+            Ok(None)
+        }
     }
 
     /// Removes stretches that no count covers: the turns of a loop that flips a coin to go on, and rejected draws.
@@ -81,18 +106,35 @@ impl Descent<'_, '_> {
         let mut lane = 0;
         loop {
             let tape = self.tape();
-            let Some(starts) = lanes(&tape).into_iter().nth(lane) else { return Ok(()) };
-            let without =
-                |first: usize, turns: usize| ((), [&tape[..starts[first]], &tape[starts[first + turns]..]].concat());
+            let Some(starts) = lanes(&tape).into_iter().nth(lane) else {
+                return Ok(());
+            };
+            let without = |first: usize, turns: usize| {
+                (
+                    (),
+                    [&tape[..starts[first]], &tape[starts[first + turns]..]].concat(),
+                )
+            };
             let inner = starts.len() - 1;
             // Only a replay tells whether a lane has such turns, so look at a few before trying them all.
             let mut shortens = false;
             for first in (0..inner).step_by(inner.div_ceil(6).max(1)) {
-                shortens = shortens || self.space.replay(&without(first, 1).1)?.tape.len() < tape.len();
+                shortens =
+                    shortens || self.space.replay(&without(first, 1).1)?.tape.len() < tape.len();
             }
-            let edits =
-                halving(inner).flat_map(|turns| (0..=inner - turns).step_by(turns).map(move |first| (first, turns)));
-            if !shortens || self.attempt(Goal::Shorter, edits.map(|(first, turns)| without(first, turns)))?.is_none() {
+            let edits = halving(inner).flat_map(|turns| {
+                (0..=inner - turns)
+                    .step_by(turns)
+                    .map(move |first| (first, turns))
+            });
+            if !shortens
+                || self
+                    .attempt(
+                        Goal::Shorter,
+                        edits.map(|(first, turns)| without(first, turns)),
+                    )?
+                    .is_none()
+            {
                 lane += 1;
             }
         }

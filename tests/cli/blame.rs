@@ -13,16 +13,27 @@ const DESCEND: &str = "int descend(long depth) { volatile char frame[40] = {1}; 
 #[test]
 fn a_megabyte_of_stderr_is_allowed() {
     needs!("gcc");
-    let folder = solved_by(summing("static char noise[1 << 20]; fwrite(noise, 1, sizeof noise, stderr);", ""));
+    let folder = solved_by(summing(
+        "static char noise[1 << 20]; fwrite(noise, 1, sizeof noise, stderr);",
+        "",
+    ));
     folder.both_ways("--iters 20", |run| _ = run.exits(0));
 }
 
 #[test]
 fn line_ends_and_marks_only_count_in_exact_mode() {
     needs!("gcc");
-    let folder = solved_by(summing("", r#"printf("\xef\xbb\xbf%d \r\n\r\n", sum); return 0;"#))
-        .with("bare.c", summing("", r#"printf("%d", sum); return 0;"#));
-    for flags in ["--sol sol.c", "--sol sol.c --compare lines", "--sol bare.c", "--sol bare.c --compare lines"] {
+    let folder = solved_by(summing(
+        "",
+        r#"printf("\xef\xbb\xbf%d \r\n\r\n", sum); return 0;"#,
+    ))
+    .with("bare.c", summing("", r#"printf("%d", sum); return 0;"#));
+    for flags in [
+        "--sol sol.c",
+        "--sol sol.c --compare lines",
+        "--sol bare.c",
+        "--sol bare.c --compare lines",
+    ] {
         folder.both_ways(&format!("--iters 20 {flags}"), |run| _ = run.exits(0));
     }
     folder.both_ways("--iters 20 --compare exact --no-shrink", |run| {
@@ -37,34 +48,53 @@ fn deep_recursion_passes_under_a_small_inherited_stack() {
     needs!("gcc");
     let folder = solved_by(DESCEND.to_owned() + &summing("", "sum += descend(1000000);"));
     for way in crate::support::BOTH_WAYS {
-        folder.finish(folder.program("sh").args(["-c", &format!("ulimit -Ss 8192; duipai --iters 3 {way}")])).exits(0);
+        folder
+            .finish(
+                folder
+                    .program("sh")
+                    .args(["-c", &format!("ulimit -Ss 8192; duipai --iters 3 {way}")]),
+            )
+            .exits(0);
     }
 }
 
 #[test]
 fn endless_recursion_is_a_crash_or_an_mle() {
     needs!("gcc");
-    solved_by(DESCEND.to_owned() + &summing("", "sum += descend(-1);"))
-        .both_ways("--iters 3 --no-shrink --memory-limit 64M", |run| {
-            _ = run.fails(if run.json["failures"][0]["verdict"] == "RE" { "RE" } else { "MLE" })
-        });
+    solved_by(DESCEND.to_owned() + &summing("", "sum += descend(-1);")).both_ways(
+        "--iters 3 --no-shrink --memory-limit 64M",
+        |run| {
+            _ = run.fails(if run.json["failures"][0]["verdict"] == "RE" {
+                "RE"
+            } else {
+                "MLE"
+            })
+        },
+    );
 }
 
 #[test]
 fn a_crowded_machine_causes_no_tle() {
     needs!("gcc");
     let folder = solved_by(summing("while (clock() < CLOCKS_PER_SEC * 3 / 10);", ""));
-    folder.both_ways("--iters 16 --jobs 16 --time-limit 1s", |run| _ = run.exits(0));
+    folder.both_ways("--iters 16 --jobs 16 --time-limit 1s", |run| {
+        _ = run.exits(0)
+    });
 }
 
 #[test]
 fn a_sleeper_and_a_spinner_both_get_a_tle() {
     needs!("gcc");
-    for (first, words) in [("sleep(1000);", "waiting or sleeping"), ("for (volatile int on = 1; on;);", "of CPU time")]
-    {
-        solved_by(summing(first, "")).both_ways("--iters 1 --time-limit 100ms --no-shrink", |run| {
-            run.says(words).fails("TLE");
-        });
+    for (first, words) in [
+        ("sleep(1000);", "waiting or sleeping"),
+        ("for (volatile int on = 1; on;);", "of CPU time"),
+    ] {
+        solved_by(summing(first, "")).both_ways(
+            "--iters 1 --time-limit 100ms --no-shrink",
+            |run| {
+                run.says(words).fails("TLE");
+            },
+        );
     }
 }
 
@@ -73,9 +103,13 @@ fn peak_memory_is_the_programs_own_after_a_huge_case() {
     needs!("gcc");
     let huge = r#"static char line[1 << 20]; memset(line, ' ', sizeof line);
         for (int i = 0; i < 300; i++) fwrite(line, 1, sizeof line, stdout);"#;
-    let folder = Folder::new().with("gen.c", c(&format!("puts(argv[1]); {huge}"))).with("sol.c", c(r#"puts("1");"#));
+    let folder = Folder::new()
+        .with("gen.c", c(&format!("puts(argv[1]); {huge}")))
+        .with("sol.c", c(r#"puts("1");"#));
     folder.both_ways("--iters 2 --jobs 1 --memory-limit 32M", |run| {
-        let peak = run.exits(0).json["solutions"][0]["peak_memory_bytes"].as_u64().unwrap();
+        let peak = run.exits(0).json["solutions"][0]["peak_memory_bytes"]
+            .as_u64()
+            .unwrap();
         assert!((1..16 << 20).contains(&peak), "{peak}");
     });
 }
@@ -85,12 +119,18 @@ fn an_abort_is_an_re_and_a_hog_is_an_mle() {
     needs!("gcc");
     solved_by(summing("assert(0);", "")).both_ways("--iters 3 --no-shrink", |run| {
         let failure = run.fails("RE");
-        assert!(cfg!(windows) || (failure["signal"] == 6 && run.stderr.contains("SIGABRT")), "{run}");
+        assert!(
+            cfg!(windows) || (failure["signal"] == 6 && run.stderr.contains("SIGABRT")),
+            "{run}"
+        );
     });
     let hog = "volatile char *held = malloc(512 << 20); for (int at = 0; at < 512 << 20; at += 4096) held[at] = 1;";
-    solved_by(summing(hog, "")).both_ways("--iters 1 --no-shrink --memory-limit 256M --time-limit 20s", |run| {
-        run.fails("MLE");
-    });
+    solved_by(summing(hog, "")).both_ways(
+        "--iters 1 --no-shrink --memory-limit 256M --time-limit 20s",
+        |run| {
+            run.fails("MLE");
+        },
+    );
 }
 
 #[test]
@@ -98,22 +138,50 @@ fn a_helpers_fault_is_its_own_and_comes_with_its_case() {
     needs!("gcc");
     let crash = r#"fputs("my last words\n", stderr); return 3;"#;
     let faults = [
-        ("gen.c", generator(crash), "the generator gen.c exited with code 3"),
-        ("brute.c", summing("", crash), "the brute brute.c exited with code 3"),
+        (
+            "gen.c",
+            generator(crash),
+            "the generator gen.c exited with code 3",
+        ),
         (
             "brute.c",
-            c(r#"fputs("my last words\n", stderr); fflush(stderr); for (volatile int on = 1; on;);"#),
+            summing("", crash),
+            "the brute brute.c exited with code 3",
+        ),
+        (
+            "brute.c",
+            c(
+                r#"fputs("my last words\n", stderr); fflush(stderr); for (volatile int on = 1; on;);"#,
+            ),
             "the brute brute.c used more",
         ),
-        ("validator.c", c(crash), "the generator made an invalid input"),
-        ("checker.c", c(crash), "the checker checker.c exited with code 3"),
+        (
+            "validator.c",
+            c(crash),
+            "the generator made an invalid input",
+        ),
+        (
+            "checker.c",
+            c(crash),
+            "the checker checker.c exited with code 3",
+        ),
     ];
     for (name, source, words) in faults {
-        solved_by(right()).with(name, source).both_ways("--iters 9 --jobs 1 --brute-time-limit 200ms", |run| {
-            let run = run.exits(2).says(words).says("my last words").says("case 0 of seed 1");
-            assert_eq!(run.json["failures"], serde_json::json!([]));
-            assert!(name == "gen.c" || run.json["fault"]["input"].is_string(), "{run}");
-        });
+        solved_by(right()).with(name, source).both_ways(
+            "--iters 9 --jobs 1 --brute-time-limit 200ms",
+            |run| {
+                let run = run
+                    .exits(2)
+                    .says(words)
+                    .says("my last words")
+                    .says("case 0 of seed 1");
+                assert_eq!(run.json["failures"], serde_json::json!([]));
+                assert!(
+                    name == "gen.c" || run.json["fault"]["input"].is_string(),
+                    "{run}"
+                );
+            },
+        );
     }
 }
 
@@ -122,11 +190,16 @@ fn large_inputs_neither_deadlock_nor_break_a_pipe() {
     needs!("gcc");
     let echo = "static char block[4096]; for (size_t got; (got = fread(block, 1, 4096, stdin));) fwrite(block, 1, got, stdout);";
     let folder = Folder::new()
-        .with("gen.c", c(r#"for (int i = 0; i < 1000000; i++) puts(argv[1]);"#))
+        .with(
+            "gen.c",
+            c(r#"for (int i = 0; i < 1000000; i++) puts(argv[1]);"#),
+        )
         .with("brute.c", c(echo))
         .with("sol.c", c(&format!("{echo} /* alike */")));
     folder.both_ways("--iters 2", |run| _ = run.exits(0));
-    let deaf = folder.with("brute.c", c(r#"puts("1");"#)).with("sol.c", c(r#"puts("1 ");"#));
+    let deaf = folder
+        .with("brute.c", c(r#"puts("1");"#))
+        .with("sol.c", c(r#"puts("1 ");"#));
     deaf.both_ways("--iters 2", |run| _ = run.exits(0));
 }
 
@@ -137,16 +210,23 @@ fn endless_output_stays_bounded() {
         let folder = solved_by(c(&format!(
             r#"static char block[9999]; memset(block, 'x', 9999); for (;;) fwrite(block, 1, 9999, {stream});"#
         )));
-        folder.both_ways(&format!("--iters 1 --no-shrink --output-limit 4M --time-limit {limit}"), |run| {
-            assert!(run.fails(verdict).to_string().len() < 100_000 && run.stderr.len() < 20_000);
-        });
+        folder.both_ways(
+            &format!("--iters 1 --no-shrink --output-limit 4M --time-limit {limit}"),
+            |run| {
+                assert!(
+                    run.fails(verdict).to_string().len() < 100_000 && run.stderr.len() < 20_000
+                );
+            },
+        );
     }
 }
 
 #[test]
 fn odd_bytes_are_an_ordinary_mismatch() {
     needs!("gcc");
-    let folder = solved_by(c(r#"fwrite("\xff\0\xb4\xed\x1b[2J", 1, 8, stdout); fputs("\x1b]0;title\a", stderr);"#));
+    let folder = solved_by(c(
+        r#"fwrite("\xff\0\xb4\xed\x1b[2J", 1, 8, stdout); fputs("\x1b]0;title\a", stderr);"#,
+    ));
     folder.both_ways("--iters 3 --no-shrink", |run| {
         assert_eq!(run.fails("WA")["actual"]["base64"], "/wC07RtbMko=");
         run.never_says("\x1b").never_says("\0").says("\\xff\\x00");
@@ -162,7 +242,10 @@ fn input_is_a_regular_file_that_can_be_mapped() {
         char *at = mmap(0, about.st_size, PROT_READ, MAP_PRIVATE, 0, 0); long sum = 0;
         for (long n = strtol(at, &at, 10); n--;) sum += strtol(at, &at, 10);
         printf("%ld\n", sum);"#;
-    let folder = solved_by(format!("#include <sys/mman.h>\n#include <sys/stat.h>\n{}", c(mapped)));
+    let folder = solved_by(format!(
+        "#include <sys/mman.h>\n#include <sys/stat.h>\n{}",
+        c(mapped)
+    ));
     folder.both_ways("--iters 100", |run| _ = run.exits(0));
 }
 
@@ -197,7 +280,11 @@ fn an_ordinary_cpp_program_stays_forked_unless_the_flag_says_otherwise() {
 #[test]
 fn a_brute_that_dies_in_a_thread_is_at_fault() {
     needs!("gcc", crate::support::PYTHON);
-    let folder =
-        solved_by(right()).with("slow.py", "import threading\nthreading.Thread(target=lambda: 1 // 0).start()\n");
-    folder.both_ways("--brute slow.py", |run| _ = run.exits(2).says("ZeroDivisionError"));
+    let folder = solved_by(right()).with(
+        "slow.py",
+        "import threading\nthreading.Thread(target=lambda: 1 // 0).start()\n",
+    );
+    folder.both_ways("--brute slow.py", |run| {
+        _ = run.exits(2).says("ZeroDivisionError")
+    });
 }

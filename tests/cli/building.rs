@@ -25,7 +25,9 @@ fn judges(source: &str, ending: &str, flags: &str) {
     let line = format!("--sol '{name}' --memory-limit 256M --time-limit 20s {flags}");
     folder.both_ways(&format!("{line} --iters 3"), |run| _ = run.exits(0));
     folder.write(&name, source.replace("LIMIT", "0"));
-    folder.both_ways(&format!("{line} --iters 3 --no-shrink"), |run| _ = run.fails("WA"));
+    folder.both_ways(&format!("{line} --iters 3 --no-shrink"), |run| {
+        _ = run.fails("WA")
+    });
 }
 
 #[test]
@@ -68,9 +70,12 @@ fn go_runs() {
 #[test]
 fn two_java_programs_may_both_be_main() {
     needs!("javac");
-    let folder =
-        Folder::new().with("brute.java", JAVA.replace("LIMIT", "100")).with("sol.java", JAVA.replace("LIMIT", "0"));
-    folder.run(&format!("{FORMAT} --iters 2 --no-shrink --time-limit 20s")).fails("WA");
+    let folder = Folder::new()
+        .with("brute.java", JAVA.replace("LIMIT", "100"))
+        .with("sol.java", JAVA.replace("LIMIT", "0"));
+    folder
+        .run(&format!("{FORMAT} --iters 2 --no-shrink --time-limit 20s"))
+        .fails("WA");
 }
 
 #[test]
@@ -78,8 +83,15 @@ fn a_command_line_takes_the_seed_at_its_marker() {
     needs!("gcc", PYTHON);
     let script = "import sys\nassert sys.argv[1:3] == ['$HOME;', '--seed']\nprint(1)\nprint(int(sys.argv[3]) % 100)\n";
     let folder = solved_by(wrong()).with("make.py", script);
-    let run = folder.run(&format!("--gen \"{PYTHON} make.py '$HOME;' --seed {{seed}}\" --iters 500 --no-shrink"));
-    assert!(run.fails("WA")["input"].as_str().unwrap().starts_with("1\n9"));
+    let run = folder.run(&format!(
+        "--gen \"{PYTHON} make.py '$HOME;' --seed {{seed}}\" --iters 500 --no-shrink"
+    ));
+    assert!(
+        run.fails("WA")["input"]
+            .as_str()
+            .unwrap()
+            .starts_with("1\n9")
+    );
 }
 
 #[test]
@@ -97,7 +109,9 @@ fn python_programs_end_as_they_would_by_themselves() {
         folder.both_ways("--iters 5", |run| _ = run.exits(0));
     }
     folder.write("sol.py", format!("{total}print(total // 0)\n"));
-    folder.both_ways("--iters 5 --no-shrink", |run| _ = run.says("ZeroDivisionError").says("line 3").fails("RE"));
+    folder.both_ways("--iters 5 --no-shrink", |run| {
+        _ = run.says("ZeroDivisionError").says("line 3").fails("RE")
+    });
     folder.write("sol.py", "print(\n");
     folder.run("").exits(2).says("SyntaxError");
 }
@@ -107,23 +121,44 @@ fn old_habits_and_encodings_compile() {
     needs!("gcc", "g++");
     let source = "#include <cstdlib>\r\n#include <cstdio>\r\nint main() { register int sum = 0; int n, constexpr;
         scanf(\"%d\", &n); while (n--) scanf(\"%d\", &constexpr), sum += constexpr; printf(\"%d\", sum); system(\"pause\"); }";
-    let folder = problem().with("sol.cpp", [b"// \xb4\xed\xce\xf3\r\n", source.as_bytes()].concat());
+    let folder = problem().with(
+        "sol.cpp",
+        [b"// \xb4\xed\xce\xf3\r\n", source.as_bytes()].concat(),
+    );
     folder.run("--iters 20").exits(0).says("built as gnu++98");
-    folder.run("--iters 20 --std c++17").exits(2).says("does not compile");
+    folder
+        .run("--iters 20 --std c++17")
+        .exits(2)
+        .says("does not compile");
 }
 
 #[test]
 fn a_header_a_flag_or_content_alone_causes_a_rebuild() {
     needs!("gcc");
-    let source =
-        |extra: u32| format!("#include \"step.h\"\n{}", summing("", &format!("sum += STEP + FLAG + {extra};")));
+    let source = |extra: u32| {
+        format!(
+            "#include \"step.h\"\n{}",
+            summing("", &format!("sum += STEP + FLAG + {extra};"))
+        )
+    };
     let folder = solved_by(source(0)).with("step.h", "#define STEP 0\n");
-    let verdict =
-        |flag: u32| folder.run(&format!("--iters 5 --no-shrink --no-retry --flags=-DFLAG={flag}")).code.unwrap();
+    let verdict = |flag: u32| {
+        folder
+            .run(&format!(
+                "--iters 5 --no-shrink --no-retry --flags=-DFLAG={flag}"
+            ))
+            .code
+            .unwrap()
+    };
     let rewrite = |name: &str, content: &str| {
         let modified = fs::metadata(folder.path(name)).unwrap().modified().unwrap();
         folder.write(name, content);
-        fs::File::options().write(true).open(folder.path(name)).unwrap().set_modified(modified).unwrap();
+        fs::File::options()
+            .write(true)
+            .open(folder.path(name))
+            .unwrap()
+            .set_modified(modified)
+            .unwrap();
     };
     assert_eq!([verdict(0), verdict(1), verdict(0)], [0, 1, 0]);
     rewrite("step.h", "#define STEP 1\n");
@@ -133,7 +168,12 @@ fn a_header_a_flag_or_content_alone_causes_a_rebuild() {
     rewrite("sol.c", &source(1));
     assert_eq!(verdict(0), 1);
     rewrite("sol.c", &c("undeclared_name;"));
-    folder.run("--iters 5").exits(2).says("sol.c:8:1: error").says("undeclared_name").never_says("PASSED");
+    folder
+        .run("--iters 5")
+        .exits(2)
+        .says("sol.c:8:1: error")
+        .says("undeclared_name")
+        .never_says("PASSED");
 }
 
 /// A folder whose `./logged` compiler notes each call in `calls`.
@@ -141,8 +181,13 @@ fn a_header_a_flag_or_content_alone_causes_a_rebuild() {
 fn with_logged_compiler(source: &str) -> Folder {
     use std::os::unix::fs::PermissionsExt;
     let folder = Folder::new().with("sol.cpp", source);
-    folder
-        .write("logged", format!("#!/bin/sh\necho \"$@\" >> '{}'\nexec g++ \"$@\"\n", folder.path("calls").display()));
+    folder.write(
+        "logged",
+        format!(
+            "#!/bin/sh\necho \"$@\" >> '{}'\nexec g++ \"$@\"\n",
+            folder.path("calls").display()
+        ),
+    );
     fs::set_permissions(folder.path("logged"), fs::Permissions::from_mode(0o755)).unwrap();
     folder
 }
@@ -152,10 +197,14 @@ fn with_logged_compiler(source: &str) -> Folder {
 fn no_change_means_no_compiler_call() {
     needs!("g++");
     let folder = with_logged_compiler(&format!("#include <cstdio>\n{}", right()));
-    folder.run(&format!("{FORMAT} --iters 5 --cxx ./logged")).exits(0);
+    folder
+        .run(&format!("{FORMAT} --iters 5 --cxx ./logged"))
+        .exits(0);
     assert!(folder.read("calls").contains("sol.cpp"));
     folder.remove("calls");
-    folder.run(&format!("{FORMAT} --iters 5 --cxx ./logged")).exits(0);
+    folder
+        .run(&format!("{FORMAT} --iters 5 --cxx ./logged"))
+        .exits(0);
     assert!(!folder.path("calls").exists());
 }
 
@@ -163,14 +212,24 @@ fn no_change_means_no_compiler_call() {
 #[cfg(target_os = "linux")]
 fn a_later_build_uses_the_precompiled_header() {
     needs!("g++");
-    let source = |version: u32| format!("#include <bits/stdc++.h>\nint main() {{ std::cout << {version}; }}");
+    let source = |version: u32| {
+        format!("#include <bits/stdc++.h>\nint main() {{ std::cout << {version}; }}")
+    };
     let folder = with_logged_compiler(&source(0));
-    let run =
-        || folder.finish(folder.command(&format!("{FORMAT} --iters 5 --cxx ./logged")).env("DUIPAI_CACHE", "cache"));
+    let run = || {
+        folder.finish(
+            folder
+                .command(&format!("{FORMAT} --iters 5 --cxx ./logged"))
+                .env("DUIPAI_CACHE", "cache"),
+        )
+    };
     run().exits(0);
     assert!(!folder.read("calls").contains("-include"));
     crate::support::eventually(|| {
-        folder.files("cache").iter().any(|name| name.ends_with(".gch") && !name.contains("scratch"))
+        folder
+            .files("cache")
+            .iter()
+            .any(|name| name.ends_with(".gch") && !name.contains("scratch"))
     });
     folder.write("sol.cpp", source(1));
     run().exits(0);
@@ -183,16 +242,24 @@ fn the_cache_is_shared_safely_and_keeps_to_its_size() {
     let folder = solved_by(right());
     let command = || {
         let mut command = folder.command("--iters 30");
-        command.env("DUIPAI_CACHE", "cache").env("DUIPAI_CACHE_SIZE", "1K");
+        command
+            .env("DUIPAI_CACHE", "cache")
+            .env("DUIPAI_CACHE_SIZE", "1K");
         command
     };
-    [(); 3].map(|()| folder.start(&mut command(), b"")).into_iter().for_each(|running| _ = running.wait().exits(0));
+    [(); 3]
+        .map(|()| folder.start(&mut command(), b""))
+        .into_iter()
+        .for_each(|running| _ = running.wait().exits(0));
     for version in 0..4 {
         folder.write("sol.c", summing(&format!("/* {version} */"), ""));
         folder.finish(&mut command()).exits(0);
     }
-    let programs =
-        folder.files("cache").iter().filter(|name| name.contains("/program") && !name.ends_with(".d")).count();
+    let programs = folder
+        .files("cache")
+        .iter()
+        .filter(|name| name.contains("/program") && !name.ends_with(".d"))
+        .count();
     assert!((1..=3).contains(&programs), "{:?}", folder.files("cache"));
 }
 
@@ -204,36 +271,53 @@ fn a_missing_compiler_says_what_to_install() {
         .exits(2)
         .says("cannot find gcc")
         .says("MinGW-w64");
-    folder.run("--sol none.cpp").exits(2).says("cannot find none.cpp");
+    folder
+        .run("--sol none.cpp")
+        .exits(2)
+        .says("cannot find none.cpp");
 }
 
 #[test]
 fn seeds_suit_stoi_and_the_default_engine() {
     needs!("gcc", "g++");
-    let generator = "#include <cstdio>\n#include <random>\n#include <string>\nint main(int, char** argv) {
+    let generator =
+        "#include <cstdio>\n#include <random>\n#include <string>\nint main(int, char** argv) {
         std::default_random_engine engine(std::stoi(argv[1]));
         printf(\"1\\n%d\\n\", std::uniform_int_distribution<int>(1, 10)(engine)); }";
     let folder = solved_by(right()).with("make.cpp", generator);
-    folder.both_ways("--gen make.cpp --iters 200", |run| assert_eq!(run.exits(0).count("distinct_inputs"), 10));
+    folder.both_ways("--gen make.cpp --iters 200", |run| {
+        assert_eq!(run.exits(0).count("distinct_inputs"), 10)
+    });
 }
 
 #[test]
 fn settings_live_in_a_file_that_the_command_line_overrides() {
     needs!("gcc");
-    let settings =
-        "sol = \"a.c\"\nbrute = \"b.c\"\nformat = \"n: 1..8; a[n]: 0..99\"\niters = 500\nflags = [\"-DON=1\"]\n";
+    let settings = "sol = \"a.c\"\nbrute = \"b.c\"\nformat = \"n: 1..8; a[n]: 0..99\"\niters = 500\nflags = [\"-DON=1\"]\n";
     let folder = Folder::new()
         .with("a.c", summing("", &format!("if (ON) {BUG}")))
         .with("b.c", right())
         .with("duipai.toml", settings);
     assert_eq!(folder.run("").fails("WA")["input"], LEAST);
-    assert_eq!(folder.run("--flags=-DON=0 --iters 40").exits(0).count("cases"), 40);
+    assert_eq!(
+        folder
+            .run("--flags=-DON=0 --iters 40")
+            .exits(0)
+            .count("cases"),
+        40
+    );
     folder.write("duipai.toml", format!("{settings}time-limt = \"1s\"\n"));
     folder.run("").exits(2).says("Did you mean \"time-limit\"");
 }
 
 #[test]
 fn an_unclear_folder_asks_for_a_flag() {
-    problem().with("a.c", "").with("b.c", "").run("").exits(2).says("a.c, b.c").says("--sol");
+    problem()
+        .with("a.c", "")
+        .with("b.c", "")
+        .run("")
+        .exits(2)
+        .says("a.c, b.c")
+        .says("--sol");
     Folder::new().run("").exits(2).says("duipai init");
 }

@@ -3,7 +3,9 @@
 use crate::support::{Folder, PYTHON, needs};
 
 fn example(name: &str, least: &str) {
-    let failure = Folder::copy_of(&format!("examples/{name}")).run("--seed 1").fails("WA");
+    let failure = Folder::copy_of(&format!("examples/{name}"))
+        .run("--seed 1")
+        .fails("WA");
     assert_eq!(failure["input"], least);
 }
 
@@ -32,7 +34,10 @@ fn the_python_example() {
 #[cfg(target_os = "linux")]
 fn follow(page: &str, folder: &Folder) {
     let text = std::fs::read_to_string(crate::support::in_repository(page)).unwrap();
-    let blocks = text.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
+    let blocks = text
+        .split("```sh\n")
+        .skip(1)
+        .map(|block| block.split("```").next().unwrap());
     let checked = |line: &str| match line.split_once("  # ") {
         Some((command, "until Ctrl-C")) => format!("timeout -s INT 2 {command} || [ $? = 124 ]\n"),
         Some((command, note)) if note.starts_with("exits ") => {
@@ -42,7 +47,9 @@ fn follow(page: &str, folder: &Folder) {
     };
     let script: String = blocks.flat_map(str::lines).map(checked).collect();
     assert!(script.matches("duipai").count() >= 3, "{script}");
-    folder.finish(folder.program("bash").args(["-exc", &script])).exits(0);
+    folder
+        .finish(folder.program("bash").args(["-exc", &script]))
+        .exits(0);
 }
 
 #[test]
@@ -69,23 +76,41 @@ fn the_coachs_page_and_its_shards_equal_one_run() {
     follow("docs/coach.md", &folder);
     let result = |run: crate::support::Run| {
         let rows = run.json["solutions"].as_array().unwrap().iter().map(|row| {
-            let first = run.json["failures"].as_array().unwrap().iter().position(|it| it["solution"] == row["name"]);
+            let first = run.json["failures"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .position(|it| it["solution"] == row["name"]);
             let failure = first.map(|at| run.failure(at)).unwrap_or_default();
-            format!("{} {} {} {}", row["name"], row["verdict"], failure["case"], failure["input"])
+            format!(
+                "{} {} {} {}",
+                row["name"], row["verdict"], failure["case"], failure["input"]
+            )
         });
         (run.count("cases"), rows.collect::<Vec<_>>())
     };
-    let whole = result(folder.run("--seed 7 --iters 1000 --failures whole").exits(1));
+    let whole = result(
+        folder
+            .run("--seed 7 --iters 1000 --failures whole")
+            .exits(1),
+    );
     assert_eq!(result(folder.run("report shards").exits(1)), whole);
     assert_eq!((whole.0, whole.1.len()), (1000, 4));
 }
 
 #[test]
 fn the_reference_names_every_flag() {
-    let reference = std::fs::read_to_string(crate::support::in_repository("docs/reference.md")).unwrap();
+    let reference =
+        std::fs::read_to_string(crate::support::in_repository("docs/reference.md")).unwrap();
     for command in ["run", "replay", "shrink", "gen", "init", "export", "report"] {
-        let help = Folder::new().pipe(&format!("{command} --help"), "").exits(0).stdout;
-        for flag in help.split_whitespace().filter(|word| word.starts_with("--") && !word.contains(']')) {
+        let help = Folder::new()
+            .pipe(&format!("{command} --help"), "")
+            .exits(0)
+            .stdout;
+        for flag in help
+            .split_whitespace()
+            .filter(|word| word.starts_with("--") && !word.contains(']'))
+        {
             assert!(reference.contains(flag), "{command} {flag}");
         }
     }

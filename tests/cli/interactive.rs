@@ -12,7 +12,10 @@ fn folder([accept, reject]: [i32; 2], solution: &str) -> Folder {
         if (scanf("%d", &reply) != 1 || reply != 2 * secret) return fputs("not the double", stderr), {reject};
         puts("1"); return {accept};"#
     );
-    Folder::new().with("input.format", "secret: 1..1e6").with("interactor.c", c(&interactor)).with("sol.c", c(solution))
+    Folder::new()
+        .with("input.format", "secret: 1..1e6")
+        .with("interactor.c", c(&interactor))
+        .with("sol.c", c(solution))
 }
 
 fn replying(reply: &str) -> String {
@@ -30,7 +33,10 @@ fn both_protocols_pass_a_right_solution_and_shrink_a_wrong_one() {
         wrong.both_ways("--iters 500", |run| {
             let failure = run.says("not the double").fails("WA");
             assert_eq!(failure["input"], "40\n");
-            assert_eq!(failure["transcript"].as_str().unwrap().replace('\r', ""), "< 40\n> 81\n");
+            assert_eq!(
+                failure["transcript"].as_str().unwrap().replace('\r', ""),
+                "< 40\n> 81\n"
+            );
         });
         wrong.run("replay failures").exits(1);
     }
@@ -39,13 +45,28 @@ fn both_protocols_pass_a_right_solution_and_shrink_a_wrong_one() {
 #[test]
 fn whoever_ends_first_decides_in_200_of_200_runs() {
     needs!("gcc");
-    for (solution, verdict) in [(replying("0"), "WA"), ("abort();".to_owned(), "RE"), (String::new(), "WA")] {
+    for (solution, verdict) in [
+        (replying("0"), "WA"),
+        ("abort();".to_owned(), "RE"),
+        (String::new(), "WA"),
+    ] {
         for (codes, way) in [TESTLIB, KATTIS].into_iter().zip(BOTH_WAYS) {
-            let folder = folder(codes, &solution).with("gen.c", c("puts(argv[1] + 4);")).with("input.format", "");
-            let run = folder.run(&format!("--gen gen.c --seed 1 --iters 200 --keep-going --no-shrink {way}")).exits(1);
+            let folder = folder(codes, &solution)
+                .with("gen.c", c("puts(argv[1] + 4);"))
+                .with("input.format", "");
+            let run = folder
+                .run(&format!(
+                    "--gen gen.c --seed 1 --iters 200 --keep-going --no-shrink {way}"
+                ))
+                .exits(1);
             let failures = run.json["failures"].as_array().unwrap();
             assert_eq!(failures.len(), 200);
-            assert!(failures.iter().all(|failure| failure["verdict"] == verdict && failure["flaky"] == false), "{run}");
+            assert!(
+                failures
+                    .iter()
+                    .all(|failure| failure["verdict"] == verdict && failure["flaky"] == false),
+                "{run}"
+            );
         }
     }
 }
@@ -53,9 +74,17 @@ fn whoever_ends_first_decides_in_200_of_200_runs() {
 #[test]
 fn a_solution_that_never_flushes_or_never_reads_ends_at_the_limit() {
     needs!("gcc");
-    for solution in [replying("2 * x").replace("fflush(stdout);", ""), "sleep(1000);".to_owned()] {
+    for solution in [
+        replying("2 * x").replace("fflush(stdout);", ""),
+        "sleep(1000);".to_owned(),
+    ] {
         folder(TESTLIB, &solution).both_ways("--iters 1 --time-limit 100ms --no-shrink", |run| {
-            assert!(run.says("flush").fails("TLE")["transcript"].as_str().unwrap().starts_with("< "));
+            assert!(
+                run.says("flush").fails("TLE")["transcript"]
+                    .as_str()
+                    .unwrap()
+                    .starts_with("< ")
+            );
         });
     }
 }

@@ -5,12 +5,15 @@ use crate::support::needs;
 
 /// Reads the two answers into `got` and `want`, from the streams given, and then decides.
 fn checker(got: &str, want: &str, decide: &str) -> String {
-    c(&format!(r#"int got = -1, want = -2; fscanf({got}, "%d", &got); fscanf({want}, "%d", &want); {decide}"#))
+    c(&format!(
+        r#"int got = -1, want = -2; fscanf({got}, "%d", &got); fscanf({want}, "%d", &want); {decide}"#
+    ))
 }
 
 fn judges_by(source: String, protocol: &str) {
     // Only a checker would accept this.
-    let folder = solved_by(summing("", r#"printf("%d and more\n", sum); return 0;"#)).with("checker.c", source);
+    let folder = solved_by(summing("", r#"printf("%d and more\n", sum); return 0;"#))
+        .with("checker.c", source);
     for flag in [String::new(), format!("--protocol {protocol}")] {
         folder.both_ways(&format!("--iters 30 {flag}"), |run| _ = run.exits(0));
     }
@@ -36,7 +39,11 @@ fn testlib_checkers() {
 fn testlib_partial_scores_exit_with_zero() {
     needs!("gcc");
     judges_by(
-        checker(OUTPUT, ANSWER, r#"if (got != want) fputs("partially correct (0) not the sum", stderr);"#),
+        checker(
+            OUTPUT,
+            ANSWER,
+            r#"if (got != want) fputs("partially correct (0) not the sum", stderr);"#,
+        ),
         "testlib",
     );
 }
@@ -52,8 +59,7 @@ fn kattis_checkers() {
 #[test]
 fn lemon_checkers() {
     needs!("gcc");
-    let decide =
-        r#"fputs(got == want ? argv[4] : "0", fopen(argv[5], "w")); fputs("not the sum", fopen(argv[6], "w"));"#;
+    let decide = r#"fputs(got == want ? argv[4] : "0", fopen(argv[5], "w")); fputs("not the sum", fopen(argv[6], "w"));"#;
     judges_by(checker(OUTPUT, ANSWER, decide), "lemon");
 }
 
@@ -61,7 +67,9 @@ fn lemon_checkers() {
 fn a_checker_must_accept_the_brute_and_reject_something() {
     needs!("gcc");
     let folder = solved_by(right()).with("checker.c", c("return 1;"));
-    folder.both_ways("--iters 9", |run| _ = run.exits(2).says("rejects the brute's own answer"));
+    folder.both_ways("--iters 9", |run| {
+        _ = run.exits(2).says("rejects the brute's own answer")
+    });
     folder.write("checker.c", c(""));
     folder.both_ways("--iters 9", |run| _ = run.says("may accept anything"));
 }
@@ -73,15 +81,24 @@ fn a_checker_can_judge_with_no_brute() {
         while (n-- && fscanf(in, "%d", &value)) got -= value; return got != 0;"#;
     let folder = solved_by(wrong()).with("checker.c", c(decide));
     folder.remove("brute.c");
-    folder.both_ways("--iters 500", |run| assert_eq!(run.fails("WA")["input"], LEAST));
+    folder.both_ways("--iters 500", |run| {
+        assert_eq!(run.fails("WA")["input"], LEAST)
+    });
 }
 
 #[test]
 fn validators_speak_either_protocol() {
     needs!("gcc");
     for (valid, invalid) in [(0, 3), (42, 43)] {
-        let validator = |least: u32| summing("", &format!("return most >= {least} && n > 0 ? {valid} : {invalid};"));
-        let folder = problem().with("sol.c", right()).with("validator.c", validator(0));
+        let validator = |least: u32| {
+            summing(
+                "",
+                &format!("return most >= {least} && n > 0 ? {valid} : {invalid};"),
+            )
+        };
+        let folder = problem()
+            .with("sol.c", right())
+            .with("validator.c", validator(0));
         folder.both_ways("--iters 30", |run| _ = run.exits(0));
         folder.write("validator.c", validator(50));
         folder.both_ways("--iters 300", |run| _ = run.exits(2).says("invalid input"));
@@ -91,13 +108,24 @@ fn validators_speak_either_protocol() {
 #[test]
 fn a_checker_that_only_prints_its_verdict_is_heard() {
     needs!("gcc");
-    judges_by(checker(OUTPUT, ANSWER, r#"puts(got == want ? "AC" : "WA: not the sum");"#), "testlib");
+    judges_by(
+        checker(
+            OUTPUT,
+            ANSWER,
+            r#"puts(got == want ? "AC" : "WA: not the sum");"#,
+        ),
+        "testlib",
+    );
 }
 
 #[test]
 fn a_checker_or_tolerance_that_was_left_out_is_pointed_to() {
     needs!("gcc");
-    let folder = solved_by(summing("", r#"printf("%d.0", sum); return 0;"#)).with("checker.c", c(""));
-    let run = folder.run("--gen gen.c --brute brute.c --sol sol.c --no-shrink").exits(1);
-    run.says("the checker checker.c is in this folder").says("--float 1e-6");
+    let folder =
+        solved_by(summing("", r#"printf("%d.0", sum); return 0;"#)).with("checker.c", c(""));
+    let run = folder
+        .run("--gen gen.c --brute brute.c --sol sol.c --no-shrink")
+        .exits(1);
+    run.says("the checker checker.c is in this folder")
+        .says("--float 1e-6");
 }

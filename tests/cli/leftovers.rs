@@ -12,9 +12,13 @@ use crate::support::{BOTH_WAYS, Folder, eventually, needs};
 /// How many processes have inherited this folder's own `TMPDIR`, which only those started from it can have.
 fn living(folder: &Folder) -> usize {
     let mark = format!("={}", folder.temporary().display());
-    let environments =
-        fs::read_dir("/proc").unwrap().flatten().filter_map(|it| fs::read(it.path().join("environ")).ok());
-    environments.filter(|environment| String::from_utf8_lossy(environment).contains(&mark)).count()
+    let environments = fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(|it| fs::read(it.path().join("environ")).ok());
+    environments
+        .filter(|environment| String::from_utf8_lossy(environment).contains(&mark))
+        .count()
 }
 
 fn scratch_folders(folder: &Folder) -> usize {
@@ -24,11 +28,17 @@ fn scratch_folders(folder: &Folder) -> usize {
 #[test]
 fn a_sleeper_that_holds_stdout_dies_with_its_case() {
     needs!("gcc");
-    let folder = solved_by(summing("if (!fork()) { setsid(); if (!fork()) sleep(1000); _exit(0); }", ""))
-        .with("right.c", right())
-        .with("wrapper.sh", "sleep 1000 &\nexec ./right\n");
+    let folder = solved_by(summing(
+        "if (!fork()) { setsid(); if (!fork()) sleep(1000); _exit(0); }",
+        "",
+    ))
+    .with("right.c", right())
+    .with("wrapper.sh", "sleep 1000 &\nexec ./right\n");
     folder.compile("right");
-    let wrapped = format!("sh -c 'sleep 1000 & exec {}'", folder.path("right").display());
+    let wrapped = format!(
+        "sh -c 'sleep 1000 & exec {}'",
+        folder.path("right").display()
+    );
     for solution in ["sol.c", &wrapped] {
         folder.both_ways(&format!("--iters 20 --sol \"{solution}\""), |run| {
             run.exits(0);
@@ -51,14 +61,21 @@ fn a_signal_during_an_endless_loop_leaves_nothing() {
     );
     for way in BOTH_WAYS {
         for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
-            let running = folder.start(&mut folder.command(&format!("--seed 77 --time-limit 100s --json {way}")), b"");
+            let running = folder.start(
+                &mut folder.command(&format!("--seed 77 --time-limit 100s --json {way}")),
+                b"",
+            );
             eventually(|| started.exists());
             assert!(living(&folder) > 2);
             running.signal(signal);
             let run = running.wait();
             if signal != Signal::KILL {
                 let run = run.exits(130).says("INTERRUPTED").says("seed 77");
-                assert!(run.json["status"] == "interrupted" && run.json["failures"] == serde_json::json!([]), "{run}");
+                assert!(
+                    run.json["status"] == "interrupted"
+                        && run.json["failures"] == serde_json::json!([]),
+                    "{run}"
+                );
             }
             eventually(|| living(&folder) == 0);
             assert_eq!(folder.files("failures"), [""; 0]);
@@ -72,7 +89,12 @@ fn an_interrupt_while_shrinking_keeps_the_failure() {
     needs!("gcc");
     let folder = solved_by(summing("usleep(100000);", "sum++;"));
     let running = folder.start(&mut folder.command("--seed 1 --json"), b"");
-    eventually(|| folder.files("failures").iter().any(|name| name.ends_with(".json")));
+    eventually(|| {
+        folder
+            .files("failures")
+            .iter()
+            .any(|name| name.ends_with(".json"))
+    });
     running.signal(Signal::INT);
     running.wait().fails("WA");
     folder.run("replay failures").exits(1);
@@ -93,7 +115,11 @@ fn kills_at_a_hundred_moments_leave_only_whole_files() {
     }
     eventually(|| living(&folder) == 0);
     let replay = folder.run("replay failures").exits(1);
-    let saved = folder.files("failures").iter().filter(|name| name.ends_with(".json")).count();
+    let saved = folder
+        .files("failures")
+        .iter()
+        .filter(|name| name.ends_with(".json"))
+        .count();
     assert_eq!(replay.json["failures"].as_array().unwrap().len(), saved);
     assert_eq!((living(&folder), scratch_folders(&folder)), (0, 0));
 }

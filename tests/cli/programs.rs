@@ -7,9 +7,12 @@ pub const LEAST: &str = "1\n90\n";
 pub const FORMAT: &str = "--format 'n: 1..8; a[n]: 0..99'";
 
 pub fn c(body: &str) -> String {
-    let includes =
-        ["assert", "stdio", "stdlib", "string", "time", "unistd"].map(|name| format!("#include <{name}.h>\n"));
-    format!("{}int main(int argc, char **argv) {{\n{body}\nreturn 0;\n}}\n", includes.concat())
+    let includes = ["assert", "stdio", "stdlib", "string", "time", "unistd"]
+        .map(|name| format!("#include <{name}.h>\n"));
+    format!(
+        "{}int main(int argc, char **argv) {{\n{body}\nreturn 0;\n}}\n",
+        includes.concat()
+    )
 }
 
 pub const PRINT_INPUT: &str = r#"int n = rand() % 8 + 1; printf("%d\n", n);
@@ -46,7 +49,9 @@ pub fn wrong() -> String {
 
 /// A generator and a brute, under names that duipai finds by itself.
 pub fn problem() -> Folder {
-    Folder::new().with("gen.c", generator("srand(atoi(argv[1]));")).with("brute.c", summing("", ""))
+    Folder::new()
+        .with("gen.c", generator("srand(atoi(argv[1]));"))
+        .with("brute.c", summing("", ""))
 }
 
 pub fn solved_by(solution: String) -> Folder {

@@ -41,8 +41,13 @@ fn each_failure_still_fails_and_a_mended_solution_passes_it() {
         assert_eq!([&saved["verdict"], &saved["validity"]], [verdict, validity]);
         let solution = saved["programs"]["solution"]["path"].as_str().unwrap();
         let replay = format!("replay saved/{name}");
-        folder.run(&format!("{replay} --sol '{solution}'")).fails(verdict);
-        folder.run(&format!("{replay} --sol 'sol.c right'")).exits(0).says("fixed");
+        folder
+            .run(&format!("{replay} --sol '{solution}'"))
+            .fails(verdict);
+        folder
+            .run(&format!("{replay} --sol 'sol.c right'"))
+            .exits(0)
+            .says("fixed");
     }
 }
 
@@ -50,10 +55,24 @@ fn each_failure_still_fails_and_a_mended_solution_passes_it() {
 fn a_replay_takes_the_judge_and_the_bytes_from_the_file() {
     needs!("gcc");
     let folder = version_1();
-    folder.run("replay saved/checker").exits(1).says("not the sum");
-    folder.run("replay saved/interactor").exits(1).says("> 91").says("not the sum");
-    folder.run("replay saved/inferred").exits(1).says("probably valid").says("(size 21)");
-    folder.run("replay saved/bytes --sol 'sol.c garble'").exits(1).says("\\xb6\\xd4\\xc5\\xc4");
+    folder
+        .run("replay saved/checker")
+        .exits(1)
+        .says("not the sum");
+    folder
+        .run("replay saved/interactor")
+        .exits(1)
+        .says("> 91")
+        .says("not the sum");
+    folder
+        .run("replay saved/inferred")
+        .exits(1)
+        .says("probably valid")
+        .says("(size 21)");
+    folder
+        .run("replay saved/bytes --sol 'sol.c garble'")
+        .exits(1)
+        .says("\\xb6\\xd4\\xc5\\xc4");
 }
 
 #[test]
@@ -61,7 +80,9 @@ fn a_run_retries_a_saved_failure_and_shrinks_an_unshrunk_one() {
     needs!("gcc");
     let folder = version_1();
     for name in ["wa", "unshrunk"] {
-        let run = folder.run(&format!("--gen gen.c --brute brute.c --sol sol.c --failures saved/{name}"));
+        let run = folder.run(&format!(
+            "--gen gen.c --brute brute.c --sol sol.c --failures saved/{name}"
+        ));
         assert_eq!((run.count("retried"), run.count("cases")), (1, 0));
         assert_eq!(run.fails("WA")["input"], LEAST);
         assert_eq!(folder.files(&format!("saved/{name}")).len(), 2);
@@ -75,10 +96,15 @@ fn shard_summaries_merge_and_a_failure_keeps_its_name() {
     assert_eq!(run.fails("WA")["input"], "0 0 1 1 1\n999999\n");
     assert_eq!((run.count("cases"), &run.json["seed"]), (4, &"1".into()));
     let before = folder.files("saved/shards");
-    folder.run("p8050 --solver ignores-k --seed 9 --no-retry --failures saved/shards").exits(1);
+    folder
+        .run("p8050 --solver ignores-k --seed 9 --no-retry --failures saved/shards")
+        .exits(1);
     assert_eq!(folder.files("saved/shards"), before);
 
-    let second = before.iter().find(|name| name.contains("shard-2-of-2")).unwrap();
+    let second = before
+        .iter()
+        .find(|name| name.contains("shard-2-of-2"))
+        .unwrap();
     folder.remove(&format!("saved/shards/{second}"));
     folder.run("report saved/shards").says("shard 2/2");
 }

@@ -16,21 +16,43 @@ fn with_black_box(generator: &str) -> Folder {
 #[test]
 fn a_format_generates_validates_and_shrinks() {
     needs!("gcc");
-    let folder = Folder::new().with("brute.c", right()).with("sol.c", wrong());
-    let failure = folder.run(&format!("{FORMAT} --seed 1")).says("fits your format").fails("WA");
+    let folder = Folder::new()
+        .with("brute.c", right())
+        .with("sol.c", wrong());
+    let failure = folder
+        .run(&format!("{FORMAT} --seed 1"))
+        .says("fits your format")
+        .fails("WA");
     assert_eq!([&failure["input"], &failure["validity"]], [LEAST, "format"]);
-    let generated = folder.pipe(&format!("gen {FORMAT} --seed 1 --index {}", failure["case"]), "").stdout;
+    let generated = folder
+        .pipe(
+            &format!("gen {FORMAT} --seed 1 --index {}", failure["case"]),
+            "",
+        )
+        .stdout;
     assert_eq!(failure["original_input"], generated);
-    folder.pipe(&format!("validate {FORMAT}"), generated).exits(0);
-    folder.pipe(&format!("validate {FORMAT}"), "2\n5 100\n").exits(1).says("line 2: a is 100, outside 0..99");
+    folder
+        .pipe(&format!("validate {FORMAT}"), generated)
+        .exits(0);
+    folder
+        .pipe(&format!("validate {FORMAT}"), "2\n5 100\n")
+        .exits(1)
+        .says("line 2: a is 100, outside 0..99");
 }
 
 #[test]
 fn a_slow_brute_brings_advice_on_the_size_cap() {
     needs!("gcc");
-    let folder =
-        Folder::new().with("brute.c", summing("while (clock() < CLOCKS_PER_SEC / 4);", "")).with("sol.c", right());
-    folder.run(&format!("{FORMAT} --iters 2")).exits(0).says("--max-size");
+    let folder = Folder::new()
+        .with(
+            "brute.c",
+            summing("while (clock() < CLOCKS_PER_SEC / 4);", ""),
+        )
+        .with("sol.c", right());
+    folder
+        .run(&format!("{FORMAT} --iters 2"))
+        .exits(0)
+        .says("--max-size");
 }
 
 #[test]
@@ -42,9 +64,14 @@ fn each_warrant_is_named() {
         ("--validator check-input.c", "2\n0 90\n", "validator"),
         ("--format 'n: 3..20; a[n]: 0..99'", "3\n0 0 90\n", "format"),
     ] {
-        let failure = folder.run(&format!("--gen ./gen --seed 1 --no-retry {flags}")).fails("WA");
+        let failure = folder
+            .run(&format!("--gen ./gen --seed 1 --no-retry {flags}"))
+            .fails("WA");
         assert_eq!([&failure["input"], &failure["validity"]], [least, validity]);
-        assert_eq!(failure.get("certain_input").is_some(), validity == "inferred");
+        assert_eq!(
+            failure.get("certain_input").is_some(),
+            validity == "inferred"
+        );
     }
 }
 
@@ -52,9 +79,19 @@ fn each_warrant_is_named() {
 fn an_inferred_format_can_be_passed_back() {
     needs!("gcc");
     let folder = solved_by(wrong());
-    let inferred = folder.pipe("infer --gen gen.c", "").exits(0).says("n: 1..8\na[n]: 0..99\n").stdout;
+    let inferred = folder
+        .pipe("infer --gen gen.c", "")
+        .exits(0)
+        .says("n: 1..8\na[n]: 0..99\n")
+        .stdout;
     folder.remove("gen.c");
-    assert_eq!(folder.with("input.format", inferred).run("--seed 1").fails("WA")["input"], LEAST);
+    assert_eq!(
+        folder
+            .with("input.format", inferred)
+            .run("--seed 1")
+            .fails("WA")["input"],
+        LEAST
+    );
 }
 
 #[test]
@@ -65,15 +102,24 @@ fn inference_stops_at_a_promise_that_it_cannot_show() {
         for (int value; --n; left -= value) printf("%d ", value = rand() % 12);
         printf("%d\n", left);"#;
     let solution = r#"int first; scanf("%*d %d", &first); puts(first == 7 ? "0" : "100");"#;
-    let run = with_black_box(generator).with("sol.c", c(solution)).run("--gen ./gen --seed 1").says("keep a promise");
+    let run = with_black_box(generator)
+        .with("sol.c", c(solution))
+        .run("--gen ./gen --seed 1")
+        .says("keep a promise");
     let failure = run.fails("WA");
-    assert_eq!(failure["expected"].as_str().unwrap().trim(), "100", "{failure}");
+    assert_eq!(
+        failure["expected"].as_str().unwrap().trim(),
+        "100",
+        "{failure}"
+    );
 }
 
 #[test]
 fn a_large_input_from_a_judge_shrinks_by_any_of_three_guides() {
     needs!("gcc");
-    let values: Vec<String> = (0..100_000).map(|at| if at == 61_234 { 97 } else { at * 7 % 90 }.to_string()).collect();
+    let values: Vec<String> = (0..100_000)
+        .map(|at| if at == 61_234 { 97 } else { at * 7 % 90 }.to_string())
+        .collect();
     let folder = solved_by(wrong())
         .with("big.txt", format!("100000\r\n{}", values.join(" ")))
         .with("check-input.c", c(VALIDATOR));
@@ -82,31 +128,67 @@ fn a_large_input_from_a_judge_shrinks_by_any_of_three_guides() {
         ("--validator check-input.c", "2\n0 90\n"),
         ("--gen gen.c", "1\n9"),
     ] {
-        let failure = folder.run(&format!("shrink big.txt --brute brute.c --sol sol.c {guide}")).fails("WA");
-        assert!(failure["input"].as_str().unwrap().starts_with(least), "{guide}: {}", failure["input"]);
+        let failure = folder
+            .run(&format!(
+                "shrink big.txt --brute brute.c --sol sol.c {guide}"
+            ))
+            .fails("WA");
+        assert!(
+            failure["input"].as_str().unwrap().starts_with(least),
+            "{guide}: {}",
+            failure["input"]
+        );
     }
-    folder.run("shrink big.txt --brute brute.c --sol sol.c").exits(2).says("--validator");
-    folder.run(&format!("shrink big.txt --brute brute.c --sol sol.c {FORMAT}")).exits(2).says("n is 100000");
-    folder.with("fine.txt", "1\n5\n").run("shrink fine.txt").exits(2).says("does not fail");
+    folder
+        .run("shrink big.txt --brute brute.c --sol sol.c")
+        .exits(2)
+        .says("--validator");
+    folder
+        .run(&format!(
+            "shrink big.txt --brute brute.c --sol sol.c {FORMAT}"
+        ))
+        .exits(2)
+        .says("n is 100000");
+    folder
+        .with("fine.txt", "1\n5\n")
+        .run("shrink fine.txt")
+        .exits(2)
+        .says("does not fail");
 }
 
 #[test]
 fn shrinking_keeps_to_its_budget() {
     needs!("gcc");
-    solved_by(wrong()).run("--seed 1 --shrink-time 0s").says("--shrink-time").fails("WA");
+    solved_by(wrong())
+        .run("--seed 1 --shrink-time 0s")
+        .says("--shrink-time")
+        .fails("WA");
 }
 
 #[test]
 fn a_crash_may_become_a_smaller_wrong_answer() {
     needs!("gcc");
     let folder = solved_by(summing("", "assert(n < 3); sum++;")).with("given.txt", "3\n1 2 3\n");
-    let failure = folder.run(&format!("shrink given.txt --brute brute.c --sol sol.c {FORMAT}")).fails("WA");
-    assert_eq!([&failure["input"], &failure["original_verdict"]], ["1\n0\n", "RE"]);
+    let failure = folder
+        .run(&format!(
+            "shrink given.txt --brute brute.c --sol sol.c {FORMAT}"
+        ))
+        .fails("WA");
+    assert_eq!(
+        [&failure["input"], &failure["original_verdict"]],
+        ["1\n0\n", "RE"]
+    );
 }
 
 #[test]
 fn a_users_solution_to_a_built_in_problem_is_held_to_its_limits() {
     needs!("gcc");
-    let failure = Folder::new().with("my.c", c(r#"puts("0");"#)).run("p3956 --sol my.c --seed 1").fails("WA");
-    assert_eq!((&failure["input"], &failure["limits"]["time_ms"]), (&"2 1\n1 1 0\n".into(), &1000.into()));
+    let failure = Folder::new()
+        .with("my.c", c(r#"puts("0");"#))
+        .run("p3956 --sol my.c --seed 1")
+        .fails("WA");
+    assert_eq!(
+        (&failure["input"], &failure["limits"]["time_ms"]),
+        (&"2 1\n1 1 0\n".into(), &1000.into())
+    );
 }

@@ -28,7 +28,10 @@ pub(crate) use needs;
 pub fn is_installed(tool: &str) -> bool {
     let found = which::which(tool).is_ok();
     if !found {
-        assert!(std::env::var_os("DUIPAI_TEST_NO_SKIPS").is_none(), "{tool} is not installed");
+        assert!(
+            std::env::var_os("DUIPAI_TEST_NO_SKIPS").is_none(),
+            "{tool} is not installed"
+        );
         // Not `eprintln!`, which the test harness hides for a test that passes.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         let _ = writeln!(std::io::stderr(), "SKIPPED {test}: {tool} is not installed");
@@ -49,14 +52,21 @@ pub struct Folder {
 impl Folder {
     pub fn new() -> Self {
         let root = tempfile::tempdir().unwrap();
-        ["work", "tmp"].iter().for_each(|name| fs::create_dir(root.path().join(name)).unwrap());
-        Self { root: Rc::new(root) }
+        ["work", "tmp"]
+            .iter()
+            .for_each(|name| fs::create_dir(root.path().join(name)).unwrap());
+        Self {
+            root: Rc::new(root),
+        }
     }
 
     /// A copy of the files in a folder of the repository.
     pub fn copy_of(folder: &str) -> Self {
         let copy = Self::new();
-        for path in files_under(&in_repository(folder)).into_iter().filter(|path| !path.contains("failures/")) {
+        for path in files_under(&in_repository(folder))
+            .into_iter()
+            .filter(|path| !path.contains("failures/"))
+        {
             copy.write(&path, fs::read(in_repository(folder).join(&path)).unwrap());
         }
         copy
@@ -85,7 +95,9 @@ impl Folder {
     }
 
     pub fn remove(&self, name: &str) {
-        fs::remove_dir_all(self.path(name)).or_else(|_| fs::remove_file(self.path(name))).unwrap();
+        fs::remove_dir_all(self.path(name))
+            .or_else(|_| fs::remove_file(self.path(name)))
+            .unwrap();
     }
 
     pub fn files(&self, folder: &str) -> Vec<String> {
@@ -95,10 +107,20 @@ impl Folder {
     /// Any program, with this folder's environment and duipai on its `PATH`.
     pub fn program(&self, program: &str) -> Command {
         let paths = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>();
-        let path = std::env::join_paths([Path::new(DUIPAI).parent().unwrap().to_owned()].into_iter().chain(paths));
+        let path = std::env::join_paths(
+            [Path::new(DUIPAI).parent().unwrap().to_owned()]
+                .into_iter()
+                .chain(paths),
+        );
         let mut command = Command::new(program);
-        command.current_dir(self.path("")).env("PATH", path.unwrap()).env("LC_ALL", "C.UTF-8");
-        command.env("DUIPAI_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command
+            .current_dir(self.path(""))
+            .env("PATH", path.unwrap())
+            .env("LC_ALL", "C.UTF-8");
+        command.env(
+            "DUIPAI_CACHE",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        );
         command.envs(["TMPDIR", "TMP"].map(|name| (name, self.temporary())));
         command
     }
@@ -111,10 +133,22 @@ impl Folder {
 
     pub fn start(&self, command: &mut Command, stdin: &[u8]) -> Running {
         let [mut input, stdout, stderr] = [(); 3].map(|()| tempfile::NamedTempFile::new().unwrap());
-        input.write_all(stdin).and_then(|()| input.rewind()).unwrap();
+        input
+            .write_all(stdin)
+            .and_then(|()| input.rewind())
+            .unwrap();
         let stream = |file: &tempfile::NamedTempFile| Stdio::from(file.reopen().unwrap());
-        let child = command.stdin(stream(&input)).stdout(stream(&stdout)).stderr(stream(&stderr)).spawn().unwrap();
-        Running { child, streams: [stdout, stderr], folder: self.clone() }
+        let child = command
+            .stdin(stream(&input))
+            .stdout(stream(&stdout))
+            .stderr(stream(&stderr))
+            .spawn()
+            .unwrap();
+        Running {
+            child,
+            streams: [stdout, stderr],
+            folder: self.clone(),
+        }
     }
 
     pub fn finish(&self, command: &mut Command) -> Run {
@@ -139,17 +173,26 @@ impl Folder {
 
     /// Builds `NAME.c` into an executable, which duipai then cannot see into.
     pub fn compile(&self, name: &str) {
-        self.finish(self.program("gcc").args([&format!("{name}.c"), "-o", name])).exits(0);
+        self.finish(self.program("gcc").args([&format!("{name}.c"), "-o", name]))
+            .exits(0);
         self.remove(&format!("{name}.c"));
     }
 }
 
 fn files_under(folder: &Path) -> Vec<String> {
     let mut files = Vec::new();
-    for entry in fs::read_dir(folder).into_iter().flatten().map(Result::unwrap) {
+    for entry in fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .map(Result::unwrap)
+    {
         let name = entry.file_name().into_string().unwrap();
         if entry.path().is_dir() {
-            files.extend(files_under(&entry.path()).iter().map(|inner| format!("{name}/{inner}")));
+            files.extend(
+                files_under(&entry.path())
+                    .iter()
+                    .map(|inner| format!("{name}/{inner}")),
+            );
         } else {
             files.push(name);
         }
@@ -163,7 +206,10 @@ fn files_under(folder: &Path) -> Vec<String> {
 pub fn eventually(mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(300), "it never happened");
+        assert!(
+            started.elapsed() < Duration::from_secs(300),
+            "it never happened"
+        );
         std::thread::sleep(Duration::from_millis(5));
     }
 }
@@ -187,22 +233,35 @@ impl Running {
     #[track_caller]
     pub fn await_words(&mut self, words: &str, times: usize) {
         eventually(|| {
-            let (ended, said) = (self.child.try_wait().unwrap().is_some(), self.so_far().concat());
-            assert!(!ended || said.matches(words).count() >= times, "it ended without saying {words}:\n{said}");
+            let (ended, said) = (
+                self.child.try_wait().unwrap().is_some(),
+                self.so_far().concat(),
+            );
+            assert!(
+                !ended || said.matches(words).count() >= times,
+                "it ended without saying {words}:\n{said}"
+            );
             said.matches(words).count() >= times
         });
     }
 
     #[cfg(unix)]
     pub fn signal(&self, signal: rustix::process::Signal) {
-        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal).unwrap();
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal)
+            .unwrap();
     }
 
     pub fn wait(mut self) -> Run {
         eventually(|| self.child.try_wait().unwrap().is_some());
         let [stdout, stderr] = self.so_far();
         let json = serde_json::from_str(&stdout).unwrap_or_default();
-        Run { code: self.child.wait().unwrap().code(), json, stdout, stderr, folder: self.folder.clone() }
+        Run {
+            code: self.child.wait().unwrap().code(),
+            json,
+            stdout,
+            stderr,
+            folder: self.folder.clone(),
+        }
     }
 }
 
@@ -222,7 +281,11 @@ pub struct Run {
 
 impl fmt::Display for Run {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "exit {:?}\n{}\n{}", self.code, self.stderr, self.stdout)
+        write!(
+            out,
+            "exit {:?}\n{}\n{}",
+            self.code, self.stderr, self.stdout
+        )
     }
 }
 
@@ -235,22 +298,35 @@ impl Run {
 
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.stdout.contains(words) || self.stderr.contains(words), "wanted {words:?}: {self}");
+        assert!(
+            self.stdout.contains(words) || self.stderr.contains(words),
+            "wanted {words:?}: {self}"
+        );
         self
     }
 
     #[track_caller]
     pub fn never_says(self, words: &str) -> Self {
-        assert!(!self.stdout.contains(words) && !self.stderr.contains(words), "unwanted {words:?}: {self}");
+        assert!(
+            !self.stdout.contains(words) && !self.stderr.contains(words),
+            "unwanted {words:?}: {self}"
+        );
         self
     }
 
     /// The file of the one failure that it reported, which must have this verdict.
     #[track_caller]
     pub fn fails(&self, verdict: &str) -> Value {
-        let verdicts: Vec<_> =
-            self.json["failures"].as_array().into_iter().flatten().map(|it| &it["verdict"]).collect();
-        assert!(self.code == Some(1) && verdicts == [verdict], "wanted {verdict}: {self}");
+        let verdicts: Vec<_> = self.json["failures"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|it| &it["verdict"])
+            .collect();
+        assert!(
+            self.code == Some(1) && verdicts == [verdict],
+            "wanted {verdict}: {self}"
+        );
         self.failure(0)
     }
 
@@ -263,6 +339,8 @@ impl Run {
     }
 
     pub fn count(&self, field: &str) -> u64 {
-        self.json[field].as_u64().unwrap_or_else(|| panic!("no {field}: {self}"))
+        self.json[field]
+            .as_u64()
+            .unwrap_or_else(|| panic!("no {field}: {self}"))
     }
 }

@@ -11,7 +11,10 @@ fn every_starter_folder_works_and_overwrites_nothing() {
         folder.run(&format!("init {flags}")).exits(0);
         assert_eq!(folder.run("--seed 1").fails("WA")["input"], "1\n-1\n");
         folder.write("duipai.toml", "# mine");
-        folder.run(&format!("init {flags}")).exits(0).says("kept your own duipai.toml");
+        folder
+            .run(&format!("init {flags}"))
+            .exits(0)
+            .says("kept your own duipai.toml");
         assert_eq!(folder.read("duipai.toml"), "# mine");
     }
 }
@@ -23,20 +26,36 @@ fn samples_expose_a_wrong_brute_wherever_they_are_kept() {
     let layouts: [&[(&str, &str)]; 4] = [
         &[("1.in", "2\r\n1 2"), ("1.out", "\u{feff}3\r\n")],
         &[("1.in", "2\n1 2\n"), ("1.ans", "3\n")],
-        &[("test/sample-1.in", "2\n1 2\n"), ("test/sample-1.out", "3\n")],
+        &[
+            ("test/sample-1.in", "2\n1 2\n"),
+            ("test/sample-1.out", "3\n"),
+        ],
         &[(".cph/.sol.c_0123.prob", cph)],
     ];
     for files in layouts {
-        let folder = files.iter().fold(solved_by(right()), |folder, (name, content)| folder.with(name, content));
+        let folder = files
+            .iter()
+            .fold(solved_by(right()), |folder, (name, content)| {
+                folder.with(name, content)
+            });
         assert_eq!(folder.run("--iters 9").exits(0).count("samples"), 1);
 
         folder.write("sol.c", wrong());
-        folder.run("--seed 1 --save-test").exits(1).says("Added to the samples");
+        folder
+            .run("--seed 1 --save-test")
+            .exits(1)
+            .says("Added to the samples");
         let again = folder.run("--no-retry").says("fails on the sample");
-        assert_eq!((&again.fails("WA")["input"], again.count("cases")), (&LEAST.into(), 0));
+        assert_eq!(
+            (&again.fails("WA")["input"], again.count("cases")),
+            (&LEAST.into(), 0)
+        );
 
         folder.write("brute.c", summing("", "sum++;"));
-        folder.run("").exits(2).says("the brute brute.c is wrong on the sample");
+        folder
+            .run("")
+            .exits(2)
+            .says("the brute brute.c is wrong on the sample");
     }
 }
 
@@ -44,8 +63,15 @@ fn samples_expose_a_wrong_brute_wherever_they_are_kept() {
 #[cfg(target_os = "linux")]
 fn a_wrong_answer_is_explained_by_the_sanitizers() {
     needs!("gcc");
-    let folder = solved_by(summing("", "static volatile int seen[90];\nsum += seen[most] + (most >= 90);\n"));
-    folder.run("--seed 1").says("index 90 out of bounds").says("sum += seen[most]").fails("WA");
+    let folder = solved_by(summing(
+        "",
+        "static volatile int seen[90];\nsum += seen[most] + (most >= 90);\n",
+    ));
+    folder
+        .run("--seed 1")
+        .says("index 90 out of bounds")
+        .says("sum += seen[most]")
+        .fails("WA");
 }
 
 #[test]
@@ -68,10 +94,18 @@ fn watching_follows_saves_also_by_rename() {
 #[test]
 fn chinese_comes_by_flag_or_locale_and_json_stays_english() {
     let folder = Folder::new();
-    let run = folder.run("p8050 --solver ignores-k --lang zh").says("答案错误");
-    assert!(run.json["status"] == "failed" && run.stdout.is_ascii(), "{run}");
+    let run = folder
+        .run("p8050 --solver ignores-k --lang zh")
+        .says("答案错误");
+    assert!(
+        run.json["status"] == "failed" && run.stdout.is_ascii(),
+        "{run}"
+    );
     let in_locale = |line: &str| folder.finish(folder.command(line).env("LC_ALL", "zh_CN.UTF-8"));
-    in_locale("run --help").exits(0).says("用法").never_says("Usage");
+    in_locale("run --help")
+        .exits(0)
+        .says("用法")
+        .never_says("Usage");
     in_locale("--iters many").exits(2).says("错误");
     in_locale("--help --lang en").exits(0).says("Usage");
 }
@@ -79,9 +113,17 @@ fn chinese_comes_by_flag_or_locale_and_json_stays_english() {
 #[test]
 fn completions_and_the_manual_know_the_flags() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        Folder::new().pipe(&format!("completions {shell}"), "").exits(0).says("shrink-time").says("p3208");
+        Folder::new()
+            .pipe(&format!("completions {shell}"), "")
+            .exits(0)
+            .says("shrink-time")
+            .says("p3208");
     }
-    Folder::new().pipe("man", "").exits(0).says(".TH").says("shrink\\-time");
+    Folder::new()
+        .pipe("man", "")
+        .exits(0)
+        .says(".TH")
+        .says("shrink\\-time");
 }
 
 #[test]
@@ -91,10 +133,25 @@ fn only_a_terminal_gets_a_bar_and_colour() {
     let folder = Folder::new();
     let on_terminal = |variable: &str| {
         let mut script = folder.program("script");
-        script.args(["-qec", "stty cols 100 rows 30; duipai p8050 --time 1s --jobs 1", "/dev/null"]);
-        folder.finish(script.env("TERM", "xterm").env_remove("NO_COLOR").env(variable, "1")).exits(0).says("░")
+        script.args([
+            "-qec",
+            "stty cols 100 rows 30; duipai p8050 --time 1s --jobs 1",
+            "/dev/null",
+        ]);
+        folder
+            .finish(
+                script
+                    .env("TERM", "xterm")
+                    .env_remove("NO_COLOR")
+                    .env(variable, "1"),
+            )
+            .exits(0)
+            .says("░")
     };
     on_terminal("CLICOLOR").says("\x1b[32m");
     on_terminal("NO_COLOR").never_says("\x1b[32m");
-    folder.pipe("p8050 --iters 9", "").exits(0).never_says("\x1b");
+    folder
+        .pipe("p8050 --iters 9", "")
+        .exits(0)
+        .never_says("\x1b");
 }

@@ -17,7 +17,8 @@ impl Casework<'_, '_> {
         saved.sort_by_key(|(_, failure)| failure.input.len());
         for (path, failure) in saved {
             let mut solutions = self.plan.solutions.iter().enumerate();
-            let Some((at, solution)) = solutions.find(|(at, it)| in_play[*at] && self.is_for(&failure, it.as_ref()))
+            let Some((at, solution)) =
+                solutions.find(|(at, it)| in_play[*at] && self.is_for(&failure, it.as_ref()))
             else {
                 continue;
             };
@@ -52,7 +53,11 @@ impl Casework<'_, '_> {
                 finding = *smaller;
             }
             let is_whole_failure = *finding.case.input == *failure.input;
-            finding.validity = if is_whole_failure { failure.validity } else { Validity::Generator };
+            finding.validity = if is_whole_failure {
+                failure.validity
+            } else {
+                Validity::Generator
+            };
             finding.id = failure
                 .seed
                 .as_ref()
@@ -80,7 +85,12 @@ impl Casework<'_, '_> {
                     flaky: now.flaky,
                     ..failure
                 };
-                self.report(solution.as_ref(), &finding, Entry::new(failure, Some(path), true), Shown::default())?;
+                self.report(
+                    solution.as_ref(),
+                    &finding,
+                    Entry::new(failure, Some(path), true),
+                    Shown::default(),
+                )?;
             }
         }
         Ok(())
@@ -88,14 +98,20 @@ impl Casework<'_, '_> {
 
     fn is_for(&self, failure: &Failure, solution: &dyn Solver) -> bool {
         let (then, now) = (&failure.programs, Programs::of(self.plan, solution));
-        let path = |program: &Option<Recorded>| program.as_ref().map(|program| program.path.clone());
+        let path =
+            |program: &Option<Recorded>| program.as_ref().map(|program| program.path.clone());
         // People reuse a folder and its file names for the next problem.
-        let same_problem = then.generator == now.generator || (then.brute.is_some() && then.brute == now.brute);
+        let same_problem =
+            then.generator == now.generator || (then.brute.is_some() && then.brute == now.brute);
         failure.solution_name() == solution.name()
             && failure.problem.as_deref() == self.plan.problem.map(|problem| problem.name())
-            && [(&then.brute, &now.brute), (&then.generator, &now.generator), (&then.interactor, &now.interactor)]
-                .iter()
-                .all(|(then, now)| path(then) == path(now))
+            && [
+                (&then.brute, &now.brute),
+                (&then.generator, &now.generator),
+                (&then.interactor, &now.interactor),
+            ]
+            .iter()
+            .all(|(then, now)| path(then) == path(now))
             && same_problem
     }
 }

@@ -24,19 +24,32 @@ impl Casework<'_, '_> {
         }
         for sample in samples::find(plan)? {
             let (name, case) = (&sample.name, Case::from(sample.input));
-            if let Some(why) = plan.problem.and_then(|problem| problem.objection(&case.input)) {
+            if let Some(why) = plan
+                .problem
+                .and_then(|problem| problem.objection(&case.input))
+            {
                 self.results.warn(msg!("samples.skipped", name, why));
                 continue;
             }
             let mut terms = judge.terms.plain();
             if let Some(brute) = judge.reference.as_deref() {
-                terms.solution = terms.reference.with_time(BRUTE_ON_SAMPLE.min(terms.reference.time));
+                terms.solution = terms
+                    .reference
+                    .with_time(BRUTE_ON_SAMPLE.min(terms.reference.time));
                 let ruling = judge.rule(&case, Some(&sample.answer), brute, &terms)?;
                 if ruling.verdict == Verdict::Wa {
                     let [expected, actual] = [&sample.answer, &ruling.outcome.output]
                         .map(|answer| text::clip(&text::visible(answer.trim_ascii()), 200));
-                    let what = msg!("samples.brute_wrong", brute = brute.name(), name, expected, actual);
-                    return Err(Error::fault(what, &ruling.outcome.stderr).on_case(None, Some(&case.input)));
+                    let what = msg!(
+                        "samples.brute_wrong",
+                        brute = brute.name(),
+                        name,
+                        expected,
+                        actual
+                    );
+                    return Err(
+                        Error::fault(what, &ruling.outcome.stderr).on_case(None, Some(&case.input))
+                    );
                 } else if ruling.verdict != Verdict::Ac {
                     self.results.warn(msg!(
                         "samples.brute_unchecked",
@@ -45,12 +58,30 @@ impl Casework<'_, '_> {
                     ));
                 }
             }
-            for (at, solution) in plan.solutions.iter().enumerate().filter(|&(at, _)| in_play[at]).collect::<Vec<_>>() {
-                let ruling = judge.rule(&case, Some(&sample.answer), solution.as_ref(), &judge.terms.plain())?;
+            for (at, solution) in plan
+                .solutions
+                .iter()
+                .enumerate()
+                .filter(|&(at, _)| in_play[at])
+                .collect::<Vec<_>>()
+            {
+                let ruling = judge.rule(
+                    &case,
+                    Some(&sample.answer),
+                    solution.as_ref(),
+                    &judge.terms.plain(),
+                )?;
                 if ruling.verdict != Verdict::Ac {
                     in_play[at] = false;
-                    self.results.console.note(&msg!("samples.solution_fails", solution = solution.name(), name));
-                    let expected = Some(Outcome { output: sample.answer.clone(), ..Outcome::default() });
+                    self.results.console.note(&msg!(
+                        "samples.solution_fails",
+                        solution = solution.name(),
+                        name
+                    ));
+                    let expected = Some(Outcome {
+                        output: sample.answer.clone(),
+                        ..Outcome::default()
+                    });
                     self.handle(
                         at,
                         Finding {
@@ -71,8 +102,13 @@ impl Casework<'_, '_> {
     }
 
     pub(super) fn add_sample(&self, failure: &Failure) -> Result<Message> {
-        let (input, Some(answer)) = failure.certain() else { return Ok(msg!("samples.no_answer")) };
-        Ok(samples::add(self.plan, input, answer)?
-            .map_or(msg!("samples.already_there"), |path| msg!("samples.added", path)))
+        let (input, Some(answer)) = failure.certain() else {
+            return Ok(msg!("samples.no_answer"));
+        };
+        Ok(
+            samples::add(self.plan, input, answer)?.map_or(msg!("samples.already_there"), |path| {
+                msg!("samples.added", path)
+            }),
+        )
     }
 }

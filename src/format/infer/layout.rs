@@ -51,7 +51,12 @@ pub enum Step {
 impl Length {
     pub fn given(self, values: &[i64], left: usize) -> Option<usize> {
         match self {
-            Self::Stated { of, times, plus } => values.get(of)?.checked_mul(times)?.checked_add(plus)?.try_into().ok(),
+            Self::Stated { of, times, plus } => values
+                .get(of)?
+                .checked_mul(times)?
+                .checked_add(plus)?
+                .try_into()
+                .ok(),
             Self::Fixed(len) => Some(len),
             Self::Unstated => Some(left),
         }
@@ -60,22 +65,35 @@ impl Length {
 
 impl<'a> Cursor<'a> {
     pub fn new(lines: &'a [Line<'a>]) -> Self {
-        Self { lines, values: Vec::new() }
+        Self {
+            lines,
+            values: Vec::new(),
+        }
     }
 
     /// Moves past `step`, if it fits here.
     pub fn skim(&mut self, step: &Step) -> Option<()> {
         match step {
             // An empty array leaves no line, or a blank one.
-            Step::Row { fields: 0, array: Some(length) } if length.given(&self.values, 1) == Some(0) => return Some(()),
+            Step::Row {
+                fields: 0,
+                array: Some(length),
+            } if length.given(&self.values, 1) == Some(0) => return Some(()),
             Step::Row { fields, array } => {
                 let (head, rest) = self.lines.first()?.split_at_checked(*fields)?;
-                self.values.extend(head.iter().map(|token| text::integer(token).unwrap_or(token.len() as i64)));
-                (array.map_or(Some(0), |length| length.given(&self.values, rest.len()))? == rest.len()).then_some(())?;
+                self.values.extend(
+                    head.iter()
+                        .map(|token| text::integer(token).unwrap_or(token.len() as i64)),
+                );
+                (array.map_or(Some(0), |length| length.given(&self.values, rest.len()))?
+                    == rest.len())
+                .then_some(())?;
             }
-            Step::Kinds(kinds) => {
-                self.lines.first().filter(|line| kinds.get(line[0]) == Some(&(line.len() - 1))).map(drop)?
-            }
+            Step::Kinds(kinds) => self
+                .lines
+                .first()
+                .filter(|line| kinds.get(line[0]) == Some(&(line.len() - 1)))
+                .map(drop)?,
             Step::Repeat(length, body) => return self.turns(*length, body, |_| {}),
         }
         self.lines = &self.lines[1..];
@@ -83,9 +101,17 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves past a repetition, showing `visit` the start of each turn.
-    pub fn turns(&mut self, length: Length, body: &[Step], mut visit: impl FnMut(&Self)) -> Option<()> {
+    pub fn turns(
+        &mut self,
+        length: Length,
+        body: &[Step],
+        mut visit: impl FnMut(&Self),
+    ) -> Option<()> {
         let outer = self.values.len();
-        for _ in 0..length.given(&self.values, self.lines.len()).filter(|&turns| turns <= self.lines.len())? {
+        for _ in 0..length
+            .given(&self.values, self.lines.len())
+            .filter(|&turns| turns <= self.lines.len())?
+        {
             visit(self);
             body.iter().try_for_each(|step| self.skim(step))?;
             self.values.truncate(outer);
@@ -97,7 +123,11 @@ impl<'a> Cursor<'a> {
 pub fn find(samples: &[Cursor]) -> Option<Vec<Step>> {
     // A line of unstated length fits anything, so it is only tried when all else has failed.
     let found = [false, true].into_iter().find_map(|unstated| {
-        let mut search = Search { work: 0, unstated, most_steps: 0 };
+        let mut search = Search {
+            work: 0,
+            unstated,
+            most_steps: 0,
+        };
         // Where the counts never vary, many layouts fit, and the shortest is the likeliest.
         MOST_STEPS.into_iter().find_map(|most_steps| {
             search.most_steps = most_steps;
@@ -125,7 +155,9 @@ impl Search {
         let done = match tests {
             Some((length, start)) => {
                 !steps.is_empty()
-                    && self.after(start, &Step::Repeat(length, steps.clone())).is_some_and(|end| at_end(&end))
+                    && self
+                        .after(start, &Step::Repeat(length, steps.clone()))
+                        .is_some_and(|end| at_end(&end))
             }
             None => at_end(here),
         };
@@ -137,7 +169,14 @@ impl Search {
         // With enough arithmetic, numbers that never vary can explain any count of lines.
         let is_telling = |length: &Length| match *length {
             Length::Stated { of, .. }
-                if tests.is_some_and(|(tests, _)| tests == Length::Stated { of, times: 1, plus: 0 }) =>
+                if tests.is_some_and(|(tests, _)| {
+                    tests
+                        == Length::Stated {
+                            of,
+                            times: 1,
+                            plus: 0,
+                        }
+                }) =>
             {
                 false
             }
@@ -147,7 +186,9 @@ impl Search {
             _ => true,
         };
         let mut repeats: Vec<Length> = lengths.iter().copied().filter(is_telling).collect();
-        if here.iter().all(|cursor| cursor.lines.len() == here[0].lines.len())
+        if here
+            .iter()
+            .all(|cursor| cursor.lines.len() == here[0].lines.len())
             && here[0].lines.len() > 4
             && tests.is_none()
             && self.unstated
@@ -159,25 +200,41 @@ impl Search {
                 return Some(found);
             }
         }
-        for &length in lengths
-            .iter()
-            .filter(|length| tests.is_none() && matches!(length, Length::Stated { times: 1, plus: 0, .. }))
-        {
-            let first_tests: Vec<Cursor> =
-                here.iter().filter(|cursor| length.given(&cursor.values, 0) > Some(0)).cloned().collect();
-            let plausible = here
+        for &length in lengths.iter().filter(|length| {
+            tests.is_none()
+                && matches!(
+                    length,
+                    Length::Stated {
+                        times: 1,
+                        plus: 0,
+                        ..
+                    }
+                )
+        }) {
+            let first_tests: Vec<Cursor> = here
                 .iter()
-                .all(|cursor| length.given(&cursor.values, 0).is_some_and(|count| count <= cursor.lines.len()));
-            if let Some(body) =
-                plausible.then(|| self.steps(&first_tests, &mut Vec::new(), Some((length, here)))).flatten()
+                .filter(|cursor| length.given(&cursor.values, 0) > Some(0))
+                .cloned()
+                .collect();
+            let plausible = here.iter().all(|cursor| {
+                length
+                    .given(&cursor.values, 0)
+                    .is_some_and(|count| count <= cursor.lines.len())
+            });
+            if let Some(body) = plausible
+                .then(|| self.steps(&first_tests, &mut Vec::new(), Some((length, here))))
+                .flatten()
             {
                 return Some([steps.clone(), vec![Step::Repeat(length, body)]].concat());
             }
         }
         let rows = self.rows(here, steps);
-        let found = rows.into_iter().find_map(|row| self.with(here, steps, tests, row));
+        let found = rows
+            .into_iter()
+            .find_map(|row| self.with(here, steps, tests, row));
         found.or_else(|| {
-            (self.unstated && tests.is_none()).then(|| self.repeat_of_one_line(here, steps, tests, Length::Unstated))?
+            (self.unstated && tests.is_none())
+                .then(|| self.repeat_of_one_line(here, steps, tests, Length::Unstated))?
         })
     }
 
@@ -188,9 +245,11 @@ impl Search {
         tests: Option<(Length, &[Cursor])>,
         step: Step,
     ) -> Option<Vec<Step>> {
-        let next = self
-            .after(here, &step)
-            .filter(|next| next.iter().zip(here).any(|(next, here)| next.lines.len() < here.lines.len()))?;
+        let next = self.after(here, &step).filter(|next| {
+            next.iter()
+                .zip(here)
+                .any(|(next, here)| next.lines.len() < here.lines.len())
+        })?;
         steps.push(step);
         let found = self.steps(&next, steps, tests);
         steps.pop();
@@ -207,7 +266,9 @@ impl Search {
         let mut firsts = Vec::new();
         let mut lines: Vec<&Line> = Vec::new();
         for cursor in here {
-            let taken = cursor.lines.get(..length.given(&cursor.values, cursor.lines.len())?)?;
+            let taken = cursor
+                .lines
+                .get(..length.given(&cursor.values, cursor.lines.len())?)?;
             firsts.extend(taken.first().map(|_| cursor.clone()));
             lines.extend(taken);
         }
@@ -217,10 +278,21 @@ impl Search {
         // A grid's rows come first, and then a split by kind, which is finer than one row for all.
         let arrays = rows
             .iter()
-            .take_while(|row| matches!(row, Step::Row { array: Some(Length::Stated { .. }), fields: 0 }))
+            .take_while(|row| {
+                matches!(
+                    row,
+                    Step::Row {
+                        array: Some(Length::Stated { .. }),
+                        fields: 0
+                    }
+                )
+            })
             .count();
         rows.splice(arrays..arrays, kinds(&lines));
-        let row = rows.into_iter().find(|row| self.after(here, &Step::Repeat(length, vec![row.clone()])).is_some())?;
+        let row = rows.into_iter().find(|row| {
+            self.after(here, &Step::Repeat(length, vec![row.clone()]))
+                .is_some()
+        })?;
         self.with(here, steps, tests, Step::Repeat(length, vec![row]))
     }
 
@@ -236,21 +308,41 @@ impl Search {
 
     /// What the next line might be, the likeliest first.
     fn rows(&self, here: &[Cursor], steps: &[Step]) -> Vec<Step> {
-        let widths = || here.iter().filter_map(|cursor| cursor.lines.first().map(Vec::len));
-        let (Some(least), Some(most)) = (widths().min(), widths().max()) else { return Vec::new() };
+        let widths = || {
+            here.iter()
+                .filter_map(|cursor| cursor.lines.first().map(Vec::len))
+        };
+        let (Some(least), Some(most)) = (widths().min(), widths().max()) else {
+            return Vec::new();
+        };
         // A count that is always 2 explains a line of two numbers no better than chance does.
         let telling = least < most || most > 3;
         let mut rows = Vec::new();
-        for fields in (0..=least.min(3)).filter(|&fields| telling && (fields == 0 || least < most || most > MAX_FIELDS))
+        for fields in (0..=least.min(3))
+            .filter(|&fields| telling && (fields == 0 || least < most || most > MAX_FIELDS))
         {
             rows.extend(
-                lengths(here, steps, fields).into_iter().map(|length| Step::Row { fields, array: Some(length) }),
+                lengths(here, steps, fields)
+                    .into_iter()
+                    .map(|length| Step::Row {
+                        fields,
+                        array: Some(length),
+                    }),
             );
         }
         match (least == most, most <= MAX_FIELDS) {
-            (true, true) => rows.push(Step::Row { fields: most, array: None }),
-            (true, false) => rows.push(Step::Row { fields: 0, array: Some(Length::Fixed(most)) }),
-            (false, _) => rows.extend(self.unstated.then_some(Step::Row { fields: 0, array: Some(Length::Unstated) })),
+            (true, true) => rows.push(Step::Row {
+                fields: most,
+                array: None,
+            }),
+            (true, false) => rows.push(Step::Row {
+                fields: 0,
+                array: Some(Length::Fixed(most)),
+            }),
+            (false, _) => rows.extend(self.unstated.then_some(Step::Row {
+                fields: 0,
+                array: Some(Length::Unstated),
+            })),
         }
         rows
     }
@@ -269,7 +361,11 @@ fn lengths(here: &[Cursor], steps: &[Step], ahead: usize) -> Vec<Length> {
     let forms = [(1, 0), (1, -1), (1, 1), (2, 0)];
     forms
         .into_iter()
-        .flat_map(|(times, plus)| values.iter().map(move |&of| Length::Stated { of, times, plus }))
+        .flat_map(|(times, plus)| {
+            values
+                .iter()
+                .map(move |&of| Length::Stated { of, times, plus })
+        })
         .collect()
 }
 
@@ -283,8 +379,12 @@ fn kinds(lines: &[&Line]) -> Option<Step> {
     let differ = kinds.values().min() != kinds.values().max();
     let named = kinds.keys().all(|kind| text::integer(kind).is_none());
     // Among small numbers a small first one is nothing special.
-    let stands_out =
-        kinds.len() <= 4 && lines.iter().any(|line| line.get(1).and_then(|token| text::integer(token)) > Some(5));
-    (kinds.len() > 1 && lines.len() >= 3 * kinds.len() && (differ || (lines[0].len() > 1 && (named || stands_out))))
+    let stands_out = kinds.len() <= 4
+        && lines
+            .iter()
+            .any(|line| line.get(1).and_then(|token| text::integer(token)) > Some(5));
+    (kinds.len() > 1
+        && lines.len() >= 3 * kinds.len()
+        && (differ || (lines[0].len() > 1 && (named || stands_out))))
         .then_some(Step::Kinds(kinds))
 }

@@ -41,16 +41,33 @@ pub struct Guess {
 impl Guess {
     /// Whether it is the generator's own least size that keeps `input` from being smaller.
     pub fn is_at_a_floor(&self, input: &[u8]) -> bool {
-        let floor = |lane: u64| self.floors.iter().find(|(name, _)| *name == self.format.numbers[lane as usize].name);
-        let at_floor = |draw: &duipai_generators::Draw| floor(draw.lane).is_some_and(|&(_, least)| draw.value <= least);
-        self.format.read(input).is_ok_and(|read| read.tape.iter().any(at_floor))
+        let floor = |lane: u64| {
+            self.floors
+                .iter()
+                .find(|(name, _)| *name == self.format.numbers[lane as usize].name)
+        };
+        let at_floor = |draw: &duipai_generators::Draw| {
+            floor(draw.lane).is_some_and(|&(_, least)| draw.value <= least)
+        };
+        self.format
+            .read(input)
+            .is_ok_and(|read| read.tape.iter().any(at_floor))
     }
 }
 
 /// The first outputs of a generator: a few hundred, or fewer if they are large or slow.
-pub fn sample(generator: &dyn Generator, seed: u64, workers: &Workers, time: Duration) -> Result<Vec<Vec<u8>>> {
+pub fn sample(
+    generator: &dyn Generator,
+    seed: u64,
+    workers: &Workers,
+    time: Duration,
+) -> Result<Vec<Vec<u8>>> {
     let started = Instant::now();
-    let generate = |index| generator.generate(CaseId { seed, index }, Start::Warm).map(|case| case.input);
+    let generate = |index| {
+        generator
+            .generate(CaseId { seed, index }, Start::Warm)
+            .map(|case| case.input)
+    };
     let mut samples = vec![generate(0)?];
     let bytes = |samples: &[Vec<u8>]| samples.iter().map(Vec::len).sum::<usize>();
     while (samples.len() as u64) < SAMPLES
@@ -72,9 +89,21 @@ pub fn infer(samples: &[&[u8]], trust: Trust) -> Option<Guess> {
     if samples.iter().map(|sample| sample.len()).sum::<usize>() > MAX_BYTES {
         return None;
     }
-    let lines: Vec<_> = samples.iter().map(|sample| text::lines_of_tokens(sample)).collect();
-    let cursors: Vec<_> = lines.iter().map(|lines| layout::Cursor::new(lines)).collect();
+    let lines: Vec<_> = samples
+        .iter()
+        .map(|sample| text::lines_of_tokens(sample))
+        .collect();
+    let cursors: Vec<_> = lines
+        .iter()
+        .map(|lines| layout::Cursor::new(lines))
+        .collect();
     let (text, floors) = describe::describe(&layout::find(&cursors)?, cursors, trust)?;
-    let format = Format::parse(&text).ok().filter(|format| samples.iter().all(|sample| format.read(sample).is_ok()))?;
-    Some(Guess { text, format: Arc::new(format), floors })
+    let format = Format::parse(&text)
+        .ok()
+        .filter(|format| samples.iter().all(|sample| format.read(sample).is_ok()))?;
+    Some(Guess {
+        text,
+        format: Arc::new(format),
+        floors,
+    })
 }

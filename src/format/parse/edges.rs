@@ -7,7 +7,14 @@ use crate::format::syntax::{Edges, Node, Number, Repeat, Slot, Use};
 use crate::message::msg;
 
 const TREE_WORDS: [&str; 4] = ["directed", "rooted", "ordered", "from"];
-const GRAPH_WORDS: [&str; 6] = ["simple", "connected", "acyclic", "directed", "ordered", "from"];
+const GRAPH_WORDS: [&str; 6] = [
+    "simple",
+    "connected",
+    "acyclic",
+    "directed",
+    "ordered",
+    "from",
+];
 
 impl Parser<'_> {
     /// `tree(n)` or `graph(n, m)`, its properties, and what else is on each edge's line.
@@ -24,7 +31,12 @@ impl Parser<'_> {
         self.expect(")")?;
         self.mark_counts(&vertices);
         self.mark_counts(&times);
-        let mut edges = Edges { vertices, base: 1, tree, ..Edges::default() };
+        let mut edges = Edges {
+            vertices,
+            base: 1,
+            tree,
+            ..Edges::default()
+        };
         let words: &[&str] = if tree { &TREE_WORDS } else { &GRAPH_WORDS };
         while self.peek().kind == Kind::Name {
             if self.is(0, "from") {
@@ -39,7 +51,13 @@ impl Parser<'_> {
                 Some("directed") => edges.directed = true,
                 Some("rooted") => (edges.rooted, edges.directed) = (true, true),
                 Some(_) => edges.ordered = true,
-                None => return Err(self.misspelt(&word, words, msg!("format.want_one_of", words = words.join(", ")))),
+                None => {
+                    return Err(self.misspelt(
+                        &word,
+                        words,
+                        msg!("format.want_one_of", words = words.join(", ")),
+                    ));
+                }
             }
         }
         if let (false, Expr::Value(count)) = (tree, &times) {
@@ -64,7 +82,14 @@ impl Parser<'_> {
             }
             Ok(body)
         })?;
-        Ok(Node::Repeat(Repeat { place, times, body, owns, edges: Some(edges), ..Repeat::default() }))
+        Ok(Node::Repeat(Repeat {
+            place,
+            times,
+            body,
+            owns,
+            edges: Some(edges),
+            ..Repeat::default()
+        }))
     }
 
     /// Statements say `m <= 2e5` and leave it to the reader that so many edges must fit.
@@ -82,9 +107,15 @@ impl Parser<'_> {
             number.low = number.low.clone().with(Op::Max, spanning.clone());
         }
         let both_ways = edges.directed && !edges.acyclic && !edges.ordered;
-        let pairs =
-            spanning.clone().with(Op::Multiply, edges.vertices.clone()).with(Op::Divide, if both_ways { 1 } else { 2 });
-        let most = if edges.acyclic && !edges.directed { Some(spanning) } else { edges.simple.then_some(pairs) };
+        let pairs = spanning
+            .clone()
+            .with(Op::Multiply, edges.vertices.clone())
+            .with(Op::Divide, if both_ways { 1 } else { 2 });
+        let most = if edges.acyclic && !edges.directed {
+            Some(spanning)
+        } else {
+            edges.simple.then_some(pairs)
+        };
         if let Some(most) = most {
             number.high = number.high.clone().with(Op::Min, most);
         }

@@ -12,15 +12,19 @@ const RULES: [&str; 6] = ["sorted", "descending", "distinct", "sum", "even", "od
 impl<'a> Parser<'a> {
     pub(super) fn item(&mut self, nodes: &mut Vec<Node>) -> Parsed<()> {
         let ends_item = |parser: &Self| {
-            [",", ";", "|", "}", "or"].iter().any(|end| parser.is(1, end)) || parser.ahead(1).kind == Kind::End
+            [",", ";", "|", "}", "or"]
+                .iter()
+                .any(|end| parser.is(1, end))
+                || parser.ahead(1).kind == Kind::End
         };
         match self.peek().kind {
             Kind::Name if self.is(1, ":") || self.is(1, "[") => self.named(nodes),
-            Kind::Name if self.look_up(self.peek().text).is_none() && !self.is(1, "(") => Err(self.misspelt(
-                self.peek(),
-                &["repeat", "tree", "graph"],
-                msg!("format.want_range", name = self.peek().text),
-            )),
+            Kind::Name if self.look_up(self.peek().text).is_none() && !self.is(1, "(") => Err(self
+                .misspelt(
+                    self.peek(),
+                    &["repeat", "tree", "graph"],
+                    msg!("format.want_range", name = self.peek().text),
+                )),
             Kind::Quoted => self.words(nodes),
             Kind::Number if ends_item(self) => self.words(nodes),
             _ => self.chain(nodes),
@@ -33,17 +37,34 @@ impl<'a> Parser<'a> {
         let mut options = Vec::new();
         while options.is_empty() || self.eat("or") {
             let word = self.advance();
-            if !matches!(word.kind, Kind::Quoted | Kind::Number) || text::is_blank(word.text.as_bytes()) {
+            if !matches!(word.kind, Kind::Quoted | Kind::Number)
+                || text::is_blank(word.text.as_bytes())
+            {
                 return Err(self.error(word.place, msg!("format.want_word")));
             }
-            options.push(word.text.split_ascii_whitespace().map(|word| Node::Word(word.to_owned())).collect());
+            options.push(
+                word.text
+                    .split_ascii_whitespace()
+                    .map(|word| Node::Word(word.to_owned()))
+                    .collect(),
+            );
         }
         nodes.extend(self.choice(options, self.since(start)));
         Ok(())
     }
 
-    pub(super) fn number(&mut self, name: &str, place: Place, low: Expr, high: Expr) -> Parsed<Slot> {
-        if low.constant().zip(high.constant()).is_some_and(|(low, high)| low > high) {
+    pub(super) fn number(
+        &mut self,
+        name: &str,
+        place: Place,
+        low: Expr,
+        high: Expr,
+    ) -> Parsed<Slot> {
+        if low
+            .constant()
+            .zip(high.constant())
+            .is_some_and(|(low, high)| low > high)
+        {
             return Err(self.error(place, msg!("format.empty_range")));
         }
         let decimals = self.decimals(&low).max(self.decimals(&high));
@@ -54,7 +75,14 @@ impl<'a> Parser<'a> {
         {
             return Err(self.error(place, msg!("format.bad_number")));
         }
-        Ok(self.add(Number { name: name.to_owned(), place, low, high, decimals, ..Number::default() }))
+        Ok(self.add(Number {
+            name: name.to_owned(),
+            place,
+            low,
+            high,
+            decimals,
+            ..Number::default()
+        }))
     }
 
     fn decimals(&self, bound: &Expr) -> u32 {
@@ -79,7 +107,9 @@ impl<'a> Parser<'a> {
             }
             let goes_on = |parser: &Self| ["<", "<=", ","].iter().any(|next| parser.is(1, next));
             let is_new = |parser: &Self| {
-                parser.peek().kind == Kind::Name && parser.look_up(parser.peek().text).is_none() && goes_on(parser)
+                parser.peek().kind == Kind::Name
+                    && parser.look_up(parser.peek().text).is_none()
+                    && goes_on(parser)
             };
             let mut names = Vec::new();
             while is_new(self) && (names.is_empty() || self.tokens[self.next - 1].text == ",") {
@@ -102,13 +132,19 @@ impl<'a> Parser<'a> {
             let low = floor.clone().with(Op::Add, steps(usize::from(*strict)));
             let high = ceiling.clone().with(
                 Op::Subtract,
-                steps(later.iter().filter(|(_, strict)| *strict).count() + usize::from(last_strict)),
+                steps(
+                    later.iter().filter(|(_, strict)| *strict).count() + usize::from(last_strict),
+                ),
             );
             for (place_in_group, name) in names.iter().enumerate().take(32) {
                 let slot = self.number(name, place.clone(), low.clone(), high.clone())?;
                 self.numbers[slot].followers = later.len().min(8) as u32;
                 self.names.push((name, Named::Number(slot)));
-                floor = if place_in_group == 0 { Expr::Value(slot) } else { floor.with(Op::Max, Expr::Value(slot)) };
+                floor = if place_in_group == 0 {
+                    Expr::Value(slot)
+                } else {
+                    floor.with(Op::Max, Expr::Value(slot))
+                };
                 slots.push(slot);
             }
         }
@@ -128,15 +164,26 @@ impl<'a> Parser<'a> {
     fn named(&mut self, nodes: &mut Vec<Node>) -> Parsed<()> {
         let start = self.next;
         let name = self.advance().text;
-        let colon = (0..).find(|&steps| self.is(steps, ":") || self.ahead(steps).kind == Kind::End).unwrap_or_default();
-        let is_string = self.ahead(colon + 1).kind == Kind::Quoted || self.is(colon + 1, "brackets");
+        let colon = (0..)
+            .find(|&steps| self.is(steps, ":") || self.ahead(steps).kind == Kind::End)
+            .unwrap_or_default();
+        let is_string =
+            self.ahead(colon + 1).kind == Kind::Quoted || self.is(colon + 1, "brackets");
         let is_grid = (0..colon).filter(|&steps| self.is(steps, "[")).count() > 1;
         let mut lengths = Vec::new();
         while lengths.len() < 2 && self.eat("[") {
-            let across = if is_string { Unit::LettersOfNextToken } else { Unit::TokensOnLine };
+            let across = if is_string {
+                Unit::LettersOfNextToken
+            } else {
+                Unit::TokensOnLine
+            };
             lengths.push(self.length(
                 name,
-                if is_grid && lengths.is_empty() { Unit::LinesLeft } else { across },
+                if is_grid && lengths.is_empty() {
+                    Unit::LinesLeft
+                } else {
+                    across
+                },
                 nodes,
             )?);
             self.expect("]")?;
@@ -157,8 +204,11 @@ impl<'a> Parser<'a> {
                 Named::Number(slot)
             }
             Some(width) => {
-                let times = rows.clone().map_or(width.clone(), |rows| rows.with(Op::Multiply, width.clone()));
-                let (slot, owns) = self.inside_repetition(|parser| parser.element(name, start, &times))?;
+                let times = rows
+                    .clone()
+                    .map_or(width.clone(), |rows| rows.with(Op::Multiply, width.clone()));
+                let (slot, owns) =
+                    self.inside_repetition(|parser| parser.element(name, start, &times))?;
                 let (place, body) = (self.since(start), vec![Node::Number(slot)]);
                 nodes.push(Node::Repeat(Repeat {
                     place,
@@ -228,17 +278,32 @@ impl<'a> Parser<'a> {
                 _ if self.is(0, ":") || self.is(0, "[") => {
                     return Err(self.error(word.place, msg!("format.want_separator")));
                 }
-                _ => return Err(self.misspelt(&word, &RULES, msg!("format.want_one_of", words = RULES.join(", ")))),
+                _ => {
+                    return Err(self.misspelt(
+                        &word,
+                        &RULES,
+                        msg!("format.want_one_of", words = RULES.join(", ")),
+                    ));
+                }
             }
         }
         Ok(())
     }
 
     /// `"a-z"`, `".#" one "S"`, or `brackets "()[]"`.
-    fn letters(&mut self, name: &str, start: usize, rows: Option<Expr>, width: Expr) -> Parsed<Letters> {
+    fn letters(
+        &mut self,
+        name: &str,
+        start: usize,
+        rows: Option<Expr>,
+        width: Expr,
+    ) -> Parsed<Letters> {
         let brackets = self.eat("brackets");
-        let mut alphabet =
-            if brackets && self.peek().kind != Kind::Quoted { b"()".to_vec() } else { self.alphabet(!brackets)? };
+        let mut alphabet = if brackets && self.peek().kind != Kind::Quoted {
+            b"()".to_vec()
+        } else {
+            self.alphabet(!brackets)?
+        };
         let mut singles = Vec::new();
         while !brackets && self.eat("one") {
             singles.extend(self.alphabet(true)?);
@@ -252,14 +317,33 @@ impl<'a> Parser<'a> {
         unique(&mut alphabet);
         alphabet.retain(|letter| !singles.contains(letter));
         let place = self.since(start);
-        if brackets && (alphabet.len() != written.len() || !written.len().is_multiple_of(2) || rows.is_some()) {
+        if brackets
+            && (alphabet.len() != written.len()
+                || !written.len().is_multiple_of(2)
+                || rows.is_some())
+        {
             return Err(self.error(place, msg!("format.bad_brackets")));
         } else if alphabet.is_empty() {
             return Err(self.error(place, msg!("format.bad_alphabet")));
         }
-        let alphabet = if brackets { written } else { [alphabet, singles.clone()].concat() };
-        let slot = self.add(Number { name: name.to_owned(), place, ..Number::default() });
-        Ok(Letters { slot, rows, width, alphabet, singles: singles.len(), brackets })
+        let alphabet = if brackets {
+            written
+        } else {
+            [alphabet, singles.clone()].concat()
+        };
+        let slot = self.add(Number {
+            name: name.to_owned(),
+            place,
+            ..Number::default()
+        });
+        Ok(Letters {
+            slot,
+            rows,
+            width,
+            alphabet,
+            singles: singles.len(),
+            brackets,
+        })
     }
 
     fn alphabet(&mut self, with_ranges: bool) -> Parsed<Vec<u8>> {
@@ -274,7 +358,10 @@ impl<'a> Parser<'a> {
         while let [first, after @ ..] = rest {
             rest = match after {
                 [b'-', last, after @ ..]
-                    if with_ranges && first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric() && first < last =>
+                    if with_ranges
+                        && first.is_ascii_alphanumeric()
+                        && last.is_ascii_alphanumeric()
+                        && first < last =>
                 {
                     letters.extend(*first..=*last);
                     after

@@ -36,9 +36,16 @@ pub fn parse(text: &str) -> Parsed<Format> {
         return Err(parser.unexpected(msg!("format.want_item")));
     }
     if let Some(slot) = unstated::uncountable(&nodes, true) {
-        return Err(parser.error(parser.numbers[slot].place.clone(), msg!("format.unstated_last")));
+        return Err(parser.error(
+            parser.numbers[slot].place.clone(),
+            msg!("format.unstated_last"),
+        ));
     }
-    Ok(Format { text: text.to_owned(), nodes, numbers: parser.numbers })
+    Ok(Format {
+        text: text.to_owned(),
+        nodes,
+        numbers: parser.numbers,
+    })
 }
 
 /// What a name stands for.
@@ -86,7 +93,11 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, symbol: &str) -> Parsed<()> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.unexpected(msg!("format.want_symbol", symbol))) }
+        if self.eat(symbol) {
+            Ok(())
+        } else {
+            Err(self.unexpected(msg!("format.want_symbol", symbol)))
+        }
     }
 
     fn error(&self, place: Place, problem: Message) -> Message {
@@ -99,8 +110,16 @@ impl<'a> Parser<'a> {
 
     /// From the token at `start` to the last one taken.
     fn since(&self, start: usize) -> Place {
-        let last = self.next.min(self.tokens.len()).saturating_sub(1).max(start);
-        self.tokens[start].place.start..self.tokens[last].place.end.max(self.tokens[start].place.start)
+        let last = self
+            .next
+            .min(self.tokens.len())
+            .saturating_sub(1)
+            .max(start);
+        self.tokens[start].place.start
+            ..self.tokens[last]
+                .place
+                .end
+                .max(self.tokens[start].place.start)
     }
 
     fn misspelt(&self, token: &Token, known: &[&str], otherwise: Message) -> Message {
@@ -129,7 +148,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses the body of a repetition, and returns with it the slots that it owns.
-    fn inside_repetition<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<(T, Vec<Slot>)> {
+    fn inside_repetition<T>(
+        &mut self,
+        parse: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<(T, Vec<Slot>)> {
         let outer_names = self.names.len();
         self.owners.push(Vec::new());
         let parsed = self.nested(parse)?;
@@ -152,7 +174,11 @@ impl<'a> Parser<'a> {
         if options.len() == 1 {
             return options.remove(0);
         }
-        let slot = self.add(Number { place, high: (options.len() as i64 - 1).into(), ..Number::default() });
+        let slot = self.add(Number {
+            place,
+            high: (options.len() as i64 - 1).into(),
+            ..Number::default()
+        });
         vec![Node::Choice(slot, options)]
     }
 
@@ -171,9 +197,15 @@ impl<'a> Parser<'a> {
         loop {
             while self.eat(";") {}
             if self.is(0, "}") || self.is(0, "|") || self.peek().kind == Kind::End {
-                return if nodes.is_empty() { Err(self.unexpected(msg!("format.want_item"))) } else { Ok(nodes) };
+                return if nodes.is_empty() {
+                    Err(self.unexpected(msg!("format.want_item")))
+                } else {
+                    Ok(nodes)
+                };
             }
-            let is_keyword = |parser: &Self, word| parser.is(0, word) && !parser.is(1, ":") && !parser.is(1, "[");
+            let is_keyword = |parser: &Self, word| {
+                parser.is(0, word) && !parser.is(1, ":") && !parser.is(1, "[")
+            };
             if is_keyword(self, "repeat") {
                 self.repeat(&mut nodes)?;
             } else if is_keyword(self, "tree") || is_keyword(self, "graph") {
@@ -181,7 +213,11 @@ impl<'a> Parser<'a> {
             } else {
                 self.rest_of_line(&mut nodes)?;
             }
-            if !(self.is(0, ";") || self.is(0, "}") || self.is(0, "|") || self.peek().kind == Kind::End) {
+            if !(self.is(0, ";")
+                || self.is(0, "}")
+                || self.is(0, "|")
+                || self.peek().kind == Kind::End)
+            {
                 return Err(self.unexpected(msg!("format.want_separator")));
             }
         }
@@ -207,7 +243,14 @@ impl<'a> Parser<'a> {
         self.expect("{")?;
         let (body, owns) = self.inside_repetition(Self::alternatives)?;
         self.expect("}")?;
-        nodes.push(Node::Repeat(Repeat { place, times, body, owns, distinct, ..Repeat::default() }));
+        nodes.push(Node::Repeat(Repeat {
+            place,
+            times,
+            body,
+            owns,
+            distinct,
+            ..Repeat::default()
+        }));
         Ok(())
     }
 

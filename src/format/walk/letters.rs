@@ -11,7 +11,10 @@ use crate::message::{Message, msg};
 impl Walk<'_> {
     pub(super) fn letters(&mut self, letters: &Letters) -> Walked {
         let number = &self.format.numbers[letters.slot];
-        let (rows, width) = (letters.rows.as_ref().map_or(1, |rows| self.length(rows)), self.length(&letters.width));
+        let (rows, width) = (
+            letters.rows.as_ref().map_or(1, |rows| self.length(rows)),
+            self.length(&letters.width),
+        );
         self.spend(rows.saturating_mul(width.max(1)))?;
         self.values[letters.slot] = width as i128 * expr::ONE;
         let (lane, high) = (letters.slot as u64, letters.alphabet.len() as i64 - 1);
@@ -23,9 +26,15 @@ impl Walk<'_> {
                     .zip(draws.dice())
                     .map(|(steering, dice)| steering.letters(dice, letters, rows * width));
                 let planned = planned.unwrap_or_default();
-                codes
-                    .extend((0..rows * width).map(|at| draws.draw_in(lane, 0..=high, |_| planned[at] as i64) as usize));
-                if letters.brackets { balance(&mut codes) } else { place_singles(&mut codes, letters) }
+                codes.extend(
+                    (0..rows * width)
+                        .map(|at| draws.draw_in(lane, 0..=high, |_| planned[at] as i64) as usize),
+                );
+                if letters.brackets {
+                    balance(&mut codes)
+                } else {
+                    place_singles(&mut codes, letters)
+                }
             }
             Source::Text(tokens) => {
                 for row in (0..rows).filter(|_| width > 0) {
@@ -48,11 +57,20 @@ impl Walk<'_> {
                             .position(|known| known == letter)
                             .or((!tokens.checks_ranges).then_some(0));
                         codes.push(code.ok_or_else(|| {
-                            tokens.invalid(msg!("input.wrong_letter", name = number.name, letter = excerpt(&[*letter])))
+                            tokens.invalid(msg!(
+                                "input.wrong_letter",
+                                name = number.name,
+                                letter = excerpt(&[*letter])
+                            ))
                         })?);
                     }
                 }
-                tokens.tape.extend(codes.iter().map(|&code| Draw { lane, value: code as i64, low: 0, high }));
+                tokens.tape.extend(codes.iter().map(|&code| Draw {
+                    lane,
+                    value: code as i64,
+                    low: 0,
+                    high,
+                }));
             }
         }
         if let Some(flaw) = flaw(&codes, letters, &number.name) {
@@ -60,7 +78,12 @@ impl Walk<'_> {
         }
         for (row, codes) in codes.chunks(width.max(1)).enumerate() {
             self.out.extend((row > 0).then_some(b'\n'));
-            self.print(&codes.iter().map(|&code| letters.alphabet[code]).collect::<Vec<u8>>());
+            self.print(
+                &codes
+                    .iter()
+                    .map(|&code| letters.alphabet[code])
+                    .collect::<Vec<u8>>(),
+            );
         }
         Ok(())
     }
@@ -81,8 +104,13 @@ fn flaw(codes: &[usize], letters: &Letters, name: &str) -> Option<Message> {
         });
         return (!matched || !open.is_empty()).then(|| msg!("input.unbalanced", name));
     }
-    let wrong = singles(letters).find(|single| codes.iter().filter(|&code| code == single).count() != 1)?;
-    Some(msg!("input.not_once", name, letter = excerpt(&letters.alphabet[wrong..=wrong])))
+    let wrong =
+        singles(letters).find(|single| codes.iter().filter(|&code| code == single).count() != 1)?;
+    Some(msg!(
+        "input.not_once",
+        name,
+        letter = excerpt(&letters.alphabet[wrong..=wrong])
+    ))
 }
 
 /// Opens where nothing is open, and closes where time is running out.
@@ -104,7 +132,11 @@ fn balance(codes: &mut [usize]) {
 fn place_singles(codes: &mut [usize], letters: &Letters) {
     let singles = singles(letters);
     for single in singles.clone() {
-        codes.iter_mut().filter(|code| **code == single).skip(1).for_each(|code| *code = 0);
+        codes
+            .iter_mut()
+            .filter(|code| **code == single)
+            .skip(1)
+            .for_each(|code| *code = 0);
     }
     for single in singles.clone() {
         if !codes.contains(&single)

@@ -57,7 +57,9 @@ pub struct Walk<'a> {
 impl<'a> Walk<'a> {
     pub fn new(format: &'a Format, source: Source<'a>) -> Self {
         let slots = format.numbers.len();
-        let columns = std::iter::repeat_with(Column::default).take(slots).collect();
+        let columns = std::iter::repeat_with(Column::default)
+            .take(slots)
+            .collect();
         Self {
             format,
             source,
@@ -73,12 +75,20 @@ impl<'a> Walk<'a> {
 
     pub fn run(&mut self) -> Walked {
         self.nodes(&self.format.nodes)?;
-        if let Source::Text(tokens) = &self.source { tokens.end_input() } else { Ok(()) }
+        if let Source::Text(tokens) = &self.source {
+            tokens.end_input()
+        } else {
+            Ok(())
+        }
     }
 
     /// The input unless it is spoiled, and the tape if it was read.
     pub fn finish(self) -> (Option<Vec<u8>>, Vec<Draw>) {
-        let tape = if let Source::Text(tokens) = self.source { tokens.tape } else { Vec::new() };
+        let tape = if let Source::Text(tokens) = self.source {
+            tokens.tape
+        } else {
+            Vec::new()
+        };
         ((!self.spoiled).then_some(self.out), tape)
     }
 
@@ -89,7 +99,11 @@ impl<'a> Walk<'a> {
 
     fn spend(&mut self, steps: usize) -> Walked {
         self.steps = self.steps.saturating_add(steps);
-        if self.steps > MAX_VALUES { Err(Stop::TooLarge) } else { Ok(()) }
+        if self.steps > MAX_VALUES {
+            Err(Stop::TooLarge)
+        } else {
+            Ok(())
+        }
     }
 
     fn evaluate(&self, expr: &Expr) -> i128 {
@@ -104,7 +118,10 @@ impl<'a> Walk<'a> {
     fn broken(&mut self, place: &Place, flaw: impl FnOnce() -> Message) -> Walked {
         match &self.source {
             Source::Text(tokens) => Err(tokens.invalid(flaw())),
-            Source::Draws(_, Some(_)) => Err(Stop::NoRoom(place.clone(), msg!("format.no_room", flaw = flaw()))),
+            Source::Draws(_, Some(_)) => Err(Stop::NoRoom(
+                place.clone(),
+                msg!("format.no_room", flaw = flaw()),
+            )),
             Source::Draws(_, None) => {
                 self.spoiled = true;
                 Ok(())
@@ -121,7 +138,11 @@ impl<'a> Walk<'a> {
 
     fn end_line(&mut self) -> Walked {
         self.out.push(b'\n');
-        if let Source::Text(tokens) = &mut self.source { tokens.end_line() } else { Ok(()) }
+        if let Source::Text(tokens) = &mut self.source {
+            tokens.end_line()
+        } else {
+            Ok(())
+        }
     }
 
     fn nodes(&mut self, nodes: &'a [Node]) -> Walked {
@@ -153,7 +174,9 @@ impl<'a> Walk<'a> {
         let (start, mid_line, recorded) = match &mut self.source {
             Source::Draws(draws, steering) => {
                 let chosen = draws.draw_in(slot as u64, 0..=high, |dice| {
-                    steering.as_mut().map_or(0, |it| it.one_of(dice, slot, options.len()))
+                    steering
+                        .as_mut()
+                        .map_or(0, |it| it.one_of(dice, slot, options.len()))
                 });
                 return self.nodes(&options[chosen as usize]);
             }
@@ -166,11 +189,18 @@ impl<'a> Walk<'a> {
             if let Source::Text(tokens) = &mut self.source {
                 (tokens.next, tokens.mid_line) = (start, mid_line);
                 tokens.tape.truncate(recorded);
-                tokens.tape.push(Draw { lane: slot as u64, value, low: 0, high });
+                tokens.tape.push(Draw {
+                    lane: slot as u64,
+                    value,
+                    low: 0,
+                    high,
+                });
             }
             self.out.truncate(printed);
             match (self.nodes(option), &self.source) {
-                (Err(stop @ Stop::Invalid { .. }), Source::Text(tokens)) if tokens.next + 1 > furthest.0 => {
+                (Err(stop @ Stop::Invalid { .. }), Source::Text(tokens))
+                    if tokens.next + 1 > furthest.0 =>
+                {
                     furthest = (tokens.next + 1, stop)
                 }
                 (Err(Stop::Invalid { .. }), _) => {}
@@ -183,15 +213,30 @@ impl<'a> Walk<'a> {
     fn repeat(&mut self, repeat: &'a Repeat) -> Walked {
         let turns = self.length(&repeat.times);
         let width = repeat.width.as_ref().map(|width| self.length(width));
-        let vertices = repeat.edges.as_ref().map_or(0, |edges| self.length(&edges.vertices));
+        let vertices = repeat
+            .edges
+            .as_ref()
+            .map_or(0, |edges| self.length(&edges.vertices));
         self.spend(turns / 2 + vertices)?;
-        repeat.owns.iter().for_each(|&slot| self.columns[slot] = Column::default());
+        repeat
+            .owns
+            .iter()
+            .for_each(|&slot| self.columns[slot] = Column::default());
         if let Source::Draws(draws, Some(steering)) = &mut self.source {
-            repeat.owns.iter().for_each(|&slot| steering.plan(slot, Vec::new()));
+            repeat
+                .owns
+                .iter()
+                .for_each(|&slot| steering.plan(slot, Vec::new()));
             if let Some((edges, dice)) = repeat.edges.as_ref().zip(draws.dice()) {
                 let planned = edges::plan(edges, vertices, turns, dice);
                 for (side, slot) in edges.ends.into_iter().enumerate() {
-                    steering.plan(slot, planned.iter().map(|edge| edge[side] as i64 + edges.base).collect());
+                    steering.plan(
+                        slot,
+                        planned
+                            .iter()
+                            .map(|edge| edge[side] as i64 + edges.base)
+                            .collect(),
+                    );
                 }
             }
         }
@@ -201,12 +246,22 @@ impl<'a> Walk<'a> {
         walked
     }
 
-    fn turns(&mut self, repeat: &'a Repeat, turns: usize, width: Option<usize>, vertices: usize) -> Walked {
+    fn turns(
+        &mut self,
+        repeat: &'a Repeat,
+        turns: usize,
+        width: Option<usize>,
+        vertices: usize,
+    ) -> Walked {
         let (mut seen, mut ends) = (HashSet::new(), Vec::new());
         for turn in 0..turns {
             (self.turn, self.turns) = (turn, turns);
             let start = self.out.len();
-            let mut redraws = if matches!(self.source, Source::Draws(_, Some(_))) { REDRAWS } else { 0 };
+            let mut redraws = if matches!(self.source, Source::Draws(_, Some(_))) {
+                REDRAWS
+            } else {
+                0
+            };
             self.nodes(&repeat.body)?;
             while repeat.distinct && !seen.insert(self.out[start..].to_vec()) {
                 if redraws == 0 {
@@ -220,13 +275,17 @@ impl<'a> Walk<'a> {
             if width.is_some_and(|width| (turn + 1).is_multiple_of(width)) && turn + 1 < turns {
                 self.end_line()?;
             }
-            ends.extend(
-                repeat.edges.as_ref().map(|edges| {
-                    edges.ends.map(|slot| (self.values[slot] / expr::ONE - i128::from(edges.base)) as usize)
-                }),
-            );
+            ends.extend(repeat.edges.as_ref().map(|edges| {
+                edges
+                    .ends
+                    .map(|slot| (self.values[slot] / expr::ONE - i128::from(edges.base)) as usize)
+            }));
         }
-        match repeat.edges.as_ref().and_then(|edges| edges::flaw(edges, vertices, &ends)) {
+        match repeat
+            .edges
+            .as_ref()
+            .and_then(|edges| edges::flaw(edges, vertices, &ends))
+        {
             Some(flaw) => self.broken(&repeat.place, || flaw),
             None => Ok(()),
         }

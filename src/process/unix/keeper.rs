@@ -19,15 +19,23 @@ pub fn run(args: &[OsString]) -> io::Result<()> {
         return Err(io::ErrorKind::InvalidInput.into());
     };
     // SAFETY: duipai opened both descriptors for this process, and nothing else here owns them.
-    let (control_fd, mut lifeline) =
-        unsafe { (OwnedFd::from_raw_fd(number(control)?), File::from_raw_fd(number(lifeline)?)) };
+    let (control_fd, mut lifeline) = unsafe {
+        (
+            OwnedFd::from_raw_fd(number(control)?),
+            File::from_raw_fd(number(lifeline)?),
+        )
+    };
     rustix::io::fcntl_setfd(&lifeline, rustix::io::FdFlags::CLOEXEC)?;
     tree::adopt_orphans();
     set_soft_limit(Resource::Stack, number(stack)?);
     set_soft_limit(Resource::Core, 0);
     // Only a backstop, for when duipai is suspended and cannot watch.
     set_soft_limit(Resource::Fsize, 4 << 30);
-    let server = Command::new(server).args(server_args).env(server::CONTROL, control).spawn()?.id();
+    let server = Command::new(server)
+        .args(server_args)
+        .env(server::CONTROL, control)
+        .spawn()?
+        .id();
     drop(control_fd);
 
     let (done, ended) = mpsc::channel();
@@ -47,7 +55,9 @@ pub fn run(args: &[OsString]) -> io::Result<()> {
 }
 
 pub fn number<T: std::str::FromStr>(text: &OsString) -> io::Result<T> {
-    text.to_str().and_then(|text| text.parse().ok()).ok_or(io::ErrorKind::InvalidInput.into())
+    text.to_str()
+        .and_then(|text| text.parse().ok())
+        .ok_or(io::ErrorKind::InvalidInput.into())
 }
 
 /// `roots` and everything below them, parents first.
@@ -72,7 +82,9 @@ pub fn kill_all(roots: impl Fn() -> Vec<i32>) {
     let mut deadline = None;
     loop {
         let roots = roots();
-        if roots.is_empty() || Instant::now() > *deadline.get_or_insert_with(|| Instant::now() + Duration::from_secs(5))
+        if roots.is_empty()
+            || Instant::now()
+                > *deadline.get_or_insert_with(|| Instant::now() + Duration::from_secs(5))
         {
             return;
         }

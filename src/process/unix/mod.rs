@@ -33,7 +33,11 @@ use super::station::{Pipes, Streams, TICK};
 use super::{Host, Launch, Usage, cores};
 use crate::outcome::{End, Start};
 
-pub const HOST: Host = if cfg!(target_os = "linux") { Host::Linux } else { Host::Mac };
+pub const HOST: Host = if cfg!(target_os = "linux") {
+    Host::Linux
+} else {
+    Host::Mac
+};
 /// A server that has not said hello by then is taken not to be one.
 const HELLO_WAIT: Duration = Duration::from_secs(20);
 
@@ -44,7 +48,11 @@ pub fn run_helper(args: &[OsString]) -> Option<ExitCode> {
         server::COMMAND => server::run(&args[2..]),
         _ => return None,
     };
-    Some(if result.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Some(if result.is_ok() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 pub fn signal_name(signal: i32) -> String {
@@ -59,7 +67,10 @@ pub fn signal_name(signal: i32) -> String {
         (libc::SIGTERM, "SIGTERM"),
         (libc::SIGPIPE, "SIGPIPE"),
     ];
-    names.iter().find(|&&(known, _)| known == signal).map_or_else(|| signal.to_string(), |(_, name)| (*name).to_owned())
+    names
+        .iter()
+        .find(|&&(known, _)| known == signal)
+        .map_or_else(|| signal.to_string(), |(_, name)| (*name).to_owned())
 }
 
 /// Starts low-priority work that may outlive duipai, out of the reach of the terminal's Ctrl-C.
@@ -72,7 +83,11 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
             Ok(rustix::process::nice(19).map(drop)?)
         })
     };
-    command.process_group(0).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+    command
+        .process_group(0)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
 }
 
 #[cfg(target_os = "linux")]
@@ -92,7 +107,10 @@ fn set_soft_limit(resource: Resource, wanted: u64) {
     // A refusal leaves the inherited limit, which is the next best thing.
     let _ = rustix::process::setrlimit(
         resource,
-        Rlimit { current: Some(wanted.min(maximum.unwrap_or(u64::MAX))), maximum },
+        Rlimit {
+            current: Some(wanted.min(maximum.unwrap_or(u64::MAX))),
+            maximum,
+        },
     );
 }
 
@@ -119,7 +137,12 @@ impl Launcher {
         streams: &Streams,
     ) -> io::Result<Self> {
         static MANY_FILES: Once = Once::new();
-        MANY_FILES.call_once(|| set_soft_limit(Resource::Nofile, if HOST == Host::Linux { 65_536 } else { 10_240 }));
+        MANY_FILES.call_once(|| {
+            set_soft_limit(
+                Resource::Nofile,
+                if HOST == Host::Linux { 65_536 } else { 10_240 },
+            )
+        });
 
         let (control, their_control) = UnixStream::pair()?;
         let (their_lifeline, lifeline) = io::pipe()?;
@@ -127,14 +150,27 @@ impl Launcher {
         let listing = Dir::new(File::open(folder)?)?;
         let myself = std::env::current_exe()?;
         // This name still works after the binary on disk has been replaced.
-        let myself = if HOST == Host::Linux && !myself.exists() { "/proc/self/exe".into() } else { myself };
+        let myself = if HOST == Host::Linux && !myself.exists() {
+            "/proc/self/exe".into()
+        } else {
+            myself
+        };
         let mut command = Command::new(&myself);
-        command.arg(keeper::COMMAND).args(inherited.map(|fd| fd.to_string())).arg(launch.stack.to_string()).arg(folder);
+        command
+            .arg(keeper::COMMAND)
+            .args(inherited.map(|fd| fd.to_string()))
+            .arg(launch.stack.to_string())
+            .arg(folder);
         match launch.server.as_ref().filter(|_| start == Start::Warm) {
             Some(server) => command.args(server).args(args),
-            None => command.arg(&myself).arg(server::COMMAND).args(&launch.command),
+            None => command
+                .arg(&myself)
+                .arg(server::COMMAND)
+                .args(&launch.command),
         };
-        command.envs(launch.environment.iter().cloned()).current_dir(launch.folder.as_deref().unwrap_or(folder));
+        command
+            .envs(launch.environment.iter().cloned())
+            .current_dir(launch.folder.as_deref().unwrap_or(folder));
         command
             .stdin(streams.stdin.try_clone()?)
             .stdout(streams.stdout.try_clone()?)
@@ -145,7 +181,12 @@ impl Launcher {
         unsafe {
             command.pre_exec(move || {
                 release.iter().for_each(|release| release());
-                let inherit = |&fd| rustix::io::fcntl_setfd(BorrowedFd::borrow_raw(fd), rustix::io::FdFlags::empty());
+                let inherit = |&fd| {
+                    rustix::io::fcntl_setfd(
+                        BorrowedFd::borrow_raw(fd),
+                        rustix::io::FdFlags::empty(),
+                    )
+                };
                 Ok(inherited.iter().try_for_each(inherit)?)
             });
         }
@@ -155,22 +196,42 @@ impl Launcher {
 
         let adopted = tree::Children::of(keeper.id() as i32);
         let folder = folder.to_owned();
-        let mut launcher =
-            Self { keeper, lifeline: Some(lifeline), control, server: 0, adopted, folder, listing, held: Vec::new() };
+        let mut launcher = Self {
+            keeper,
+            lifeline: Some(lifeline),
+            control,
+            server: 0,
+            adopted,
+            folder,
+            listing,
+            held: Vec::new(),
+        };
         launcher.control.set_read_timeout(Some(HELLO_WAIT))?;
         let mut hello = [0; Reply::LEN];
         launcher.control.read_exact(&mut hello)?;
-        launcher.server = Reply::from_bytes(hello).server_id().ok_or(io::ErrorKind::InvalidData)?;
+        launcher.server = Reply::from_bytes(hello)
+            .server_id()
+            .ok_or(io::ErrorKind::InvalidData)?;
         launcher.control.set_read_timeout(Some(TICK))?;
         Ok(launcher)
     }
 
-    pub fn start(&mut self, args: &[OsString], seed: u32, piped: bool) -> io::Result<Option<Pipes>> {
-        let mut request = Request { seed, args: args.to_vec(), pipes: None };
+    pub fn start(
+        &mut self,
+        args: &[OsString],
+        seed: u32,
+        piped: bool,
+    ) -> io::Result<Option<Pipes>> {
+        let mut request = Request {
+            seed,
+            args: args.to_vec(),
+            pipes: None,
+        };
         let mut pipes = None;
         if piped {
             let paths = [".duipai-stdin", ".duipai-stdout"].map(|name| self.folder.join(name));
-            let [(their_input, input), (output, their_output)] = [named_pipe(&paths[0])?, named_pipe(&paths[1])?];
+            let [(their_input, input), (output, their_output)] =
+                [named_pipe(&paths[0])?, named_pipe(&paths[1])?];
             self.held = vec![their_input, their_output];
             request.pipes = Some(paths);
             pipes = Some(Pipes { input, output });
@@ -184,7 +245,9 @@ impl Launcher {
         use io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
         let mut bytes = [0; Reply::LEN];
         match self.control.read(&mut bytes) {
-            Err(error) if matches!(error.kind(), WouldBlock | TimedOut | Interrupted) => return Ok(None),
+            Err(error) if matches!(error.kind(), WouldBlock | TimedOut | Interrupted) => {
+                return Ok(None);
+            }
             read => self.control.read_exact(&mut bytes[read?..])?,
         }
         let reply = Reply::from_bytes(bytes);
@@ -192,17 +255,35 @@ impl Launcher {
             return Err(io::Error::from_raw_os_error(-reply.status as i32));
         }
         let status = ExitStatus::from_raw(reply.status as i32);
-        let end = status.signal().map_or(End::Exited(status.code().unwrap_or_default()), End::Signalled);
-        Ok(Some((end, Usage { time: Duration::from_micros(reply.micros as u64), memory: reply.kib as u64 * 1024 })))
+        let end = status.signal().map_or(
+            End::Exited(status.code().unwrap_or_default()),
+            End::Signalled,
+        );
+        Ok(Some((
+            end,
+            Usage {
+                time: Duration::from_micros(reply.micros as u64),
+                memory: reply.kib as u64 * 1024,
+            },
+        )))
     }
 
     fn processes(&self) -> Vec<i32> {
-        keeper::descendants(self.adopted.list()).into_iter().filter(|&id| id != self.server).collect()
+        keeper::descendants(self.adopted.list())
+            .into_iter()
+            .filter(|&id| id != self.server)
+            .collect()
     }
 
     pub fn usage(&self) -> Usage {
-        let add = |sum: Usage, one: Usage| Usage { time: sum.time + one.time, memory: sum.memory.max(one.memory) };
-        self.processes().into_iter().filter_map(tree::usage).fold(Usage::default(), add)
+        let add = |sum: Usage, one: Usage| Usage {
+            time: sum.time + one.time,
+            memory: sum.memory.max(one.memory),
+        };
+        self.processes()
+            .into_iter()
+            .filter_map(tree::usage)
+            .fold(Usage::default(), add)
     }
 
     pub fn kill(&self) {
@@ -212,12 +293,19 @@ impl Launcher {
     /// True for most cases, and quicker than opening the folder anew.
     pub fn left_no_files(&mut self) -> bool {
         self.listing.rewind();
-        self.listing.all(|entry| entry.is_ok_and(|entry| [c".", c".."].contains(&entry.file_name())))
+        self.listing
+            .all(|entry| entry.is_ok_and(|entry| [c".", c".."].contains(&entry.file_name())))
     }
 
     /// Ends whatever the process left running.
     pub fn clean_up(&mut self) {
-        keeper::kill_all(|| self.adopted.list().into_iter().filter(|&id| id != self.server).collect());
+        keeper::kill_all(|| {
+            self.adopted
+                .list()
+                .into_iter()
+                .filter(|&id| id != self.server)
+                .collect()
+        });
         self.held.clear();
     }
 }
@@ -236,12 +324,19 @@ fn named_pipe(path: &Path) -> io::Result<(File, File)> {
     if unsafe { libc::mkfifo(name.as_ptr(), 0o600) } != 0 {
         return Err(io::Error::last_os_error());
     }
-    Ok((open_pipe(path, OFlags::RDONLY)?, open_pipe(path, OFlags::WRONLY)?))
+    Ok((
+        open_pipe(path, OFlags::RDONLY)?,
+        open_pipe(path, OFlags::WRONLY)?,
+    ))
 }
 
 /// Does not wait for the other end, which may not be open yet, or may have been closed already.
 fn open_pipe(path: &Path, access: OFlags) -> io::Result<File> {
-    let pipe = rustix::fs::open(path, access | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?;
+    let pipe = rustix::fs::open(
+        path,
+        access | OFlags::NONBLOCK | OFlags::CLOEXEC,
+        Mode::empty(),
+    )?;
     rustix::fs::fcntl_setfl(&pipe, OFlags::empty())?;
     Ok(pipe.into())
 }

@@ -36,7 +36,14 @@ pub struct Request {
 impl Request {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = format!("\0\0\0\0{}\0", self.seed).into_bytes();
-        for string in self.pipes.clone().unwrap_or_default().map(OsString::from).iter().chain(&self.args) {
+        for string in self
+            .pipes
+            .clone()
+            .unwrap_or_default()
+            .map(OsString::from)
+            .iter()
+            .chain(&self.args)
+        {
             bytes.extend(string.as_encoded_bytes());
             bytes.push(0);
         }
@@ -51,13 +58,19 @@ impl Request {
         let mut bytes = vec![0; u32::from_ne_bytes(len) as usize];
         control.read_exact(&mut bytes)?;
         bytes.pop();
-        let strings: Vec<OsString> =
-            bytes.split(|&byte| byte == 0).map(|string| OsString::from_vec(string.to_vec())).collect();
+        let strings: Vec<OsString> = bytes
+            .split(|&byte| byte == 0)
+            .map(|string| OsString::from_vec(string.to_vec()))
+            .collect();
         let [seed, input, output, args @ ..] = strings.as_slice() else {
             return Err(io::ErrorKind::InvalidData.into());
         };
         let pipes = (!input.is_empty()).then(|| [input.into(), output.into()]);
-        Ok(Self { seed: keeper::number(seed)?, pipes, args: args.to_vec() })
+        Ok(Self {
+            seed: keeper::number(seed)?,
+            pipes,
+            args: args.to_vec(),
+        })
     }
 }
 
@@ -73,7 +86,11 @@ impl Reply {
 
     pub fn from_bytes(bytes: [u8; Self::LEN]) -> Self {
         let word = |at: usize| i64::from_ne_bytes(bytes.as_chunks().0[at]);
-        Self { status: word(0), micros: word(1), kib: word(2) }
+        Self {
+            status: word(0),
+            micros: word(1),
+            kib: word(2),
+        }
     }
 
     /// The server's process id, if this is its hello.
@@ -82,36 +99,58 @@ impl Reply {
     }
 
     fn send(&self, control: &mut UnixStream) -> io::Result<()> {
-        control.write_all([self.status, self.micros, self.kib].map(i64::to_ne_bytes).as_flattened())
+        control.write_all(
+            [self.status, self.micros, self.kib]
+                .map(i64::to_ne_bytes)
+                .as_flattened(),
+        )
     }
 }
 
 pub fn run(command: &[OsString]) -> io::Result<()> {
-    let [program, first_args @ ..] = command else { return Err(io::ErrorKind::InvalidInput.into()) };
+    let [program, first_args @ ..] = command else {
+        return Err(io::ErrorKind::InvalidInput.into());
+    };
     let control = keeper::number(&std::env::var_os(CONTROL).unwrap_or_default())?;
     // SAFETY: the keeper passed this descriptor on for this process alone.
     let mut control = unsafe { UnixStream::from_raw_fd(control) };
     rustix::io::fcntl_setfd(&control, rustix::io::FdFlags::CLOEXEC)?;
-    Reply { status: HELLO, micros: std::process::id().into(), kib: 0 }.send(&mut control)?;
+    Reply {
+        status: HELLO,
+        micros: std::process::id().into(),
+        kib: 0,
+    }
+    .send(&mut control)?;
     loop {
         let request = Request::read(&mut control)?;
         let mut command = Command::new(program);
-        command.args(first_args).args(&request.args).env_remove(CONTROL).env("DUIPAI_SEED", request.seed.to_string());
+        command
+            .args(first_args)
+            .args(&request.args)
+            .env_remove(CONTROL)
+            .env("DUIPAI_SEED", request.seed.to_string());
         let failed = |error: io::Error| Reply {
             status: -i64::from(error.raw_os_error().unwrap_or(libc::EIO)),
             ..Reply::default()
         };
-        serve(&mut command, request).unwrap_or_else(failed).send(&mut control)?;
+        serve(&mut command, request)
+            .unwrap_or_else(failed)
+            .send(&mut control)?;
     }
 }
 
 fn serve(command: &mut Command, request: Request) -> io::Result<Reply> {
     if let Some([input, output]) = request.pipes {
-        command.stdin(open_pipe(&input, OFlags::RDONLY)?).stdout(open_pipe(&output, OFlags::WRONLY)?);
+        command
+            .stdin(open_pipe(&input, OFlags::RDONLY)?)
+            .stdout(open_pipe(&output, OFlags::WRONLY)?);
     }
     let child = Pid::from_child(&command.process_group(0).spawn()?);
     // Until it is reaped its id cannot be reused, so the group that is killed here is certainly its own.
-    rustix::process::waitid(WaitId::Pid(child), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)?;
+    rustix::process::waitid(
+        WaitId::Pid(child),
+        WaitIdOptions::EXITED | WaitIdOptions::NOWAIT,
+    )?;
     let _ = rustix::process::kill_process_group(child, Signal::KILL);
     let mut status = 0;
     // SAFETY: `rusage` is plain data for which zero is valid, and both pointers are to locals that outlive the call.
@@ -122,7 +161,12 @@ fn serve(command: &mut Command, request: Request) -> io::Result<Reply> {
         }
         usage
     };
-    let micros = [usage.ru_utime, usage.ru_stime].map(|time| time.tv_sec as i128 * 1_000_000 + time.tv_usec as i128);
+    let micros = [usage.ru_utime, usage.ru_stime]
+        .map(|time| time.tv_sec as i128 * 1_000_000 + time.tv_usec as i128);
     let kib = usage.ru_maxrss as i128 / if HOST == Host::Mac { 1024 } else { 1 };
-    Ok(Reply { status: status.into(), micros: (micros[0] + micros[1]) as i64, kib: kib as i64 })
+    Ok(Reply {
+        status: status.into(),
+        micros: (micros[0] + micros[1]) as i64,
+        kib: kib as i64,
+    })
 }

@@ -26,7 +26,10 @@ pub fn children(parent: i32) -> Vec<i32> {
     ids.into_iter().take_while(|&id| id > 0).collect()
 }
 
-#[allow(deprecated, reason = "libc points to another crate for the one Mach call made here")]
+#[allow(
+    deprecated,
+    reason = "libc points to another crate for the one Mach call made here"
+)]
 pub fn usage(id: i32) -> Option<Usage> {
     let size = size_of::<libc::proc_taskinfo>() as i32;
     // SAFETY: both structures are plain data for which zero is valid, and each call gets the size of its own.
@@ -38,6 +41,10 @@ pub fn usage(id: i32) -> Option<Usage> {
             .then_some((task, tick))?
     };
     // Apple's own processors count Mach ticks here, not nanoseconds.
-    let nanos = (task.pti_total_user + task.pti_total_system) * u64::from(tick.numer) / u64::from(tick.denom.max(1));
-    Some(Usage { time: Duration::from_nanos(nanos), memory: task.pti_resident_size })
+    let nanos = (task.pti_total_user + task.pti_total_system) * u64::from(tick.numer)
+        / u64::from(tick.denom.max(1));
+    Some(Usage {
+        time: Duration::from_nanos(nanos),
+        memory: task.pti_resident_size,
+    })
 }

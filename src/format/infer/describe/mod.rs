@@ -16,9 +16,20 @@ const DELIBERATE_FLOOR: i64 = 3;
 const MAX_WORDS: usize = 6;
 
 /// The text, and the counts that it lets fall below the least seen.
-pub fn describe(steps: &[Step], samples: Vec<Cursor>, trust: Trust) -> Option<(String, Vec<(String, i64)>)> {
-    let rows: Vec<Row> =
-        samples.into_iter().enumerate().map(|(group, cursor)| Row { cursor, group, turn: 0 }).collect();
+pub fn describe(
+    steps: &[Step],
+    samples: Vec<Cursor>,
+    trust: Trust,
+) -> Option<(String, Vec<(String, i64)>)> {
+    let rows: Vec<Row> = samples
+        .into_iter()
+        .enumerate()
+        .map(|(group, cursor)| Row {
+            cursor,
+            group,
+            turn: 0,
+        })
+        .collect();
     // Only later lines show that a field is a count, so the first pass is there to find out.
     let mut counts = BTreeMap::new();
     let mut written = None;
@@ -67,7 +78,11 @@ struct Writer {
 }
 
 fn plus(name: &str, amount: i64) -> String {
-    if amount == 0 { name.to_owned() } else { format!("{name}{amount:+}") }
+    if amount == 0 {
+        name.to_owned()
+    } else {
+        format!("{name}{amount:+}")
+    }
 }
 
 fn column<'a>(rows: &[Row<'a>], scopes: &[Rc<Vec<i64>>], place: usize) -> Vec<Seen<'a>> {
@@ -84,7 +99,10 @@ fn column<'a>(rows: &[Row<'a>], scopes: &[Rc<Vec<i64>>], place: usize) -> Vec<Se
 fn scopes(rows: &[Row], fields: usize) -> Vec<Rc<Vec<i64>>> {
     let scope = |row: &Row| {
         let mut cursor = row.cursor.clone();
-        cursor.skim(&Step::Row { fields, array: Some(Length::Unstated) });
+        cursor.skim(&Step::Row {
+            fields,
+            array: Some(Length::Unstated),
+        });
         Rc::new(cursor.values)
     };
     rows.iter().map(scope).collect()
@@ -118,16 +136,33 @@ impl Writer {
     }
 
     /// `seen` gives the lengths, which are only needed if the input does not state them.
-    fn length(&mut self, length: Length, of: &str, seen: impl Iterator<Item = usize> + Clone) -> Option<String> {
+    fn length(
+        &mut self,
+        length: Length,
+        of: &str,
+        seen: impl Iterator<Item = usize> + Clone,
+    ) -> Option<String> {
         Some(match length {
-            Length::Stated { of, times, plus: more } => {
+            Length::Stated {
+                of,
+                times,
+                plus: more,
+            } => {
                 self.mark_count(of, 1 - more.min(0));
                 let name = self.scope[of].name.as_ref()?;
-                if times == 1 { plus(name, more) } else { format!("{times}*{name}") }
+                if times == 1 {
+                    plus(name, more)
+                } else {
+                    format!("{times}*{name}")
+                }
             }
             Length::Fixed(len) => len.to_string(),
             Length::Unstated => {
-                format!("{}..{}", self.floor(&format!("len({of})"), seen.clone().min()? as i64, 1), seen.max()?)
+                format!(
+                    "{}..{}",
+                    self.floor(&format!("len({of})"), seen.clone().min()? as i64, 1),
+                    seen.max()?
+                )
             }
         })
     }
@@ -138,13 +173,21 @@ impl Writer {
             match step {
                 Step::Row { fields, array } => {
                     let mut items = self.fields(&rows, 0..*fields)?;
-                    items.extend(array.map(|length| self.array(&rows, *fields, length).ok_or(())).transpose().ok()?);
+                    items.extend(
+                        array
+                            .map(|length| self.array(&rows, *fields, length).ok_or(()))
+                            .transpose()
+                            .ok()?,
+                    );
                     lines.push(items.join(", "));
                 }
                 Step::Kinds(kinds) => {
                     for (at, (kind, fields)) in kinds.iter().enumerate() {
-                        let rows: Vec<Row> =
-                            rows.iter().filter(|row| row.cursor.lines[0][0] == kind).cloned().collect();
+                        let rows: Vec<Row> = rows
+                            .iter()
+                            .filter(|row| row.cursor.lines[0][0] == kind)
+                            .cloned()
+                            .collect();
                         let (outer, taken) = (self.scope.len(), self.taken.clone());
                         self.scope.push(Known {
                             field: usize::MAX,
@@ -152,8 +195,16 @@ impl Writer {
                             depth: self.depth,
                             counts_tests: false,
                         });
-                        let items = [vec![field::quoted(kind)], self.fields(&rows, 1..fields + 1)?].concat();
-                        lines.push(format!("{}{}", if at == 0 { "" } else { "| " }, items.join(", ")));
+                        let items = [
+                            vec![field::quoted(kind)],
+                            self.fields(&rows, 1..fields + 1)?,
+                        ]
+                        .concat();
+                        lines.push(format!(
+                            "{}{}",
+                            if at == 0 { "" } else { "| " },
+                            items.join(", ")
+                        ));
                         self.scope.truncate(outer);
                         self.taken = taken;
                     }
@@ -170,7 +221,11 @@ impl Writer {
         for (group, row) in outer.iter().enumerate() {
             let first = rows.len();
             row.cursor.clone().turns(length, body, |cursor| {
-                rows.push(Row { cursor: cursor.clone(), group, turn: rows.len() - first })
+                rows.push(Row {
+                    cursor: cursor.clone(),
+                    group,
+                    turn: rows.len() - first,
+                })
             })?;
         }
         let times = self.length(length, "", outer.iter().map(|row| row.cursor.lines.len()))?;
@@ -180,8 +235,18 @@ impl Writer {
         let outer_scope = self.scope.len();
         self.depth += 1;
         let special = match *body {
-            [Step::Row { fields: 1, array: None }] => self.grid(&rows, &times),
-            [Step::Row { fields, array: None }] => self.edges(outer, &rows, &times, fields),
+            [
+                Step::Row {
+                    fields: 1,
+                    array: None,
+                },
+            ] => self.grid(&rows, &times),
+            [
+                Step::Row {
+                    fields,
+                    array: None,
+                },
+            ] => self.edges(outer, &rows, &times, fields),
             _ => None,
         };
         let lines = match special {
@@ -189,18 +254,34 @@ impl Writer {
             None => {
                 let lines = self.steps(body, rows.clone())?;
                 let mut seen = BTreeSet::new();
-                let all_differ = rows.iter().all(|row| seen.insert((row.group, row.cursor.lines.first())));
+                let all_differ = rows
+                    .iter()
+                    .all(|row| seen.insert((row.group, row.cursor.lines.first())));
                 let distinct = all_differ
-                    && matches!(body, [Step::Row { fields: 2.., array: None }])
+                    && matches!(
+                        body,
+                        [Step::Row {
+                            fields: 2..,
+                            array: None
+                        }]
+                    )
                     && rows.len() > 2 * outer.len();
                 let head = format!(
                     "repeat {times}{} {{",
-                    if distinct && self.trust == Trust::Guess { " distinct" } else { "" }
+                    if distinct && self.trust == Trust::Guess {
+                        " distinct"
+                    } else {
+                        ""
+                    }
                 );
                 match &lines[..] {
                     [line] => vec![format!("{head} {line} }}")],
-                    _ => [vec![head], lines.iter().map(|line| format!("  {line}")).collect(), vec!["}".to_owned()]]
-                        .concat(),
+                    _ => [
+                        vec![head],
+                        lines.iter().map(|line| format!("  {line}")).collect(),
+                        vec!["}".to_owned()],
+                    ]
+                    .concat(),
                 }
             }
         };
@@ -211,7 +292,9 @@ impl Writer {
 
     fn fields(&mut self, rows: &[Row], places: std::ops::Range<usize>) -> Option<Vec<String>> {
         let scopes = scopes(rows, places.end);
-        places.map(|place| self.single(&column(rows, &scopes, place))).collect()
+        places
+            .map(|place| self.single(&column(rows, &scopes, place)))
+            .collect()
     }
 
     fn single(&mut self, seen: &[Seen]) -> Option<String> {
@@ -229,19 +312,48 @@ impl Writer {
             } else {
                 "xyzwv"
             });
-            (format!("{name}: {}", self.range(&name, &numbers, floor, true)), (numbers.decimals == 0).then_some(name))
+            (
+                format!("{name}: {}", self.range(&name, &numbers, floor, true)),
+                (numbers.decimals == 0).then_some(name),
+            )
         } else if words.len() <= MAX_WORDS && seen.len() >= 5 * words.len() {
-            (words.into_iter().map(field::quoted).collect::<Vec<_>>().join(" or "), None)
+            (
+                words
+                    .into_iter()
+                    .map(field::quoted)
+                    .collect::<Vec<_>>()
+                    .join(" or "),
+                None,
+            )
         } else {
             let name = self.name("st");
-            let width =
-                self.length(width.unwrap_or(Length::Unstated), &name, seen.iter().map(|seen| seen.token.len()))?;
-            let letters = field::letters(&seen.iter().map(|seen| seen.token.to_vec()).collect::<Vec<_>>(), false)?;
+            let width = self.length(
+                width.unwrap_or(Length::Unstated),
+                &name,
+                seen.iter().map(|seen| seen.token.len()),
+            )?;
+            let letters = field::letters(
+                &seen
+                    .iter()
+                    .map(|seen| seen.token.to_vec())
+                    .collect::<Vec<_>>(),
+                false,
+            )?;
             // A string of digits is in scope as a number, not as its length.
-            let has_length = seen.iter().all(|seen| crate::text::integer(seen.token).is_none());
-            (format!("{name}[{width}]: {letters}"), has_length.then(|| format!("len({name})")))
+            let has_length = seen
+                .iter()
+                .all(|seen| crate::text::integer(seen.token).is_none());
+            (
+                format!("{name}[{width}]: {letters}"),
+                has_length.then(|| format!("len({name})")),
+            )
         };
-        self.scope.push(Known { field, name, depth: self.depth, counts_tests: false });
+        self.scope.push(Known {
+            field,
+            name,
+            depth: self.depth,
+            counts_tests: false,
+        });
         Some(item)
     }
 
@@ -250,16 +362,26 @@ impl Writer {
         let named = (0..self.scope.len()).filter(|&of| self.scope[of].name.is_some());
         let lengths = [(1, 0), (2, 0), (1, -1)]
             .into_iter()
-            .flat_map(|(times, plus)| named.clone().rev().map(move |of| Length::Stated { of, times, plus }));
-        lengths
-            .into_iter()
-            .find(|length| seen.iter().all(|seen| length.given(&seen.scope, 0) == Some(seen.token.len())))
+            .flat_map(|(times, plus)| {
+                named
+                    .clone()
+                    .rev()
+                    .map(move |of| Length::Stated { of, times, plus })
+            });
+        lengths.into_iter().find(|length| {
+            seen.iter()
+                .all(|seen| length.given(&seen.scope, 0) == Some(seen.token.len()))
+        })
     }
 
     fn array(&mut self, rows: &[Row], fields: usize, length: Length) -> Option<String> {
         let mut seen = Vec::new();
         for (group, (row, scope)) in rows.iter().zip(scopes(rows, fields)).enumerate() {
-            let tokens = if length.given(&scope, 1) == Some(0) { &[] } else { &row.cursor.lines[0][fields..] };
+            let tokens = if length.given(&scope, 1) == Some(0) {
+                &[]
+            } else {
+                &row.cursor.lines[0][fields..]
+            };
             seen.extend(tokens.iter().enumerate().map(|(turn, &token)| Seen {
                 token,
                 group,
@@ -271,10 +393,16 @@ impl Writer {
         let len = self.length(
             length,
             &name,
-            seen.chunk_by(|a, b| a.group == b.group).map(<[_]>::len).collect::<Vec<_>>().into_iter(),
+            seen.chunk_by(|a, b| a.group == b.group)
+                .map(<[_]>::len)
+                .collect::<Vec<_>>()
+                .into_iter(),
         )?;
         let numbers = Numbers::of(&seen)?;
-        let described = match numbers.permutation_base().filter(|_| !numbers.rules().contains("sorted")) {
+        let described = match numbers
+            .permutation_base()
+            .filter(|_| !numbers.rules().contains("sorted"))
+        {
             Some(0) => "permutation from 0".to_owned(),
             Some(_) => "permutation".to_owned(),
             None => self.range(&name, &numbers, None, false),
@@ -284,14 +412,19 @@ impl Writer {
 
     fn grid(&mut self, rows: &[Row], times: &str) -> Option<String> {
         let seen = column(rows, &scopes(rows, 1), 0);
-        let width =
-            self.stated_length(&seen).filter(|_| Numbers::of(&seen).is_none_or(|numbers| numbers.most >= 1000))?;
+        let width = self
+            .stated_length(&seen)
+            .filter(|_| Numbers::of(&seen).is_none_or(|numbers| numbers.most >= 1000))?;
         let wholes: Vec<Vec<u8>> = seen
             .chunk_by(|a, b| a.group == b.group)
             .map(|grid| grid.iter().flat_map(|row| row.token).copied().collect())
             .collect();
         let letters = field::letters(&wholes, true)?;
-        Some(format!("{}[{times}][{}]: {letters}", self.name("g"), self.length(width, "", [].into_iter())?))
+        Some(format!(
+            "{}[{times}][{}]: {letters}",
+            self.name("g"),
+            self.length(width, "", [].into_iter())?
+        ))
     }
 
     /// A tree or graph, if the first two fields name vertices and keep a rule that only edges would.
@@ -299,34 +432,51 @@ impl Writer {
         let scopes = scopes(rows, fields);
         let columns = [column(rows, &scopes, 0), column(rows, &scopes, 1)];
         let [from, to] = [Numbers::of(&columns[0])?, Numbers::of(&columns[1])?];
-        let base =
-            Some(from.least.min(to.least)).filter(|base| matches!(base, 0 | 1) && from.decimals + to.decimals == 0)?;
-        let reaches =
-            |of: usize| from.gap(|seen| seen.scope[of]).most.max(to.gap(|seen| seen.scope[of]).most) == base - 1;
+        let base = Some(from.least.min(to.least))
+            .filter(|base| matches!(base, 0 | 1) && from.decimals + to.decimals == 0)?;
+        let reaches = |of: usize| {
+            from.gap(|seen| seen.scope[of])
+                .most
+                .max(to.gap(|seen| seen.scope[of]).most)
+                == base - 1
+        };
         let of = (0..self.scope.len()).find(|&of| self.scope[of].name.is_some() && reaches(of))?;
         let mut graphs: Vec<(usize, Vec<edges::Edge>)> = Vec::new();
         for row in outer {
             graphs.push((
-                usize::try_from(row.cursor.values[of]).ok().filter(|&vertices| vertices <= 10_000_000)?,
+                usize::try_from(row.cursor.values[of])
+                    .ok()
+                    .filter(|&vertices| vertices <= 10_000_000)?,
                 Vec::new(),
             ));
         }
         for (at, row) in rows.iter().enumerate() {
-            graphs[row.group].1.push([&from, &to].map(|end| (end.values[at] - base) as usize));
+            graphs[row.group]
+                .1
+                .push([&from, &to].map(|end| (end.values[at] - base) as usize));
         }
         let all = |holds: &dyn Fn(usize, &[edges::Edge]) -> bool| {
-            graphs.iter().all(|(vertices, edges)| holds(*vertices, edges))
+            graphs
+                .iter()
+                .all(|(vertices, edges)| holds(*vertices, edges))
         };
         let connected = all(&|vertices, edges| edges::joins(vertices, edges) + 1 >= vertices);
         let forest = all(&|vertices, edges| edges::joins(vertices, edges) == edges.len());
         let ordered = all(&|_, edges| edges.iter().all(|[from, to]| from <= to));
-        let simple = [false, true].into_iter().find(|&directed| all(&|_, edges| edges::is_simple(edges, directed)));
-        let dag = !ordered && !forest && all(&|vertices, edges| !edges::has_directed_cycle(vertices, edges));
+        let simple = [false, true]
+            .into_iter()
+            .find(|&directed| all(&|_, edges| edges::is_simple(edges, directed)));
+        let dag = !ordered
+            && !forest
+            && all(&|vertices, edges| !edges::has_directed_cycle(vertices, edges));
         let vertices = self.scope[of].name.clone()?;
         let (head, words) = if connected && forest && times == plus(&vertices, -1) {
             let directed = all(&|_, edges| edges::has_one_parent_each(edges));
             let rooted = directed && all(&|_, edges| edges.iter().all(|&[_, child]| child != 0));
-            (format!("tree({vertices})"), vec![(rooted, "rooted"), (directed && !rooted, "directed")])
+            (
+                format!("tree({vertices})"),
+                vec![(rooted, "rooted"), (directed && !rooted, "directed")],
+            )
         } else if connected || simple.is_some() || dag {
             let words = [
                 (simple.is_some(), "simple"),
@@ -339,7 +489,10 @@ impl Writer {
             return None;
         };
         self.mark_count(of, 2);
-        let words = words.into_iter().chain([(ordered, "ordered"), (base == 0, "from 0")]).filter(|&(holds, _)| holds);
+        let words = words
+            .into_iter()
+            .chain([(ordered, "ordered"), (base == 0, "from 0")])
+            .filter(|&(holds, _)| holds);
         let head = words.fold(head, |head, (_, word)| format!("{head} {word}"));
         self.scope.extend([(); 2].map(|()| Known {
             field: usize::MAX,
@@ -347,6 +500,10 @@ impl Writer {
             depth: self.depth,
             counts_tests: false,
         }));
-        Some([vec![head], self.fields(rows, 2..fields)?].concat().join(", "))
+        Some(
+            [vec![head], self.fields(rows, 2..fields)?]
+                .concat()
+                .join(", "),
+        )
     }
 }
