@@ -3,15 +3,14 @@
 
 use std::sync::Arc;
 
-use crate::builtin::PROBLEMS;
-use crate::case::{Case, CaseId, Taped};
 use crate::failure::Failure;
 use crate::format::infer::{Trust, infer};
 use crate::format::{Format, FormatGenerator};
 use crate::judge::{Comparison, Mode};
-use crate::outcome::Start;
-use crate::summary::{Entry, Summary};
-use crate::{program, report, text};
+use crate::model::{Case, CaseId, Start, Taped};
+use crate::problem::builtin::PROBLEMS;
+use crate::report::summary::{Entry, Summary};
+use crate::{report, text, toolchain};
 
 /// The texts between `@` signs, with `~` for a line end, so that a seed fits on one line.
 fn parts(data: &[u8]) -> Vec<Vec<u8>> {
@@ -34,7 +33,7 @@ pub fn format(data: &[u8]) {
         seed: 1,
         index: text::hash(data) % 2000,
     };
-    if let Ok(case) = crate::case::Generator::generate(&generator, id, Start::Plain) {
+    if let Ok(case) = crate::model::Generator::generate(&generator, id, Start::Plain) {
         // Alternatives are read first come, first served, so it is up to the author to keep them apart.
         let has_alternatives =
             parts[0].contains(&b'|') || text::decode(&parts[0]).replace("sort", "").contains("or");
@@ -133,7 +132,7 @@ pub fn comparison(data: &[u8]) {
 pub fn rewriter(data: &[u8]) {
     let source = text::decode(&parts(data)[0]);
     for is_cpp in [true, false] {
-        let rewritten = program::rewrite(&source, is_cpp, true, false);
+        let rewritten = toolchain::rewrite(&source, is_cpp, true, false);
         let mut letters = rewritten.chars();
         assert!(
             source

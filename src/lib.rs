@@ -2,32 +2,21 @@
 //!
 //! Data moves one way: `options` → `plan` → `search` (generate, run, `judge`) → `shrink` → `failure` → `report`.
 
-mod builtin;
-mod case;
-mod commands;
-mod error;
+mod cli;
+mod engine;
+mod exec;
 mod failure;
 mod files;
-mod forest;
 mod format;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
-mod interrupt;
 mod judge;
-mod message;
-mod options;
-mod outcome;
-mod plan;
-mod process;
-mod program;
-mod progress;
+mod model;
+mod problem;
 mod report;
-mod scratch;
-mod search;
-mod shrink;
-mod summary;
 mod text;
-mod workers;
+mod toolchain;
+mod union_find;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -38,7 +27,7 @@ use std::process::ExitCode;
 /// thing in `main`, with the real arguments.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let args: Vec<OsString> = args.into_iter().collect();
-    process::run_helper(&args)
-        .or_else(|| program::run_helper(&args))
-        .unwrap_or_else(|| commands::run(&args).exit_code().into())
+    exec::run_helper(&args)
+        .or_else(|| toolchain::run_helper(&args))
+        .unwrap_or_else(|| cli::commands::run(&args).exit_code().into())
 }

@@ -3,8 +3,8 @@
 use std::path::{Component, Path};
 
 use super::{Failure, Programs, Recorded};
-use crate::process::{HOST, Host};
-use crate::program::Language;
+use crate::exec::{HOST, Host};
+use crate::toolchain::Language;
 
 impl Recorded {
     /// Whether it reads as a source file below the current folder, which is all that a replay builds unasked.

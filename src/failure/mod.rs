@@ -11,15 +11,12 @@ use serde::{Deserialize, Serialize};
 
 pub use self::blob::Blob;
 pub use self::store::{Saved, Store};
-use crate::case::Validity;
-use crate::error::Result;
+use crate::cli::options::{MAX_SIZE, MAX_TIME, is_standard};
 use crate::judge::{Comparison, Finding, Protocol, Verdict};
-use crate::message::{Lang, Message, msg};
-use crate::options::{MAX_SIZE, MAX_TIME, is_standard};
-use crate::outcome::{End, Limits, Solver};
-use crate::plan::Plan;
-use crate::program::{Program, Role};
+use crate::model::{Lang, Limits, Message, Result, Solver, Termination, Validity, msg};
+use crate::problem::Plan;
 use crate::text;
+use crate::toolchain::{Program, Role};
 
 const VERSION: u64 = 1;
 
@@ -146,17 +143,17 @@ impl Failure {
             case,
             validity,
             expected,
-            ruling,
+            judgement,
             flaky,
         } = finding;
         let (limits, programs, end) = (
             plan.judge.terms.solution,
             Programs::of(plan, solution),
-            ruling.outcome.end,
+            judgement.outcome.termination,
         );
         Self {
             version: VERSION,
-            verdict: ruling.verdict,
+            verdict: judgement.verdict,
             input: Blob(case.input.clone()),
             expected: Blob(
                 expected
@@ -164,29 +161,29 @@ impl Failure {
                     .map(|expected| expected.output.clone())
                     .unwrap_or_default(),
             ),
-            actual: Blob(ruling.outcome.output.clone()),
+            actual: Blob(judgement.outcome.output.clone()),
             validity: *validity,
             certain_input: None,
             certain_expected: None,
             original_input: Blob(case.input.clone()),
-            original_verdict: ruling.verdict,
+            original_verdict: judgement.verdict,
             has_reference: expected.is_some(),
             shrunk: false,
             flaky: *flaky,
             ending: end.describe(&limits).render(Lang::En),
-            exit_code: if let End::Exited(code) = end {
+            exit_code: if let Termination::Exited(code) = end {
                 Some(code)
             } else {
                 None
             },
-            signal: if let End::Signalled(signal) = end {
+            signal: if let Termination::Signalled(signal) = end {
                 Some(signal)
             } else {
                 None
             },
-            stderr: Blob(ruling.outcome.stderr.clone()),
-            remark: ruling.remark.clone(),
-            transcript: ruling.transcript.clone().map(Blob),
+            stderr: Blob(judgement.outcome.stderr.clone()),
+            remark: judgement.remark.clone(),
+            transcript: judgement.transcript.clone().map(Blob),
             seed: id.map(|id| id.seed.to_string()),
             case: id.map(|id| id.index),
             generator_seed: id

@@ -5,8 +5,8 @@ use std::io::{self};
 use std::path::{Path, PathBuf};
 
 use super::Failure;
-use crate::error::{Error, Result};
 use crate::files::{files_in, remove_half_written, write_new};
+use crate::model::{Error, Result};
 
 pub struct Store {
     pub folder: PathBuf,

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use duipai_generators::Dice;
 
 use super::syntax::Edges;
-use crate::forest::Forest;
-use crate::message::{Message, msg};
+use crate::model::{Message, msg};
+use crate::union_find::UnionFind;
 
 pub type Edge = [usize; 2];
 
@@ -24,7 +24,7 @@ pub fn is_simple(edges: &[Edge], directed: bool) -> bool {
 
 /// How many of the edges join two parts that the earlier ones left apart.
 pub fn joins(vertices: usize, edges: &[Edge]) -> usize {
-    let mut forest = Forest::new(vertices);
+    let mut forest = UnionFind::new(vertices);
     edges
         .iter()
         .filter(|&&[from, to]| forest.join(from, to))

@@ -1,12 +1,12 @@
-//! Splits a format into tokens, and points at a place in it.
+//! Splits a format into tokens, and points at a span in it.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 use unicode_width::UnicodeWidthStr;
 
-use super::syntax::Place;
-use crate::message::{Message, msg};
+use super::syntax::Span;
+use crate::model::{Message, msg};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -22,7 +22,7 @@ pub struct Token<'a> {
     pub kind: Kind,
     /// A line end reads as `;`, and a Chinese punctuation mark as its ASCII twin. Quotes are left off.
     pub text: &'a str,
-    pub place: Place,
+    pub span: Span,
 }
 
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
@@ -51,14 +51,14 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
             Some(Token {
                 kind,
                 text,
-                place: whole.range(),
+                span: whole.range(),
             })
         });
     let end = text.trim_end().len();
     read.chain([Token {
         kind: Kind::End,
         text: "",
-        place: end..end,
+        span: end..end,
     }])
     .collect()
 }
@@ -78,12 +78,12 @@ fn plain_symbol(symbol: &str) -> &str {
     }
 }
 
-/// `problem`, under the line that holds `place` and a caret.
-pub fn point_at(text: &str, place: Place, problem: Message) -> Message {
-    let start = text[..place.start].rfind('\n').map_or(0, |end| end + 1);
+/// `problem`, under the line that holds `span` and a caret.
+pub fn point_at(text: &str, span: Span, problem: Message) -> Message {
+    let start = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
     let source = text[start..].lines().next().unwrap_or_default();
-    let marked = text[place.clone()].lines().next().unwrap_or_default();
-    let carets = " ".repeat(text[start..place.start].replace('\t', " ").width())
+    let marked = text[span.clone()].lines().next().unwrap_or_default();
+    let carets = " ".repeat(text[start..span.start].replace('\t', " ").width())
         + &"^".repeat(marked.width().max(1));
     msg!(
         "format.at",

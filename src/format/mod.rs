@@ -5,8 +5,8 @@ mod expr;
 pub mod infer;
 mod lex;
 mod parse;
+mod sampler;
 mod source;
-mod steer;
 mod syntax;
 mod walk;
 
@@ -15,15 +15,14 @@ use std::sync::Arc;
 use duipai_generators::{Draw, Draws};
 
 pub use self::edges::has_directed_cycle;
+pub use self::sampler::Caps;
+use self::sampler::Sampler;
 use self::source::{Source, Tokens};
-pub use self::steer::Caps;
-use self::steer::Steering;
 use self::syntax::{Node, Number, Use};
 use self::walk::{Stop, Walk};
-use crate::case::{Case, CaseId, Generator, Replayed, Taped, Validity};
-use crate::error::Result;
-use crate::message::{Message, msg};
-use crate::outcome::Start;
+use crate::model::{
+    Case, CaseId, Generator, Message, Replayed, Result, Start, Taped, Validity, msg,
+};
 
 /// How often generation starts over when earlier values leave a later one no room.
 const ATTEMPTS: i64 = 300;
@@ -96,7 +95,7 @@ impl Format {
     fn explain(&self, stop: Stop) -> Message {
         match stop {
             Stop::Invalid { line, flaw } => msg!("input.at_line", line, flaw),
-            Stop::NoRoom(place, problem) => lex::point_at(&self.text, place, problem),
+            Stop::NoRoom(span, problem) => lex::point_at(&self.text, span, problem),
             Stop::TooLarge => msg!("format.too_many_values", limit = walk::MAX_VALUES),
         }
     }
@@ -128,10 +127,10 @@ impl FormatGenerator {
         let mut attempt = 0;
         loop {
             // Bounds such as `k: 5..n` need more room than an early case has.
-            let steering = draws
+            let sampler = draws
                 .dice()
-                .map(|dice| Steering::new(dice, self.caps, attempt / 8, self.format.numbers.len()));
-            let mut walk = Walk::new(&self.format, Source::Draws(&mut draws, steering));
+                .map(|dice| Sampler::new(dice, self.caps, attempt / 8, self.format.numbers.len()));
+            let mut walk = Walk::new(&self.format, Source::Draws(&mut draws, sampler));
             match walk.run() {
                 Ok(()) => return Ok(walk.finish().0.unwrap_or_default()),
                 Err(Stop::NoRoom(..)) if attempt < ATTEMPTS && walk.is_quick() => attempt += 1,

@@ -2,15 +2,15 @@
 
 use duipai_generators::{Draw, Draws};
 
-use super::steer::Steering;
+use super::sampler::Sampler;
 use super::syntax::Unit;
 use super::walk::Stop;
-use crate::message::{Message, msg};
+use crate::model::{Message, msg};
 use crate::text;
 
 pub enum Source<'a> {
-    /// With steering when they are fresh.
-    Draws(&'a mut Draws, Option<Steering>),
+    /// With sampler when they are fresh.
+    Draws(&'a mut Draws, Option<Sampler>),
     Text(Tokens<'a>),
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::expr::Expr;
 
 /// Byte offsets in the format's text.
-pub type Place = Range<usize>;
+pub type Span = Range<usize>;
 /// An index into `Format::numbers`.
 pub type Slot = usize;
 
@@ -47,7 +47,7 @@ pub enum Use {
 #[derive(Debug, Clone, Default)]
 pub struct Number {
     pub name: String,
-    pub place: Place,
+    pub span: Span,
     pub low: Expr,
     pub high: Expr,
     /// Digits after the point.
@@ -78,7 +78,7 @@ pub struct Letters {
 
 #[derive(Debug, Clone, Default)]
 pub struct Repeat {
-    pub place: Place,
+    pub span: Span,
     pub times: Expr,
     pub body: Vec<Node>,
     /// The slots that start afresh with it.

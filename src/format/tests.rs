@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use super::infer::{Trust, infer};
 use super::*;
-use crate::message::Lang;
+use crate::model::Lang;
 
 /// Each shape with a valid input and an invalid one.
 const SHAPES: [(&str, &str, &str); 20] = [

@@ -4,12 +4,10 @@ use std::ffi::OsString;
 use std::sync::OnceLock;
 
 use super::{ACCEPTED, Protocol, REJECTED};
-use crate::error::{Error, Result};
-use crate::message::msg;
-use crate::outcome::{End, Limits, Outcome, Start};
-use crate::process::Call;
-use crate::program::Program;
+use crate::exec::Call;
+use crate::model::{Error, Limits, Outcome, Result, Start, Termination, msg};
 use crate::text;
+use crate::toolchain::Program;
 
 pub(super) const FEEDBACK: &str = "feedback/";
 const FULL_SCORE: i64 = 100;
@@ -71,7 +69,9 @@ impl Checker {
             Some(protocol) => protocol,
             // A Lemon checker exits 0 whatever it thinks, so it must be ruled out before 0 is believed.
             None if score(&call(Protocol::Lemon, Start::Plain)?).is_some() => Protocol::Lemon,
-            None if [ACCEPTED, REJECTED].contains(&call(Protocol::Kattis, Start::Plain)?.end) => {
+            None if [ACCEPTED, REJECTED]
+                .contains(&call(Protocol::Kattis, Start::Plain)?.termination) =>
+            {
                 Protocol::Kattis
             }
             None => Protocol::Testlib,
@@ -111,15 +111,15 @@ pub(super) fn read_decision(
                 .next()
                 .unwrap_or_default();
             let partial = remark.starts_with("partially correct")
-                || (outcome.end.is_clean()
+                || (outcome.termination.is_clean()
                     && ["wa", "wrong"].contains(&first_word.to_lowercase().as_str()));
             let crashed = remark.starts_with("FAIL")
                 || remark.contains("Traceback (most recent")
                 || remark.contains("Exception in thread");
-            match outcome.end {
-                End::Exited(_) if partial => Ok(Some(remark)),
-                End::Exited(0) => Ok(None),
-                End::Exited(7)
+            match outcome.termination {
+                Termination::Exited(_) if partial => Ok(Some(remark)),
+                Termination::Exited(0) => Ok(None),
+                Termination::Exited(7)
                     if matches!(
                         remark.split(' ').nth(1).map(str::parse),
                         Some(Ok(1.0 | 100.0))
@@ -127,11 +127,11 @@ pub(super) fn read_decision(
                 {
                     Ok(None)
                 }
-                End::Exited(1 | 2 | 4 | 5 | 7 | 8) if !crashed => Ok(Some(remark)),
+                Termination::Exited(1 | 2 | 4 | 5 | 7 | 8) if !crashed => Ok(Some(remark)),
                 _ => Err(fault()),
             }
         }
-        Protocol::Kattis => match outcome.end {
+        Protocol::Kattis => match outcome.termination {
             ACCEPTED => Ok(None),
             REJECTED => Ok(Some(said(
                 outcome
@@ -140,7 +140,7 @@ pub(super) fn read_decision(
             ))),
             _ => Err(fault()),
         },
-        Protocol::Lemon if !outcome.end.is_clean() => Err(fault()),
+        Protocol::Lemon if !outcome.termination.is_clean() => Err(fault()),
         Protocol::Lemon => match score(outcome) {
             Some(score) => Ok((score < FULL_SCORE as f64)
                 .then(|| said(outcome.file("message.txt").unwrap_or_default()))),

@@ -1,11 +1,8 @@
 //! A failure is run again, alone and in plain processes, before anyone is blamed for it.
 
 use super::{Finding, Judge, Verdict};
-use crate::case::{Case, Validity};
-use crate::error::{Error, Result};
-use crate::message::msg;
-use crate::outcome::{Outcome, Solver};
-use crate::program::{Program, Role};
+use crate::model::{Case, Error, Outcome, Result, Solver, Validity, msg};
+use crate::toolchain::{Program, Role};
 
 /// How many plain reruns a wrong answer or a crash has to survive to be called repeatable.
 const RERUNS: usize = 3;
@@ -40,19 +37,19 @@ impl Judge {
             })),
         };
         for _ in 0..if flaky { FLAKY_RERUNS } else { 1 } {
-            let ruling = self.rule(
+            let judgement = self.rule(
                 &case,
                 expected.as_ref().map(|expected| expected.output.as_slice()),
                 solution,
                 &plain,
             )?;
-            if ruling.verdict != Verdict::Ac {
+            if judgement.verdict != Verdict::Ac {
                 return Ok(Recheck::Fails(Box::new(Finding {
                     id: None,
                     case,
                     validity: Validity::Given,
                     expected,
-                    ruling,
+                    judgement,
                     flaky,
                 })));
             }
@@ -73,13 +70,13 @@ impl Judge {
             && !self.same_answer(&found.case.input, &old.output, &new.output)?
         {
             if reference.program().is_some_and(Program::cool) {
-                let ruling = self.rule(&found.case, Some(&new.output), solution, &plain)?;
-                let failed = ruling.verdict != Verdict::Ac;
+                let judgement = self.rule(&found.case, Some(&new.output), solution, &plain)?;
+                let failed = judgement.verdict != Verdict::Ac;
                 return if failed {
                     self.confirm(
                         Finding {
                             expected,
-                            ruling,
+                            judgement,
                             ..found
                         },
                         solution,
@@ -102,11 +99,11 @@ impl Judge {
         let first = rerun(&plain)?;
         // Time and memory are measured, and the measurement that counts is the one taken alone.
         if matches!(first.verdict, Verdict::Tle | Verdict::Mle)
-            || matches!(found.ruling.verdict, Verdict::Tle | Verdict::Mle)
+            || matches!(found.judgement.verdict, Verdict::Tle | Verdict::Mle)
         {
             return Ok((first.verdict != Verdict::Ac).then_some(Finding {
                 expected,
-                ruling: first,
+                judgement: first,
                 ..found
             }));
         }
@@ -114,14 +111,16 @@ impl Judge {
         while reruns.len() < RERUNS && solution.program().is_some() {
             reruns.push(rerun(&plain)?);
         }
-        let flaky = reruns.iter().any(|ruling| ruling.verdict == Verdict::Ac);
-        if let Some(ruling) = reruns
+        let flaky = reruns
+            .iter()
+            .any(|judgement| judgement.verdict == Verdict::Ac);
+        if let Some(judgement) = reruns
             .into_iter()
-            .find(|ruling| ruling.verdict != Verdict::Ac)
+            .find(|judgement| judgement.verdict != Verdict::Ac)
         {
             return Ok(Some(Finding {
                 expected,
-                ruling,
+                judgement,
                 flaky,
                 ..found
             }));

@@ -7,12 +7,11 @@ use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
 use std::{fs, thread};
 
 use super::checker::{FEEDBACK, read_decision};
-use super::{ACCEPTED, Protocol, REJECTED, Ruling, Verdict};
-use crate::error::Result;
-use crate::outcome::{End, Limits, Start};
-use crate::process::{Call, Pipes};
-use crate::program::Program;
+use super::{ACCEPTED, Judgement, Protocol, REJECTED, Verdict};
+use crate::exec::{Call, Pipes};
+use crate::model::{Limits, Result, Start, Termination};
 use crate::text;
+use crate::toolchain::Program;
 
 const MAX_TRANSCRIPT: usize = 64 << 10;
 /// Where a testlib interactor writes what a checker is to judge.
@@ -46,7 +45,7 @@ impl Interactor {
         solution: &Program,
         limits: &Limits,
         start: Start,
-    ) -> Result<Ruling> {
+    ) -> Result<Judgement> {
         let args = |protocol| match protocol {
             Protocol::Kattis => ["input.txt", "answer.txt", FEEDBACK].map(OsString::from),
             _ => ["input.txt", RESULT, "answer.txt"].map(OsString::from),
@@ -67,7 +66,7 @@ impl Interactor {
                     ..Call::new(brief, Start::Plain)
                 })?;
                 *self.protocol.get_or_init(|| {
-                    if [ACCEPTED, REJECTED].contains(&alone.end) {
+                    if [ACCEPTED, REJECTED].contains(&alone.termination) {
                         Protocol::Kattis
                     } else {
                         Protocol::Testlib
@@ -80,11 +79,11 @@ impl Interactor {
         let (solution_ended, interactor_first) = (AtomicBool::new(false), AtomicBool::new(false));
         let (dismiss_solution, dismiss_interactor) =
             (AtomicBool::new(false), AtomicBool::new(false));
-        let on_interactor_end = |end: End| {
+        let on_interactor_end = |end: Termination| {
             interactor_first.store(!solution_ended.load(Ordering::SeqCst), Ordering::SeqCst);
             dismiss_solution.store(!end.is_clean() && end != ACCEPTED, Ordering::SeqCst);
         };
-        let on_solution_end = |end: End| {
+        let on_solution_end = |end: Termination| {
             solution_ended.store(true, Ordering::SeqCst);
             dismiss_interactor.store(!end.is_clean(), Ordering::SeqCst);
         };
@@ -131,7 +130,7 @@ impl Interactor {
         let (judged, mut outcome) = (judged?, solved?);
 
         // Once the solution has failed by itself, what the interactor made of the silence is beside the point.
-        let own_failure = Verdict::of(outcome.end);
+        let own_failure = Verdict::of(outcome.termination);
         let remark = match own_failure {
             Some(_) if !interactor_first.into_inner() => None,
             _ => read_decision(protocol, &self.program, &judged)?,
@@ -149,7 +148,7 @@ impl Interactor {
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner)
             .0;
-        Ok(Ruling {
+        Ok(Judgement {
             verdict,
             outcome,
             remark,

@@ -15,12 +15,12 @@ pub use self::compare::{Comparison, Mode};
 pub use self::confirm::Recheck;
 pub use self::interactor::Interactor;
 pub use self::validator::Validator;
-use crate::case::{Case, CaseId, Validity};
-use crate::error::{Error, Result};
-use crate::message::{Message, msg};
-use crate::outcome::{End, Limits, Outcome, Solver, Start};
-use crate::program::{Program, Role};
+use crate::model::{
+    Case, CaseId, Error, Limits, Message, Outcome, Result, Solver, Start, Termination, Validity,
+    msg,
+};
 use crate::text;
+use crate::toolchain::{Program, Role};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -35,13 +35,15 @@ pub enum Verdict {
 
 impl Verdict {
     /// `None` if the program ended normally, so that its output decides.
-    fn of(end: End) -> Option<Self> {
+    fn of(end: Termination) -> Option<Self> {
         match end {
-            End::Exited(0) | End::Dismissed => None,
-            End::Exited(_) | End::Signalled(_) => Some(Self::Re),
-            End::OverTime | End::Stalled | End::OverSteps(_) => Some(Self::Tle),
-            End::OverMemory => Some(Self::Mle),
-            End::OverOutput => Some(Self::Ole),
+            Termination::Exited(0) | Termination::Dismissed => None,
+            Termination::Exited(_) | Termination::Signalled(_) => Some(Self::Re),
+            Termination::OverTime | Termination::Stalled | Termination::OverSteps(_) => {
+                Some(Self::Tle)
+            }
+            Termination::OverMemory => Some(Self::Mle),
+            Termination::OverOutput => Some(Self::Ole),
         }
     }
 
@@ -73,8 +75,8 @@ pub enum Protocol {
 }
 
 /// Kattis's exit codes.
-const ACCEPTED: End = End::Exited(42);
-const REJECTED: End = End::Exited(43);
+const ACCEPTED: Termination = Termination::Exited(42);
+const REJECTED: Termination = Termination::Exited(43);
 
 /// The conditions of one trial.
 #[derive(Debug, Clone, Copy)]
@@ -94,7 +96,7 @@ impl Terms {
 }
 
 #[derive(Debug, Clone)]
-pub struct Ruling {
+pub struct Judgement {
     pub verdict: Verdict,
     pub outcome: Outcome,
     /// What the checker or interactor said.
@@ -110,7 +112,7 @@ pub struct Finding {
     pub case: Case,
     pub validity: Validity,
     pub expected: Option<Outcome>,
-    pub ruling: Ruling,
+    pub judgement: Judgement,
     /// It did not fail on every rerun.
     pub flaky: bool,
 }
@@ -161,19 +163,19 @@ impl Judge {
         let Some(reference) = self.reference.as_deref() else {
             return Ok(None);
         };
-        let ruling = self.run(case, None, reference, &terms.reference, terms.start)?;
+        let judgement = self.run(case, None, reference, &terms.reference, terms.start)?;
         let who = || Role::Brute.title(reference.name());
-        match ruling.verdict {
-            Verdict::Ac => Ok(Some(ruling.outcome)),
+        match judgement.verdict {
+            Verdict::Ac => Ok(Some(judgement.outcome)),
             Verdict::Wa => Err(Error::fault(
                 msg!(
                     "fault.brute_rejected",
                     who = who(),
-                    remark = ruling.remark.unwrap_or_default()
+                    remark = judgement.remark.unwrap_or_default()
                 ),
                 &[],
             )),
-            _ => Err(ruling.outcome.fault(who(), &terms.reference)),
+            _ => Err(judgement.outcome.fault(who(), &terms.reference)),
         }
     }
 
@@ -183,26 +185,26 @@ impl Judge {
         expected: Option<&[u8]>,
         solution: &dyn Solver,
         terms: &Terms,
-    ) -> Result<Ruling> {
-        let mut ruling = self.run(case, expected, solution, &terms.solution, terms.start)?;
-        if ruling.verdict == Verdict::Ac {
-            let output = &ruling.outcome.output;
+    ) -> Result<Judgement> {
+        let mut judgement = self.run(case, expected, solution, &terms.solution, terms.start)?;
+        if judgement.verdict == Verdict::Ac {
+            let output = &judgement.outcome.output;
             let wrong = if let Some(checker) = &self.checker {
-                ruling.remark = checker.complaint(
+                judgement.remark = checker.complaint(
                     &case.input,
                     output,
                     expected.unwrap_or_default(),
                     terms.start,
                 )?;
-                ruling.remark.is_some()
+                judgement.remark.is_some()
             } else {
                 expected.is_some_and(|expected| {
                     self.comparison.first_difference(expected, output).is_some()
                 })
             };
-            ruling.verdict = if wrong { Verdict::Wa } else { Verdict::Ac };
+            judgement.verdict = if wrong { Verdict::Wa } else { Verdict::Ac };
         }
-        Ok(ruling)
+        Ok(judgement)
     }
 
     /// Runs a solver, with no opinion yet on its output.
@@ -213,7 +215,7 @@ impl Judge {
         solver: &dyn Solver,
         limits: &Limits,
         start: Start,
-    ) -> Result<Ruling> {
+    ) -> Result<Judgement> {
         if let Some(interactor) = &self.interactor {
             let program = solver
                 .program()
@@ -227,8 +229,8 @@ impl Judge {
             );
         }
         let outcome = solver.answer(case, limits, start)?;
-        Ok(Ruling {
-            verdict: Verdict::of(outcome.end).unwrap_or(Verdict::Ac),
+        Ok(Judgement {
+            verdict: Verdict::of(outcome.termination).unwrap_or(Verdict::Ac),
             outcome,
             remark: None,
             transcript: None,

@@ -4,14 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{ACCEPTED, Protocol};
-use crate::builtin::Builtin;
-use crate::error::Result;
+use crate::exec::{Call, HOST, Host};
 use crate::format::Format;
-use crate::message::{Message, msg};
-use crate::outcome::{End, Limits, Start};
-use crate::process::{Call, HOST, Host};
-use crate::program::Program;
+use crate::model::{Limits, Message, Result, Start, Termination, msg};
+use crate::problem::builtin::Builtin;
 use crate::text;
+use crate::toolchain::Program;
 
 pub enum Validator {
     Program {
@@ -59,15 +57,15 @@ impl Validator {
                 .collect::<Vec<_>>()
                 .join(&b"\r\n"[..]))?;
         }
-        match outcome.end {
+        match outcome.termination {
             ACCEPTED => {
                 kattis.store(true, Ordering::Relaxed);
                 Ok(None)
             }
-            End::Exited(0) if !kattis.load(Ordering::Relaxed) => Ok(None),
-            End::Exited(_) | End::Signalled(_) => {
+            Termination::Exited(0) if !kattis.load(Ordering::Relaxed) => Ok(None),
+            Termination::Exited(_) | Termination::Signalled(_) => {
                 let said = text::decode(&[outcome.stderr, outcome.output].concat());
-                let how = outcome.end.describe(&Limits::HELPER);
+                let how = outcome.termination.describe(&Limits::HELPER);
                 Ok(Some(msg!(
                     "input.rejected",
                     who = program.title(),

@@ -8,15 +8,14 @@ use super::excerpt::{self, Window};
 use super::failure::{self, Shown};
 use super::meter::Meter;
 use super::table;
-use crate::error::Error;
+use crate::engine::progress::Progress;
+use crate::engine::search::Budget;
 use crate::judge::Finding;
-use crate::message::{Message, msg};
-use crate::plan::{Cast, Plan};
-use crate::program::Role;
-use crate::progress::Progress;
-use crate::search::Scope;
-use crate::summary::{Entry, Summary};
+use crate::model::{Error, Message, msg};
+use crate::problem::{Plan, Roles};
+use crate::report::summary::{Entry, Summary};
 use crate::text;
+use crate::toolchain::Role;
 
 pub const BAD: Style = Style::new().red().bold();
 pub const GOOD: Style = Style::new().green().bold();
@@ -155,13 +154,13 @@ impl Console {
     }
 
     /// The roles that were filled from file names.
-    pub fn roles(&self, cast: &Cast) {
-        let solutions = cast.solutions.iter().map(|name| (Role::Solution, name));
-        let programs = cast
+    pub fn roles(&self, roles: &Roles) {
+        let solutions = roles.solutions.iter().map(|name| (Role::Solution, name));
+        let programs = roles
             .helpers()
             .chain(solutions)
             .map(|(role, name)| role.title(name));
-        let roles: Vec<String> = cast
+        let roles: Vec<String> = roles
             .format
             .iter()
             .map(|name| msg!("role.format", name))
@@ -171,7 +170,7 @@ impl Console {
         self.note(&msg!("run.roles", roles = roles.join(", ")));
     }
 
-    pub fn start(&self, plan: &Plan, scope: &Scope, jobs: usize) {
+    pub fn start(&self, plan: &Plan, scope: &Budget, jobs: usize) {
         let names: Vec<&str> = plan
             .problem
             .map(|problem| problem.name())
@@ -201,7 +200,7 @@ impl Console {
         self.meter.set_subject(msg!(
             "run.shrinking",
             solution,
-            verdict = finding.ruling.verdict.to_string()
+            verdict = finding.judgement.verdict.to_string()
         ));
     }
 

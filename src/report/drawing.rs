@@ -5,8 +5,9 @@ use std::f64::consts::TAU;
 use serde::Serialize;
 
 use crate::failure::Failure;
-use crate::message::{Message, msg};
-use crate::{builtin, text};
+use crate::model::{Message, msg};
+use crate::problem::builtin;
+use crate::text;
 
 /// The most rows, columns or vertices that are drawn.
 const MAX_SIDE: usize = 40;

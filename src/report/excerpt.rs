@@ -4,7 +4,7 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use crate::judge::{Comparison, Mode};
-use crate::message::{Message, msg};
+use crate::model::{Message, msg};
 use crate::text;
 
 const MAX_LINES: usize = 40;

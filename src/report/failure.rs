@@ -6,13 +6,11 @@ use regex::Regex;
 
 use super::console::{BAD, DOUBT, FAINT, Page};
 use super::excerpt;
-use crate::case::Validity;
+use crate::engine::shrink::Rank;
 use crate::judge::{Comparison, Finding, Verdict};
-use crate::message::{Message, msg};
-use crate::outcome::End;
-use crate::plan::Plan;
-use crate::shrink::Rank;
-use crate::summary::Entry;
+use crate::model::{Message, Termination, Validity, msg};
+use crate::problem::Plan;
+use crate::report::summary::Entry;
 use crate::text;
 
 /// A larger board does not fit on a screen.
@@ -39,7 +37,7 @@ pub fn why_valid(validity: Validity) -> Message {
 }
 
 pub fn headline(page: &mut Page, finding: &Finding, entry: &Entry) {
-    let (solution, verdict) = (&entry.solution, finding.ruling.verdict.in_words());
+    let (solution, verdict) = (&entry.solution, finding.judgement.verdict.in_words());
     page.add(BAD, entry.verdict)
         .plain(" ")
         .line(match finding.id {
@@ -59,7 +57,7 @@ pub fn describe(page: &mut Page, plan: &Plan, finding: &Finding, entry: &Entry, 
     let Finding {
         case,
         expected,
-        ruling,
+        judgement,
         ..
     } = finding;
     headline(page.end_line(), finding, entry);
@@ -105,23 +103,27 @@ pub fn describe(page: &mut Page, plan: &Plan, finding: &Finding, entry: &Entry, 
             &excerpt::head(spaced.join("\n").as_bytes()),
         );
     }
-    if let Some(transcript) = &ruling.transcript {
+    if let Some(transcript) = &judgement.transcript {
         page.block(msg!("failure.transcript"), &excerpt::head(transcript));
     }
-    let (output, end) = (&ruling.outcome.output, ruling.outcome.end);
-    let is_compared = ruling.verdict == Verdict::Wa && ruling.remark.is_none();
+    let (output, end) = (&judgement.outcome.output, judgement.outcome.termination);
+    let is_compared = judgement.verdict == Verdict::Wa && judgement.remark.is_none();
     let answer = expected.as_ref().map(|expected| expected.output.as_slice());
     let [right, got] = match answer {
         Some(answer) if is_compared => excerpt::difference(&plan.judge.comparison, answer, output),
         _ => [answer.unwrap_or_default(), output].map(excerpt::head),
     };
-    if answer.is_some() && (ruling.transcript.is_none() || is_compared) {
+    if answer.is_some() && (judgement.transcript.is_none() || is_compared) {
         page.block(msg!("failure.expected"), &right);
     }
     if is_compared || !output.is_empty() {
         page.block(msg!("failure.actual"), &got);
     }
-    if let Some(remark) = ruling.remark.as_ref().filter(|remark| !remark.is_empty()) {
+    if let Some(remark) = judgement
+        .remark
+        .as_ref()
+        .filter(|remark| !remark.is_empty())
+    {
         page.block(msg!("failure.remark"), &excerpt::head(remark.as_bytes()));
     }
     let tolerant = Comparison {
@@ -138,21 +140,21 @@ pub fn describe(page: &mut Page, plan: &Plan, finding: &Finding, entry: &Entry, 
     {
         page.add(DOUBT, msg!("failure.close")).end_line();
     }
-    if ruling.verdict != Verdict::Wa {
+    if judgement.verdict != Verdict::Wa {
         page.add(
             BAD,
             msg!("failure.ending", how = end.describe(&plan.rules.limits)),
         )
         .end_line();
     }
-    if end == End::Stalled && ruling.transcript.is_some() {
+    if end == Termination::Stalled && judgement.transcript.is_some() {
         page.add(DOUBT, msg!("failure.flush")).end_line();
     }
-    let own_report = sanitizer_lines(&ruling.outcome.stderr, plan, entry);
-    if own_report.is_none() && !text::is_blank(&ruling.outcome.stderr) {
+    let own_report = sanitizer_lines(&judgement.outcome.stderr, plan, entry);
+    if own_report.is_none() && !text::is_blank(&judgement.outcome.stderr) {
         page.block(
             msg!("failure.stderr"),
-            &excerpt::head(&ruling.outcome.stderr),
+            &excerpt::head(&judgement.outcome.stderr),
         );
     }
     if let Some(lines) =

@@ -7,9 +7,8 @@ use super::drawing::Drawing;
 use super::failure::why_valid;
 use super::sections::sections;
 use super::table;
-use crate::error::Result;
-use crate::message::{Lang, msg};
-use crate::summary::{Entry, Summary};
+use crate::model::{Lang, Result, msg};
+use crate::report::summary::{Entry, Summary};
 use crate::text;
 
 /// Near the start of every page, so that a later report knows that it may replace it.

@@ -6,9 +6,9 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::sections::sections;
 use super::table;
-use crate::error::Result;
 use crate::judge::Verdict;
-use crate::summary::{Row, Summary};
+use crate::model::Result;
+use crate::report::summary::{Row, Summary};
 use crate::text;
 
 /// Per solution.

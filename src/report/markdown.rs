@@ -3,8 +3,8 @@
 use super::failure::why_valid;
 use super::sections::sections;
 use super::table;
-use crate::message::msg;
-use crate::summary::Summary;
+use crate::model::msg;
+use crate::report::summary::Summary;
 use crate::text;
 
 /// GitHub drops a summary above 1 MiB.

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::message::{Message, msg};
-use crate::search::Scope;
+use crate::engine::search::Budget;
+use crate::model::{Message, msg};
 use crate::text;
 
 const BAR: &str = "{bar:24} {percent:>3}% {wide_msg}";
@@ -22,7 +22,7 @@ pub struct Meter(Mutex<State>);
 struct State {
     /// `None` while nothing is going on.
     bar: Option<ProgressBar>,
-    search: Option<(Scope, Instant)>,
+    search: Option<(Budget, Instant)>,
     /// What is being shrunk.
     subject: Option<Message>,
     last_update: Instant,
@@ -89,7 +89,7 @@ impl Meter {
         result
     }
 
-    pub fn start(&self, scope: &Scope) {
+    pub fn start(&self, scope: &Budget) {
         self.state().search = Some((*scope, Instant::now()));
     }
 

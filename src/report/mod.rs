@@ -10,6 +10,7 @@ mod markdown;
 mod meter;
 mod reference;
 mod sections;
+pub mod summary;
 mod table;
 
 use std::fs::{self, File};
@@ -21,10 +22,9 @@ pub use self::failure::Shown;
 pub use self::reference::{completions, listing, manual};
 #[cfg(any(test, fuzzing))]
 pub use self::{excerpt::difference, html::render as page};
-use crate::error::{Error, Result};
-use crate::message::msg;
-use crate::options::ReportArgs;
-use crate::summary::Summary;
+use crate::cli::options::ReportArgs;
+use crate::model::{Error, Result, msg};
+use crate::report::summary::Summary;
 
 /// A report replaces an earlier report, and nothing else.
 fn check_replaceable(path: &Path, sign: &str) -> Result<()> {

@@ -5,8 +5,8 @@ use std::io;
 use clap::Command;
 
 use super::table::aligned;
-use crate::builtin::PROBLEMS;
-use crate::message::msg;
+use crate::model::msg;
+use crate::problem::builtin::PROBLEMS;
 use crate::text;
 
 pub fn listing() -> String {
@@ -23,7 +23,7 @@ pub fn listing() -> String {
                 memory = text::size(limits.memory)
             )
         );
-        let row = |solver: crate::builtin::Listed| {
+        let row = |solver: crate::problem::builtin::Listed| {
             let kind = match solver.about {
                 None => msg!("list.oracle"),
                 Some(_) if solver.planted_bug => msg!("list.planted_bug"),

@@ -2,8 +2,8 @@
 
 use super::excerpt;
 use crate::judge::Verdict;
-use crate::message::{Message, msg};
-use crate::summary::Entry;
+use crate::model::{Message, msg};
+use crate::report::summary::Entry;
 use crate::text;
 
 pub fn sections(entry: &Entry) -> Vec<(Message, excerpt::Window)> {

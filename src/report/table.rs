@@ -8,8 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::console::{BAD, DOUBT, FAINT, GOOD, Page, STRONG};
 use crate::judge::Verdict;
-use crate::message::{Message, msg};
-use crate::summary::{Row, Status, Summary};
+use crate::model::{Message, msg};
+use crate::report::summary::{Row, Status, Summary};
 use crate::text;
 
 const WRAP_AT: usize = 100;

@@ -10,7 +10,7 @@ use crate::text;
 #[derive(Clone)]
 pub struct Seen<'a> {
     pub token: &'a [u8],
-    /// Which array or repetition it was in, and its place there.
+    /// Which array or repetition it was in, and its span there.
     pub group: usize,
     pub turn: usize,
     /// The values in scope.

@@ -15,7 +15,7 @@ const MAX_WORK: usize = 30_000_000;
 
 pub type Line<'a> = Vec<&'a [u8]>;
 
-/// A place in a sample, with the single values read so far that are in scope there.
+/// A span in a sample, with the single values read so far that are in scope there.
 #[derive(Debug, Clone)]
 pub struct Cursor<'a> {
     pub lines: &'a [Line<'a>],

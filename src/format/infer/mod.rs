@@ -10,11 +10,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Format;
-use crate::case::{CaseId, Generator};
-use crate::error::Result;
-use crate::outcome::Start;
+use crate::exec::Workers;
+use crate::model::{CaseId, Generator, Result, Start};
 use crate::text;
-use crate::workers::Workers;
 
 const SAMPLES: u64 = 300;
 const BATCH: usize = 20;
@@ -74,7 +72,7 @@ pub fn sample(
         && started.elapsed() < time
         && (bytes(&samples) < ENOUGH_BYTES || samples.len() == 1)
     {
-        crate::interrupt::check()?;
+        crate::model::interrupt::check()?;
         let affordable = (MAX_BYTES / 2 / samples[0].len().max(1)).min(BATCH);
         if affordable == 0 {
             break;

@@ -4,7 +4,7 @@ use super::{Parsed, Parser};
 use crate::format::expr::{Expr, Op};
 use crate::format::lex::Kind;
 use crate::format::syntax::{Edges, Node, Number, Repeat, Slot, Use};
-use crate::message::msg;
+use crate::model::msg;
 
 const TREE_WORDS: [&str; 4] = ["directed", "rooted", "ordered", "from"];
 const GRAPH_WORDS: [&str; 6] = [
@@ -63,12 +63,12 @@ impl Parser<'_> {
         if let (false, Expr::Value(count)) = (tree, &times) {
             self.bound_edge_count(*count, &edges);
         }
-        let place = self.since(start);
+        let span = self.since(start);
         let (body, owns) = self.inside_repetition(|parser| {
             let high = edges.vertices.clone().with(Op::Add, edges.base - 1);
             let end = |name: &str| Number {
                 name: name.to_owned(),
-                place: place.clone(),
+                span: span.clone(),
                 low: edges.base.into(),
                 high: high.clone(),
                 ..Number::default()
@@ -83,7 +83,7 @@ impl Parser<'_> {
             Ok(body)
         })?;
         Ok(Node::Repeat(Repeat {
-            place,
+            span,
             times,
             body,
             owns,

@@ -3,7 +3,7 @@
 use super::{Named, Parsed, Parser};
 use crate::format::expr::{self, Expr, Op};
 use crate::format::lex::{Kind, Token};
-use crate::message::msg;
+use crate::model::msg;
 
 /// An expression is evaluated by recursion, so its length is a depth too.
 const MAX_TERMS: usize = 64;
@@ -50,8 +50,8 @@ impl Parser<'_> {
                     |&(value, _): &(i128, u32)| value / expr::ONE <= i128::from(i64::MAX) + 1;
                 let (value, decimals) = expr::number(text)
                     .filter(fits)
-                    .ok_or_else(|| self.error(token.place.clone(), msg!("format.bad_number")))?;
-                if self.peek().kind == Kind::Name && self.peek().place.start == token.place.end {
+                    .ok_or_else(|| self.error(token.span.clone(), msg!("format.bad_number")))?;
+                if self.peek().kind == Kind::Name && self.peek().span.start == token.span.end {
                     return Err(self.unexpected(msg!(
                         "format.want_times",
                         number = text,
@@ -91,11 +91,11 @@ impl Parser<'_> {
             }
             (Kind::Name, name) => match self.look_up(name) {
                 Some(Named::Number(slot)) => Ok(Expr::Value(slot)),
-                Some(_) => Err(self.error(token.place, msg!("format.not_a_number", name))),
+                Some(_) => Err(self.error(token.span, msg!("format.not_a_number", name))),
                 None if name == "i" && !self.owners.is_empty() => Ok(Expr::Turn),
                 None => Err(self.unknown(&token)),
             },
-            _ => Err(self.error(token.place, msg!("format.want_number"))),
+            _ => Err(self.error(token.span, msg!("format.want_number"))),
         }
     }
 
@@ -107,7 +107,7 @@ impl Parser<'_> {
             .map(|&(_, named)| named)
     }
 
-    fn unknown(&self, token: &Token) -> crate::message::Message {
+    fn unknown(&self, token: &Token) -> crate::model::Message {
         let names = self
             .names
             .iter()

@@ -3,8 +3,8 @@
 use super::{Named, Parsed, Parser};
 use crate::format::expr::{self, Expr, Op};
 use crate::format::lex::Kind;
-use crate::format::syntax::{Letters, Node, Number, Order, Place, Repeat, Slot, Unit};
-use crate::message::msg;
+use crate::format::syntax::{Letters, Node, Number, Order, Repeat, Slot, Span, Unit};
+use crate::model::msg;
 use crate::text;
 
 const RULES: [&str; 6] = ["sorted", "descending", "distinct", "sum", "even", "odd"];
@@ -40,7 +40,7 @@ impl<'a> Parser<'a> {
             if !matches!(word.kind, Kind::Quoted | Kind::Number)
                 || text::is_blank(word.text.as_bytes())
             {
-                return Err(self.error(word.place, msg!("format.want_word")));
+                return Err(self.error(word.span, msg!("format.want_word")));
             }
             options.push(
                 word.text
@@ -53,19 +53,13 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    pub(super) fn number(
-        &mut self,
-        name: &str,
-        place: Place,
-        low: Expr,
-        high: Expr,
-    ) -> Parsed<Slot> {
+    pub(super) fn number(&mut self, name: &str, span: Span, low: Expr, high: Expr) -> Parsed<Slot> {
         if low
             .constant()
             .zip(high.constant())
             .is_some_and(|(low, high)| low > high)
         {
-            return Err(self.error(place, msg!("format.empty_range")));
+            return Err(self.error(span, msg!("format.empty_range")));
         }
         let decimals = self.decimals(&low).max(self.decimals(&high));
         if [&low, &high]
@@ -73,11 +67,11 @@ impl<'a> Parser<'a> {
             .filter_map(Expr::constant)
             .any(|bound| i64::try_from(bound / expr::unit(decimals)).is_err())
         {
-            return Err(self.error(place, msg!("format.bad_number")));
+            return Err(self.error(span, msg!("format.bad_number")));
         }
         Ok(self.add(Number {
             name: name.to_owned(),
-            place,
+            span,
             low,
             high,
             decimals,
@@ -125,7 +119,7 @@ impl<'a> Parser<'a> {
         };
         let decimals = self.decimals(&floor).max(self.decimals(&ceiling));
         let steps = |count: usize| Expr::Constant(count as i128 * expr::unit(decimals), decimals);
-        let (place, mut floor) = (self.since(start), floor);
+        let (span, mut floor) = (self.since(start), floor);
         let mut slots = Vec::new();
         for (at, (names, strict)) in groups.iter().enumerate() {
             let later = &groups[at + 1..];
@@ -137,7 +131,7 @@ impl<'a> Parser<'a> {
                 ),
             );
             for (place_in_group, name) in names.iter().enumerate().take(32) {
-                let slot = self.number(name, place.clone(), low.clone(), high.clone())?;
+                let slot = self.number(name, span.clone(), low.clone(), high.clone())?;
                 self.numbers[slot].followers = later.len().min(8) as u32;
                 self.names.push((name, Named::Number(slot)));
                 floor = if place_in_group == 0 {
@@ -149,7 +143,7 @@ impl<'a> Parser<'a> {
             }
         }
         if slots.len() < groups.iter().map(|(names, _)| names.len()).sum() {
-            return Err(self.error(place, msg!("format.too_many_terms", limit = 32)));
+            return Err(self.error(span, msg!("format.too_many_terms", limit = 32)));
         }
         let rules = self.next;
         for slot in slots {
@@ -209,9 +203,9 @@ impl<'a> Parser<'a> {
                     .map_or(width.clone(), |rows| rows.with(Op::Multiply, width.clone()));
                 let (slot, owns) =
                     self.inside_repetition(|parser| parser.element(name, start, &times))?;
-                let (place, body) = (self.since(start), vec![Node::Number(slot)]);
+                let (span, body) = (self.since(start), vec![Node::Number(slot)]);
                 nodes.push(Node::Repeat(Repeat {
-                    place,
+                    span,
                     times,
                     body,
                     owns,
@@ -234,7 +228,7 @@ impl<'a> Parser<'a> {
         let high = if permutation { len.clone() } else { Expr::Turn }.with(Op::Add, base - 1);
         let slot = self.add(Number {
             name: name.to_owned(),
-            place: self.since(start),
+            span: self.since(start),
             low: base.into(),
             high,
             distinct: permutation,
@@ -266,7 +260,7 @@ impl<'a> Parser<'a> {
             match word.text {
                 "even" | "odd" => self.numbers[slot].parity = Some((word.text == "odd").into()),
                 rule if self.owners.is_empty() && RULES.contains(&rule) => {
-                    return Err(self.error(word.place, msg!("format.rule_needs_many", rule)));
+                    return Err(self.error(word.span, msg!("format.rule_needs_many", rule)));
                 }
                 "sorted" => self.numbers[slot].order = Some(Order::Ascending),
                 "descending" => self.numbers[slot].order = Some(Order::Descending),
@@ -276,7 +270,7 @@ impl<'a> Parser<'a> {
                     self.numbers[slot].sum = Some(self.expression()?);
                 }
                 _ if self.is(0, ":") || self.is(0, "[") => {
-                    return Err(self.error(word.place, msg!("format.want_separator")));
+                    return Err(self.error(word.span, msg!("format.want_separator")));
                 }
                 _ => {
                     return Err(self.misspelt(
@@ -316,15 +310,15 @@ impl<'a> Parser<'a> {
         unique(&mut singles);
         unique(&mut alphabet);
         alphabet.retain(|letter| !singles.contains(letter));
-        let place = self.since(start);
+        let span = self.since(start);
         if brackets
             && (alphabet.len() != written.len()
                 || !written.len().is_multiple_of(2)
                 || rows.is_some())
         {
-            return Err(self.error(place, msg!("format.bad_brackets")));
+            return Err(self.error(span, msg!("format.bad_brackets")));
         } else if alphabet.is_empty() {
-            return Err(self.error(place, msg!("format.bad_alphabet")));
+            return Err(self.error(span, msg!("format.bad_alphabet")));
         }
         let alphabet = if brackets {
             written
@@ -333,7 +327,7 @@ impl<'a> Parser<'a> {
         };
         let slot = self.add(Number {
             name: name.to_owned(),
-            place,
+            span,
             ..Number::default()
         });
         Ok(Letters {
@@ -352,7 +346,7 @@ impl<'a> Parser<'a> {
             || token.text.is_empty()
             || !token.text.bytes().all(|letter| letter.is_ascii_graphic())
         {
-            return Err(self.error(token.place, msg!("format.bad_alphabet")));
+            return Err(self.error(token.span, msg!("format.bad_alphabet")));
         }
         let (mut letters, mut rest) = (Vec::new(), token.text.as_bytes());
         while let [first, after @ ..] = rest {

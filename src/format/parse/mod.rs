@@ -8,8 +8,8 @@ mod unstated;
 use super::Format;
 use super::expr::{Expr, ONE, Op};
 use super::lex::{self, Kind, Token};
-use super::syntax::{Node, Number, Place, Repeat, Slot, Unit, Use};
-use crate::message::{Message, msg};
+use super::syntax::{Node, Number, Repeat, Slot, Span, Unit, Use};
+use crate::model::{Message, msg};
 use crate::text;
 
 const MAX_LEN: usize = 64 << 10;
@@ -37,7 +37,7 @@ pub fn parse(text: &str) -> Parsed<Format> {
     }
     if let Some(slot) = unstated::uncountable(&nodes, true) {
         return Err(parser.error(
-            parser.numbers[slot].place.clone(),
+            parser.numbers[slot].span.clone(),
             msg!("format.unstated_last"),
         ));
     }
@@ -100,32 +100,32 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn error(&self, place: Place, problem: Message) -> Message {
-        lex::point_at(self.text, place, problem)
+    fn error(&self, span: Span, problem: Message) -> Message {
+        lex::point_at(self.text, span, problem)
     }
 
     fn unexpected(&self, wanted: Message) -> Message {
-        self.error(self.peek().place.clone(), wanted)
+        self.error(self.peek().span.clone(), wanted)
     }
 
     /// From the token at `start` to the last one taken.
-    fn since(&self, start: usize) -> Place {
+    fn since(&self, start: usize) -> Span {
         let last = self
             .next
             .min(self.tokens.len())
             .saturating_sub(1)
             .max(start);
-        self.tokens[start].place.start
+        self.tokens[start].span.start
             ..self.tokens[last]
-                .place
+                .span
                 .end
-                .max(self.tokens[start].place.start)
+                .max(self.tokens[start].span.start)
     }
 
     fn misspelt(&self, token: &Token, known: &[&str], otherwise: Message) -> Message {
         let problem = text::nearest(token.text, known.iter().copied())
             .map(|meant| msg!("format.misspelt", word = token.text, meant));
-        self.error(token.place.clone(), problem.unwrap_or(otherwise))
+        self.error(token.span.clone(), problem.unwrap_or(otherwise))
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -170,12 +170,12 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn choice(&mut self, mut options: Vec<Vec<Node>>, place: Place) -> Vec<Node> {
+    fn choice(&mut self, mut options: Vec<Vec<Node>>, span: Span) -> Vec<Node> {
         if options.len() == 1 {
             return options.remove(0);
         }
         let slot = self.add(Number {
-            place,
+            span,
             high: (options.len() as i64 - 1).into(),
             ..Number::default()
         });
@@ -236,7 +236,7 @@ impl<'a> Parser<'a> {
         let start = self.next;
         self.advance();
         let times = self.length("", Unit::LinesLeft, nodes)?;
-        let (place, distinct) = (self.since(start), self.eat("distinct"));
+        let (span, distinct) = (self.since(start), self.eat("distinct"));
         while self.is(0, ";") && self.is(1, "{") {
             self.advance();
         }
@@ -244,7 +244,7 @@ impl<'a> Parser<'a> {
         let (body, owns) = self.inside_repetition(Self::alternatives)?;
         self.expect("}")?;
         nodes.push(Node::Repeat(Repeat {
-            place,
+            span,
             times,
             body,
             owns,

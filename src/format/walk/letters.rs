@@ -1,4 +1,4 @@
-//! Strings, grids and bracket strings. Each letter is one draw: its place in the alphabet.
+//! Strings, grids and bracket strings. Each letter is one draw: its span in the alphabet.
 
 use duipai_generators::Draw;
 
@@ -6,7 +6,7 @@ use super::{Walk, Walked};
 use crate::format::expr;
 use crate::format::source::{Source, excerpt};
 use crate::format::syntax::Letters;
-use crate::message::{Message, msg};
+use crate::model::{Message, msg};
 
 impl Walk<'_> {
     pub(super) fn letters(&mut self, letters: &Letters) -> Walked {
@@ -20,11 +20,11 @@ impl Walk<'_> {
         let (lane, high) = (letters.slot as u64, letters.alphabet.len() as i64 - 1);
         let mut codes = Vec::with_capacity(rows * width);
         match &mut self.source {
-            Source::Draws(draws, steering) => {
-                let planned = steering
+            Source::Draws(draws, sampler) => {
+                let planned = sampler
                     .as_mut()
                     .zip(draws.dice())
-                    .map(|(steering, dice)| steering.letters(dice, letters, rows * width));
+                    .map(|(sampler, dice)| sampler.letters(dice, letters, rows * width));
                 let planned = planned.unwrap_or_default();
                 codes.extend(
                     (0..rows * width)
@@ -74,7 +74,7 @@ impl Walk<'_> {
             }
         }
         if let Some(flaw) = flaw(&codes, letters, &number.name) {
-            self.broken(&number.place, || flaw)?;
+            self.broken(&number.span, || flaw)?;
         }
         for (row, codes) in codes.chunks(width.max(1)).enumerate() {
             self.out.extend((row > 0).then_some(b'\n'));

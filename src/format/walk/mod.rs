@@ -9,9 +9,9 @@ use duipai_generators::Draw;
 
 use super::expr::{self, Expr};
 use super::source::{Source, excerpt};
-use super::syntax::{Node, Place, Repeat, Slot};
+use super::syntax::{Node, Repeat, Slot, Span};
 use super::{Format, edges};
-use crate::message::{Message, msg};
+use crate::model::{Message, msg};
 
 /// The most numbers, letters and turns in one input.
 pub const MAX_VALUES: usize = 20_000_000;
@@ -24,8 +24,8 @@ pub enum Stop {
         line: usize,
         flaw: Message,
     },
-    /// While generating: the values so far leave none for this place.
-    NoRoom(Place, Message),
+    /// While generating: the values so far leave none for this span.
+    NoRoom(Span, Message),
     TooLarge,
 }
 
@@ -115,11 +115,11 @@ impl<'a> Walk<'a> {
     }
 
     /// A rule is broken: an error in an input, a dead end in fresh draws, a spoiled replay.
-    fn broken(&mut self, place: &Place, flaw: impl FnOnce() -> Message) -> Walked {
+    fn broken(&mut self, span: &Span, flaw: impl FnOnce() -> Message) -> Walked {
         match &self.source {
             Source::Text(tokens) => Err(tokens.invalid(flaw())),
             Source::Draws(_, Some(_)) => Err(Stop::NoRoom(
-                place.clone(),
+                span.clone(),
                 msg!("format.no_room", flaw = flaw()),
             )),
             Source::Draws(_, None) => {
@@ -172,9 +172,9 @@ impl<'a> Walk<'a> {
     fn choice(&mut self, slot: Slot, options: &'a [Vec<Node>]) -> Walked {
         let high = options.len() as i64 - 1;
         let (start, mid_line, recorded) = match &mut self.source {
-            Source::Draws(draws, steering) => {
+            Source::Draws(draws, sampler) => {
                 let chosen = draws.draw_in(slot as u64, 0..=high, |dice| {
-                    steering
+                    sampler
                         .as_mut()
                         .map_or(0, |it| it.one_of(dice, slot, options.len()))
                 });
@@ -222,15 +222,15 @@ impl<'a> Walk<'a> {
             .owns
             .iter()
             .for_each(|&slot| self.columns[slot] = Column::default());
-        if let Source::Draws(draws, Some(steering)) = &mut self.source {
+        if let Source::Draws(draws, Some(sampler)) = &mut self.source {
             repeat
                 .owns
                 .iter()
-                .for_each(|&slot| steering.plan(slot, Vec::new()));
+                .for_each(|&slot| sampler.plan(slot, Vec::new()));
             if let Some((edges, dice)) = repeat.edges.as_ref().zip(draws.dice()) {
                 let planned = edges::plan(edges, vertices, turns, dice);
                 for (side, slot) in edges.ends.into_iter().enumerate() {
-                    steering.plan(
+                    sampler.plan(
                         slot,
                         planned
                             .iter()
@@ -265,7 +265,7 @@ impl<'a> Walk<'a> {
             self.nodes(&repeat.body)?;
             while repeat.distinct && !seen.insert(self.out[start..].to_vec()) {
                 if redraws == 0 {
-                    self.broken(&repeat.place, || msg!("input.repeated_line"))?;
+                    self.broken(&repeat.span, || msg!("input.repeated_line"))?;
                     break;
                 }
                 redraws -= 1;
@@ -286,7 +286,7 @@ impl<'a> Walk<'a> {
             .as_ref()
             .and_then(|edges| edges::flaw(edges, vertices, &ends))
         {
-            Some(flaw) => self.broken(&repeat.place, || flaw),
+            Some(flaw) => self.broken(&repeat.span, || flaw),
             None => Ok(()),
         }
     }

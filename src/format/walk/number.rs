@@ -4,10 +4,10 @@ use duipai_generators::Draw;
 
 use super::{Walk, Walked};
 use crate::format::expr;
+use crate::format::sampler::Request;
 use crate::format::source::{Source, excerpt};
-use crate::format::steer::Request;
 use crate::format::syntax::{Number, Order, Slot, Unit};
-use crate::message::msg;
+use crate::model::msg;
 use crate::text;
 
 /// How far to look for an unused value when a distinct one is taken.
@@ -68,7 +68,7 @@ impl Walk<'_> {
         let column = &mut self.columns[slot];
         (column.previous, column.total) = (Some(value), column.total + i128::from(value));
         if number.distinct && number.order.is_none() && !column.used.insert(value) {
-            self.broken(&number.place, || {
+            self.broken(&number.span, || {
                 msg!(
                     "input.repeated",
                     name = number.name,
@@ -146,7 +146,7 @@ impl Walk<'_> {
         let (least, most) = drawn_range(number, low, high);
         if least > most {
             let show = |value| expr::show(value, number.decimals);
-            self.broken(&number.place, || {
+            self.broken(&number.span, || {
                 msg!(
                     "format.empty_now",
                     name = number.name,
@@ -155,7 +155,7 @@ impl Walk<'_> {
                 )
             })?;
         }
-        let Source::Draws(draws, steering) = &mut self.source else {
+        let Source::Draws(draws, sampler) = &mut self.source else {
             return Ok(low);
         };
         let request = Request {
@@ -167,7 +167,7 @@ impl Walk<'_> {
             first: self.turn == 0,
         };
         let wanted = draws.draw_in(slot as u64, least..=most, |dice| {
-            steering.as_mut().map_or(0, |it| it.number(dice, &request))
+            sampler.as_mut().map_or(0, |it| it.number(dice, &request))
         });
         let value_of = |drawn: i64| {
             number.parity.map_or(drawn, |parity| {

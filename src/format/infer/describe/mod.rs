@@ -85,9 +85,9 @@ fn plus(name: &str, amount: i64) -> String {
     }
 }
 
-fn column<'a>(rows: &[Row<'a>], scopes: &[Rc<Vec<i64>>], place: usize) -> Vec<Seen<'a>> {
+fn column<'a>(rows: &[Row<'a>], scopes: &[Rc<Vec<i64>>], span: usize) -> Vec<Seen<'a>> {
     let seen = |(row, scope): (&Row<'a>, &Rc<Vec<i64>>)| Seen {
-        token: row.cursor.lines[0][place],
+        token: row.cursor.lines[0][span],
         group: row.group,
         turn: row.turn,
         scope: Rc::clone(scope),
@@ -293,7 +293,7 @@ impl Writer {
     fn fields(&mut self, rows: &[Row], places: std::ops::Range<usize>) -> Option<Vec<String>> {
         let scopes = scopes(rows, places.end);
         places
-            .map(|place| self.single(&column(rows, &scopes, place)))
+            .map(|span| self.single(&column(rows, &scopes, span)))
             .collect()
     }
 

@@ -1,0 +1,5 @@
+//! Finds failures and shrinks them.
+
+pub mod progress;
+pub mod search;
+pub mod shrink;

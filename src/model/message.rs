@@ -1,0 +1,234 @@
+//! Everything that duipai says comes from a catalogue in `locales/`, and is put into a language when it is shown.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, OnceLock};
+use std::{fmt, io};
+
+use duipai_generators::Phrase;
+
+/// A [`Message`] from a catalogue key and the values of its placeholders.
+macro_rules! msg {
+    ($key:literal $(, $name:ident $(= $value:expr)?)* $(,)?) => {
+        $crate::model::Message::new($key, vec![$((stringify!($name), $crate::model::msg!(@part $name $($value)?))),*])
+    };
+    (@part $name:ident) => { $crate::model::msg!(@part $name $name) };
+    (@part $name:ident $value:expr) => {{
+        use $crate::model::ToPart as _;
+        ($value).to_part()
+    }};
+}
+pub(crate) use msg;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Lang {
+    En,
+    Zh,
+}
+
+static CHOSEN: OnceLock<Lang> = OnceLock::new();
+
+impl Lang {
+    /// Fixes the language for the rest of the run.
+    pub fn choose(self) {
+        CHOSEN.get_or_init(|| self);
+    }
+
+    pub fn current() -> Self {
+        *CHOSEN.get_or_init(|| {
+            let variables = ["LC_ALL", "LC_MESSAGES", "LANG"]
+                .into_iter()
+                .filter_map(|name| std::env::var(name).ok());
+            let locale = variables
+                .into_iter()
+                .find(|value| !value.is_empty())
+                .or_else(sys_locale::get_locale);
+            if locale.is_some_and(|locale| locale.starts_with("zh")) {
+                Self::Zh
+            } else {
+                Self::En
+            }
+        })
+    }
+
+    fn catalogue(self) -> &'static HashMap<String, String> {
+        static EN: LazyLock<HashMap<String, String>> =
+            LazyLock::new(|| load(include_str!("../../locales/en.toml")));
+        static ZH: LazyLock<HashMap<String, String>> =
+            LazyLock::new(|| load(include_str!("../../locales/zh.toml")));
+        match self {
+            Self::En => &EN,
+            Self::Zh => &ZH,
+        }
+    }
+
+    /// The text for `key`, with its placeholders unfilled.
+    pub fn text(self, key: &str) -> Option<&'static str> {
+        self.catalogue().get(key).map(String::as_str)
+    }
+}
+
+fn load(catalogue: &str) -> HashMap<String, String> {
+    let sections: HashMap<String, HashMap<String, String>> =
+        toml::from_str(catalogue).expect("a test parses it");
+    let flatten = |(section, texts): (String, HashMap<String, String>)| {
+        texts
+            .into_iter()
+            .map(move |(key, text)| (format!("{section}.{key}"), text))
+    };
+    sections.into_iter().flat_map(flatten).collect()
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Message {
+    key: &'static str,
+    parts: Vec<(&'static str, Part)>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Part {
+    Text(String),
+    Phrase(Phrase),
+    Message(Message),
+}
+
+impl Message {
+    pub fn new(key: &'static str, parts: Vec<(&'static str, Part)>) -> Self {
+        Self { key, parts }
+    }
+
+    pub fn render(&self, lang: Lang) -> String {
+        let mut rest = lang.text(self.key).unwrap_or(self.key);
+        let mut text = String::new();
+        // One pass over the template, so that braces in a user's text are never taken for placeholders.
+        while let Some((before, after)) = rest.split_once('{') {
+            text.push_str(before);
+            let named = after.split_once('}').and_then(|(name, after)| {
+                self.parts
+                    .iter()
+                    .find(|(known, _)| *known == name)
+                    .map(|(_, part)| (part, after))
+            });
+            match named {
+                Some((Part::Text(part), _)) => text.push_str(part),
+                Some((Part::Phrase(phrase), _)) => text.push_str(if lang == Lang::Zh {
+                    phrase.zh
+                } else {
+                    phrase.en
+                }),
+                Some((Part::Message(message), _)) => text.push_str(&message.render(lang)),
+                None => text.push('{'),
+            }
+            rest = named.map_or(after, |(_, after)| after);
+        }
+        text + rest
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.render(Lang::current()))
+    }
+}
+
+/// What can fill a placeholder.
+pub trait ToPart {
+    fn to_part(&self) -> Part;
+}
+
+macro_rules! parts {
+    ($($($kind:ty),+ => $convert:expr;)+) => {$($(
+        impl ToPart for $kind {
+            fn to_part(&self) -> Part {
+                let convert: fn(&$kind) -> Part = $convert;
+                convert(self)
+            }
+        }
+    )+)+};
+}
+
+parts! {
+    str, String, i32, i64, u32, u64, usize, io::Error => |value| Part::Text(value.to_string());
+    Path, PathBuf => |path| Part::Text(path.display().to_string());
+    std::time::Duration => |time| Part::Text(crate::text::duration(*time));
+    Phrase => |phrase| Part::Phrase(*phrase);
+    Message => |message| Part::Message(message.clone());
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use regex::Regex;
+
+    use super::*;
+
+    fn placeholders(lang: Lang) -> BTreeSet<(String, BTreeSet<String>)> {
+        let name = Regex::new(r"\{(\w+)\}").unwrap();
+        let names = |text: &str| {
+            name.captures_iter(text)
+                .map(|found| found[1].to_owned())
+                .collect()
+        };
+        lang.catalogue()
+            .iter()
+            .map(|(key, text)| (key.clone(), names(text)))
+            .collect()
+    }
+
+    fn keys_used(folder: &Path, keys: &mut BTreeSet<String>) {
+        let call = Regex::new(r#"msg!\(\s*"([\w.]+)""#).unwrap();
+        for path in std::fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+        {
+            if path.is_dir() {
+                keys_used(&path, keys);
+            } else {
+                keys.extend(
+                    call.captures_iter(&std::fs::read_to_string(path).unwrap())
+                        .map(|found| found[1].to_owned()),
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn both_catalogues_have_the_same_keys_and_placeholders() {
+        let (en, zh) = (placeholders(Lang::En), placeholders(Lang::Zh));
+        assert_eq!(
+            en.symmetric_difference(&zh).collect::<Vec<_>>(),
+            Vec::<&(_, _)>::new()
+        );
+    }
+
+    #[test]
+    fn the_catalogue_holds_just_what_the_code_says() {
+        let mut used = BTreeSet::new();
+        keys_used(
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join("src"),
+            &mut used,
+        );
+        let looked_up = |key: &&String| {
+            !["flag.", "command."]
+                .iter()
+                .any(|section| key.starts_with(section))
+        };
+        let known: BTreeSet<String> = Lang::En
+            .catalogue()
+            .keys()
+            .filter(looked_up)
+            .cloned()
+            .collect();
+        assert_eq!(
+            used.symmetric_difference(&known).collect::<Vec<_>>(),
+            Vec::<&String>::new()
+        );
+    }
+
+    #[test]
+    fn braces_in_a_value_stay_text() {
+        let message = msg!("error.read", path = "{cause}", cause = "gone");
+        assert_eq!(message.render(Lang::En), "cannot read {cause}: gone");
+    }
+}

@@ -1,0 +1,161 @@
+//! What a program did on one case, and the things that answer cases.
+
+use std::time::Duration;
+
+use crate::model::{Case, Error, Message, Result, msg};
+use crate::text::{self, MIB};
+use crate::toolchain::Program;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Limits {
+    /// CPU time.
+    pub time: Duration,
+    /// Resident memory, in bytes.
+    pub memory: u64,
+    /// Output, in bytes.
+    pub output: u64,
+}
+
+impl Limits {
+    pub const SOLUTION: Self = Self {
+        time: Duration::from_secs(2),
+        memory: 256 * MIB,
+        output: 64 * MIB,
+    };
+    /// For every program that is not under test.
+    pub const HELPER: Self = Self {
+        time: Duration::from_secs(10),
+        memory: 2048 * MIB,
+        output: 1024 * MIB,
+    };
+
+    pub fn with_time(self, time: Duration) -> Self {
+        Self { time, ..self }
+    }
+
+    /// How long a program may take by the clock, which is what stops one that sleeps or waits.
+    pub fn wall(&self) -> Duration {
+        self.time * 2 + Duration::from_millis(500)
+    }
+}
+
+/// How a process is started.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    /// Forked from a waiting copy of itself, where that works.
+    Warm,
+    /// As a judge would start it.
+    Plain,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Termination {
+    Exited(i32),
+    #[allow(dead_code, reason = "Windows has no signals")]
+    Signalled(i32),
+    OverTime,
+    /// Over the wall limit while using little CPU.
+    Stalled,
+    /// A built-in solver's budget of steps ran out.
+    OverSteps(u64),
+    OverMemory,
+    OverOutput,
+    /// Stopped by duipai because its verdict was already known.
+    Dismissed,
+}
+
+impl Default for Termination {
+    fn default() -> Self {
+        Self::Exited(0)
+    }
+}
+
+impl Termination {
+    pub fn is_clean(self) -> bool {
+        self == Self::Exited(0)
+    }
+
+    pub fn is_slow(self) -> bool {
+        matches!(self, Self::OverTime | Self::Stalled | Self::OverSteps(_))
+    }
+
+    pub fn describe(self, limits: &Limits) -> Message {
+        match self {
+            Self::Exited(code) => exit_code(code),
+            Self::Signalled(signal) => {
+                msg!("end.signal", signal = crate::exec::signal_name(signal))
+            }
+            Self::OverTime => msg!("end.time", limit = limits.time),
+            Self::Stalled | Self::Dismissed => msg!("end.stalled", limit = limits.wall()),
+            Self::OverSteps(steps) => msg!("end.steps", steps),
+            Self::OverMemory => msg!("end.memory", limit = text::size(limits.memory)),
+            Self::OverOutput => msg!("end.output", limit = text::size(limits.output)),
+        }
+    }
+}
+
+/// Windows reports a crash as an exit code that is only recognizable in hexadecimal.
+fn exit_code(code: i32) -> Message {
+    let meaning = match code as u32 {
+        0xC000_0005 => " (access violation)",
+        0xC000_0094 => " (division by zero)",
+        0xC000_00FD => " (stack overflow)",
+        _ => "",
+    };
+    msg!(
+        "end.exit",
+        code = if code < 0 {
+            format!("{:#X}{meaning}", code as u32)
+        } else {
+            code.to_string()
+        }
+    )
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Outcome {
+    pub termination: Termination,
+    pub output: Vec<u8>,
+    pub stderr: Vec<u8>,
+    /// The files that it wrote in its folder, by name.
+    pub files: Vec<(String, Vec<u8>)>,
+    pub time: Duration,
+    /// Peak resident bytes; 0 for a solver that runs inside duipai.
+    pub memory: u64,
+    /// Which of a built-in problem's oracles answered.
+    pub oracle: &'static str,
+}
+
+impl Outcome {
+    pub fn file(&self, name: &str) -> Option<&[u8]> {
+        self.files
+            .iter()
+            .find(|(known, _)| known == name)
+            .map(|(_, content)| content.as_slice())
+    }
+
+    /// The fault of a helper, `who`, that ended like this.
+    pub fn fault(&self, who: Message, limits: &Limits) -> Error {
+        let mut error = Error::fault(
+            msg!("fault.ended", who, how = self.termination.describe(limits)),
+            &self.stderr,
+        );
+        if let Error::Fault(fault) = &mut error {
+            fault.timed_out = self.termination.is_slow();
+        }
+        error
+    }
+}
+
+/// A built-in solver or a user's program, as a reference or under test.
+pub trait Solver: Sync {
+    fn answer(&self, case: &Case, limits: &Limits, start: Start) -> Result<Outcome>;
+
+    /// As the user named it.
+    fn name(&self) -> &str;
+
+    /// The program behind it, unless it runs inside duipai.
+    fn program(&self) -> Option<&Program> {
+        None
+    }
+}
