@@ -1,25 +1,63 @@
-//! Listing folders, and writing files without ever replacing one.
+//! Reading files up to a limit, listing folders, and writing files without ever replacing one.
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::model::{Error, Result, msg};
+use crate::text::{self, MIB};
+
+/// The most that an input, a sample or a failure file may hold.
+pub const MAX_DATA: u64 = 1024 * MIB;
+/// The most that a source, a format or `duipai.toml` may hold.
+pub const MAX_SOURCE: u64 = 16 * MIB;
+
 const TEMPORARY: &str = ".duipai-saving-";
+/// A younger temporary file may belong to a run that is still going.
+const ABANDONED_AFTER: Duration = Duration::from_secs(60);
+
+/// Reads a whole file, or standard input for `-`, refusing more than `limit` bytes.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let too_large = || msg!("error.too_large", path, limit = text::size(limit)).into();
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        let file = File::open(path).map_err(Error::reading(path))?;
+        if file.metadata().is_ok_and(|about| about.len() > limit) {
+            return Err(too_large());
+        }
+        Box::new(file)
+    };
+    let mut bytes = Vec::new();
+    source
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(Error::reading(path))?;
+    if bytes.len() as u64 > limit {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
+/// A source, a format or a file of settings.
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(text::decode(&read(path, MAX_SOURCE)?))
+}
+
+/// An input or an answer, as a judge would hold it.
+pub fn read_input(path: &Path) -> Result<Vec<u8>> {
+    Ok(text::clean_input(&read(path, MAX_DATA)?))
+}
 
 /// Removes those of `paths` that a run left when it was killed inside [`write_new`].
 pub fn remove_half_written(paths: &[PathBuf]) {
-    let is_temporary = |path: &&PathBuf| {
-        path.file_name()
-            .is_some_and(|name| name.to_string_lossy().starts_with(TEMPORARY))
-    };
-    for path in paths.iter().filter(is_temporary) {
-        // A young one may belong to a run that is still going.
-        let age = fs::metadata(path)
-            .and_then(|about| about.modified())
-            .ok()
-            .and_then(|time| time.elapsed().ok());
-        if age > Some(Duration::from_secs(60)) {
+    for path in paths {
+        if !name(path).starts_with(TEMPORARY) {
+            continue;
+        }
+        let modified = fs::metadata(path).and_then(|about| about.modified());
+        if modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)) {
             let _ = fs::remove_file(path);
         }
     }
@@ -27,18 +65,19 @@ pub fn remove_half_written(paths: &[PathBuf]) {
 
 /// Writes a file in one step, unless there is one already. Says whether it did.
 pub fn write_new(path: &Path, content: &[u8]) -> io::Result<bool> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
+    let folder = match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    };
     // Opened the ordinary way, so that it gets the usual permissions and not those of a secret.
     let mut file = tempfile::Builder::new()
         .prefix(TEMPORARY)
-        .make_in(folder, |path| fs::File::create_new(path))?;
+        .make_in(folder, |path| File::create_new(path))?;
     file.write_all(content)?;
     match file.persist_noclobber(path) {
+        Ok(_) => Ok(true),
         Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-        persisted => persisted.map(|_| true).map_err(|failed| failed.error),
+        Err(failed) => Err(failed.error),
     }
 }
 
@@ -46,13 +85,25 @@ pub fn write_new(path: &Path, content: &[u8]) -> io::Result<bool> {
 pub fn files_in(folder: &Path, depth: usize) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {
-        let (name, path) = entry.map(|entry| (entry.file_name(), entry.path()))?;
+        let path = entry?.path();
         if path.is_file() {
-            files.push(path.strip_prefix(".").map_or(path.clone(), Path::to_owned));
-        } else if path.is_dir() && depth > 0 && !name.to_string_lossy().starts_with('.') {
+            files.push(path.strip_prefix(".").unwrap_or(&path).to_owned());
+        } else if path.is_dir() && depth > 0 && !name(&path).starts_with('.') {
             files.extend(files_in(&path, depth - 1)?);
         }
     }
     files.sort();
     Ok(files)
+}
+
+/// The last part of a path.
+pub fn name(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own == extension)
 }

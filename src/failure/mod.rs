@@ -235,7 +235,7 @@ impl Failure {
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        Self::parse(&text::read(path, text::MAX_DATA)?)
+        Self::parse(&crate::files::read(path, crate::files::MAX_DATA)?)
             .map_err(|why| msg!("failure.unreadable", path, why).into())
     }
 
@@ -245,7 +245,7 @@ impl Failure {
             version: u64,
         }
         let damaged = |error: serde_json::Error| msg!("failure.damaged", cause = error.to_string());
-        let json = text::without_mark(bytes);
+        let json = text::without_bom(bytes);
         let Versioned { version } = serde_json::from_slice(&json).map_err(damaged)?;
         if version != VERSION {
             return Err(if version > VERSION {

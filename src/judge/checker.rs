@@ -91,11 +91,7 @@ pub(super) fn read_decision(
     program: &Program,
     outcome: &Outcome,
 ) -> Result<Option<String>> {
-    let said = |bytes: &[u8]| {
-        text::decode(&bytes[..bytes.len().min(2000)])
-            .trim()
-            .to_owned()
-    };
+    let said = text::decode_start;
     let fault = || outcome.fault(program.title(), &Limits::HELPER);
     match protocol {
         Protocol::Testlib => {

@@ -332,7 +332,7 @@ pub fn read_format(given: &str) -> Result<Arc<Format>> {
             && !given.contains([' ', '<', '[', '"'])
             && !given.contains(".."));
     let source = if names_a_file {
-        text::decode(&text::read(path, text::MAX_SOURCE)?)
+        text::decode(&crate::files::read(path, crate::files::MAX_SOURCE)?)
     } else {
         given.to_owned()
     };

@@ -47,8 +47,9 @@ pub fn find(plan: &Plan) -> Result<Vec<Sample>> {
         else {
             continue;
         };
-        let [input, answer] = [&input, &answer]
-            .map(|path| text::read(path, text::MAX_DATA).map(|bytes| text::clean_input(&bytes)));
+        let [input, answer] = [&input, &answer].map(|path| {
+            crate::files::read(path, crate::files::MAX_DATA).map(|bytes| text::clean_input(&bytes))
+        });
         samples.push(Sample {
             name,
             input: input?,
@@ -101,8 +102,11 @@ fn cph_files(plan: &Plan) -> Vec<PathBuf> {
 }
 
 fn read_cph(path: &Path) -> Result<Value> {
-    serde_json::from_slice(&text::without_mark(&text::read(path, text::MAX_DATA)?))
-        .map_err(|error| Error::reading(path)(error.into()))
+    serde_json::from_slice(&text::without_bom(&crate::files::read(
+        path,
+        crate::files::MAX_DATA,
+    )?))
+    .map_err(|error| Error::reading(path)(error.into()))
 }
 
 /// Adds a sample where the others are, and returns its file; `None` if it is there already.

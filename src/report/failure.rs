@@ -202,7 +202,7 @@ fn sanitizer_lines(stderr: &[u8], plan: &Plan, entry: &Entry) -> Option<String> 
     else {
         return Some(found.to_owned());
     };
-    let source = text::decode(&text::read(&spec.path, text::MAX_SOURCE).ok()?);
+    let source = text::decode(&crate::files::read(&spec.path, crate::files::MAX_SOURCE).ok()?);
     Some(format!(
         "{found}\n{}:{number}: {}",
         spec.text,

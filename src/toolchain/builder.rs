@@ -113,7 +113,7 @@ impl Builder {
         sanitize: bool,
     ) -> Result<Job<'a>> {
         let bytes = if spec.language.is_some() {
-            text::read(&spec.path, text::MAX_SOURCE)?
+            crate::files::read(&spec.path, crate::files::MAX_SOURCE)?
         } else {
             Vec::new()
         };
@@ -162,7 +162,7 @@ impl Builder {
         if let (None, Ok(here)) = (std::env::var_os("CLASSPATH"), std::env::current_dir()) {
             launch.environment.push(("CLASSPATH", here.into()));
         }
-        let binary = binary.and_then(|path| text::read(&path, 64 * MIB).ok());
+        let binary = binary.and_then(|path| crate::files::read(&path, 64 * MIB).ok());
         let content = if job.spec.language.is_some() {
             Some(&job.bytes)
         } else {

@@ -30,7 +30,7 @@ pub(super) fn input_names(job: &Job, binary: Option<&[u8]>) -> InputNames {
         .map(Path::new)
         .filter(|arg| Language::of(arg).is_some());
     let scripts = scripts
-        .filter_map(|path| text::read(path, text::MAX_SOURCE).ok())
+        .filter_map(|path| crate::files::read(path, crate::files::MAX_SOURCE).ok())
         .map(|bytes| text::decode(&bytes));
     let script = binary
         .filter(|binary| binary.starts_with(b"#!"))

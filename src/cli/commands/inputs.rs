@@ -39,9 +39,9 @@ fn plan(
 }
 
 fn standard_input() -> Result<Vec<u8>> {
-    Ok(text::clean_input(&text::read(
+    Ok(text::clean_input(&crate::files::read(
         Path::new("-"),
-        text::MAX_DATA,
+        crate::files::MAX_DATA,
     )?))
 }
 

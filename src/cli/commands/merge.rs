@@ -135,9 +135,9 @@ fn summaries(folders: &[PathBuf]) -> Result<Vec<Summary>> {
             if ending != SUMMARY_ENDING && ending != "json" {
                 continue;
             }
-            match serde_json::from_slice::<Summary>(&text::without_mark(&text::read(
+            match serde_json::from_slice::<Summary>(&text::without_bom(&crate::files::read(
                 &path,
-                text::MAX_DATA,
+                crate::files::MAX_DATA,
             )?)) {
                 // One that wrote files is a report or an export, not a run.
                 Ok(run) if run.seed.is_some() && run.written.is_empty() => {

@@ -49,9 +49,11 @@ pub fn run(args: &ReplayArgs, results: &mut Results) -> Result<()> {
 /// The files named, and those in the folders named that are or were meant to be failures.
 pub fn failure_files(paths: &[PathBuf], depth: usize) -> Result<Vec<PathBuf>> {
     let is_something_else = |path: &Path| {
-        let json = text::read(path, text::MAX_DATA).ok().and_then(|bytes| {
-            serde_json::from_slice::<serde_json::Value>(&text::without_mark(&bytes)).ok()
-        });
+        let json = crate::files::read(path, crate::files::MAX_DATA)
+            .ok()
+            .and_then(|bytes| {
+                serde_json::from_slice::<serde_json::Value>(&text::without_bom(&bytes)).ok()
+            });
         json.is_some_and(|json| {
             ["verdict", "original_input", "duipai"]
                 .iter()

@@ -10,7 +10,7 @@ use crate::problem::{Plan, Roles, Rules};
 use crate::text;
 
 pub fn run(args: &ShrinkArgs, results: &mut Results) -> Result<()> {
-    let given = text::clean_input(&text::read(&args.input, text::MAX_DATA)?);
+    let given = text::clean_input(&crate::files::read(&args.input, crate::files::MAX_DATA)?);
     interrupt::listen();
     let mut roles = Roles::new(None, &args.inputs, &args.judging);
     roles.solutions.extend(args.sol.clone());

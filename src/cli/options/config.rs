@@ -49,12 +49,15 @@ impl Config {
             return Ok(Self::default());
         };
         let in_file = |problem: Message| msg!("config.problem", file = FILE, problem);
-        let table: toml::Table = text::decode(&text::read(Path::new(FILE), text::MAX_SOURCE)?)
-            .replace(['\u{3000}', '\u{a0}'], " ")
-            .parse()
-            .map_err(|error: toml::de::Error| {
-                in_file(msg!("common.verbatim", text = error.to_string().trim_end()))
-            })?;
+        let table: toml::Table = text::decode(&crate::files::read(
+            Path::new(FILE),
+            crate::files::MAX_SOURCE,
+        )?)
+        .replace(['\u{3000}', '\u{a0}'], " ")
+        .parse()
+        .map_err(|error: toml::de::Error| {
+            in_file(msg!("common.verbatim", text = error.to_string().trim_end()))
+        })?;
         let flags_of = |name| {
             command
                 .find_subcommand(name)
