@@ -1,13 +1,11 @@
 //! What must hold for any bytes given to each parser. `cargo fuzz` searches for exceptions, and a seeded test
 //! tries mangled copies of the lines in `fuzz/seeds`.
 
-use std::sync::Arc;
-
 use crate::failure::Failure;
 use crate::format::infer::{Trust, infer};
-use crate::format::{Format, FormatGenerator};
+use crate::format::{Format, properties};
 use crate::judge::{Comparison, Mode};
-use crate::model::{Case, CaseId, Start, Taped};
+use crate::model::{Case, CaseId, Start};
 use crate::problem::builtin::PROBLEMS;
 use crate::report::summary::{Entry, Summary};
 use crate::{report, text, toolchain};
@@ -22,44 +20,27 @@ fn parts(data: &[u8]) -> Vec<Vec<u8>> {
     data.split(|&byte| byte == b'@').map(unfold).collect()
 }
 
-/// A format accepts what it generates, and an input that it accepts survives the trip through a tape.
+/// See [`properties::check`].
 pub fn format(data: &[u8]) {
     let parts = parts(data);
-    let Ok(format) = Format::parse(&text::decode(&parts[0])).map(Arc::new) else {
-        return;
-    };
-    let generator = FormatGenerator::for_shrinking(Arc::clone(&format));
     let id = CaseId {
         seed: 1,
         index: text::hash(data) % 2000,
     };
-    if let Ok(case) = crate::model::Generator::generate(&generator, id, Start::Plain) {
-        // Alternatives are read first come, first served, so it is up to the author to keep them apart.
-        let has_alternatives =
-            parts[0].contains(&b'|') || text::decode(&parts[0]).replace("sort", "").contains("or");
-        assert!(format.read(&case.input).is_ok() || has_alternatives);
-    }
-    for read in parts[1..]
-        .iter()
-        .filter_map(|input| format.read(input).ok())
-    {
-        let again = generator
-            .replay(&read.tape, id)
-            .ok()
-            .and_then(|replayed| replayed.case);
-        assert_eq!(again.map(|case| case.input), Some(read.input));
-    }
+    properties::check(&text::decode(&parts[0]), id, &parts[1..]);
 }
 
 /// Any samples can be looked at, and a format inferred from them is as sound as a written one.
 pub fn inference(data: &[u8]) {
     let parts = parts(data);
     let samples: Vec<&[u8]> = parts.iter().map(Vec::as_slice).collect();
-    for guess in [Trust::Guess, Trust::Validated]
-        .into_iter()
-        .filter_map(|trust| infer(&samples, trust))
-    {
-        format(guess.text.as_bytes());
+    for trust in [Trust::Guess, Trust::Validated] {
+        let Some(guess) = infer(&samples, trust) else {
+            continue;
+        };
+        let printed = Format::parse(guess.format.text()).expect("what is printed parses");
+        assert!(samples.iter().all(|sample| printed.read(sample).is_ok()));
+        properties::check(printed.text(), CaseId { seed: 1, index: 0 }, &parts);
     }
 }
 

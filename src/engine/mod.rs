@@ -1,5 +1,6 @@
 //! Finds failures and shrinks them.
 
 pub mod progress;
+pub mod sampling;
 pub mod search;
 pub mod shrink;

@@ -1,11 +1,11 @@
-//! Splits a format into tokens, and points at a span in it.
+//! Splits a format into tokens, and points at a span of it.
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use unicode_width::UnicodeWidthStr;
 
-use super::syntax::Span;
+use super::syntax::{Span, SyntaxError};
 use crate::model::{Message, msg};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,42 +25,47 @@ pub struct Token<'a> {
     pub span: Span,
 }
 
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    let pieces = [
+        r"(?<comment>#.*)",
+        r#""(?<double>[^"\n]*)"|'(?<single>[^'\n]*)'|“(?<curly>[^”\n]*)”"#,
+        r"(?<number>[0-9]+(?:\.[0-9]+)?(?:[eE]-?[0-9]+)?)",
+        r"(?<name>\w+)",
+        r"\.\.|<=|\*\*|\n|\S",
+    ];
+    Regex::new(&pieces.join("|")).expect("a fixed pattern")
+});
+
+/// The last one is always [`Kind::End`].
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        let quoted = r#""(?<double>[^"\n]*)"|'(?<single>[^'\n]*)'|“(?<curly>[^”\n]*)”"#;
-        let number = r"(?<number>[0-9]+(?:\.[0-9]+)?(?:[eE]-?[0-9]+)?)";
-        Regex::new(&format!(
-            r"(?<comment>#.*)|{quoted}|{number}|(?<name>\w+)|\.\.|<=|\*\*|\n|\S"
-        ))
-        .expect("a fixed pattern")
-    });
-    let read = TOKEN
-        .captures_iter(text)
-        .filter(|found| found.name("comment").is_none())
-        .filter_map(|found| {
-            let whole = found.get(0)?;
-            let quoted = ["double", "single", "curly"]
-                .into_iter()
-                .find_map(|group| found.name(group));
-            let (kind, text) = match (quoted, whole.as_str()) {
-                (Some(inner), _) => (Kind::Quoted, inner.as_str()),
-                (_, text) if found.name("number").is_some() => (Kind::Number, text),
-                (_, text) if found.name("name").is_some() => (Kind::Name, text),
-                (_, text) => (Kind::Symbol, plain_symbol(text)),
-            };
-            Some(Token {
-                kind,
-                text,
-                span: whole.range(),
-            })
-        });
+    let mut tokens: Vec<Token> = TOKEN.captures_iter(text).filter_map(token).collect();
     let end = text.trim_end().len();
-    read.chain([Token {
+    tokens.push(Token {
         kind: Kind::End,
         text: "",
         span: end..end,
-    }])
-    .collect()
+    });
+    tokens
+}
+
+/// `None` for a comment.
+fn token(found: Captures<'_>) -> Option<Token<'_>> {
+    let whole = found.get(0)?;
+    let quoted = ["double", "single", "curly"]
+        .into_iter()
+        .find_map(|group| found.name(group));
+    let (kind, text) = match quoted {
+        Some(inner) => (Kind::Quoted, inner.as_str()),
+        None if found.name("comment").is_some() => return None,
+        None if found.name("number").is_some() => (Kind::Number, whole.as_str()),
+        None if found.name("name").is_some() => (Kind::Name, whole.as_str()),
+        None => (Kind::Symbol, plain_symbol(whole.as_str())),
+    };
+    Some(Token {
+        kind,
+        text,
+        span: whole.range(),
+    })
 }
 
 fn plain_symbol(symbol: &str) -> &str {
@@ -78,18 +83,17 @@ fn plain_symbol(symbol: &str) -> &str {
     }
 }
 
-/// `problem`, under the line that holds `span` and a caret.
-pub fn point_at(text: &str, span: Span, problem: Message) -> Message {
+/// The problem, over the line of `text` that holds it and a caret.
+pub fn point_at(text: &str, SyntaxError { span, problem }: SyntaxError) -> Message {
     let start = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
-    let source = text[start..].lines().next().unwrap_or_default();
-    let marked = text[span.clone()].lines().next().unwrap_or_default();
-    let carets = " ".repeat(text[start..span.start].replace('\t', " ").width())
-        + &"^".repeat(marked.width().max(1));
-    msg!(
-        "format.at",
-        line = text[..start].matches('\n').count() + 1,
-        problem,
-        source = source.replace('\t', " "),
-        carets
-    )
+    let line = text[..start].matches('\n').count() + 1;
+    let source = text[start..]
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .replace('\t', " ");
+    let indent = text[start..span.start].replace('\t', " ").width();
+    let marked = text[span].lines().next().unwrap_or_default();
+    let carets = " ".repeat(indent) + &"^".repeat(marked.width().max(1));
+    msg!("format.at", line, problem, source, carets)
 }

@@ -2,10 +2,13 @@
 
 use duipai_generators::Dice;
 
-use super::syntax::{Letters, Number, Order, Slot, Use};
+use super::schema::{Letters, Number, SizeCap, Slot};
+use super::syntax::Order;
 
 /// A graph may have this many times as many edges as the size cap, or none would be dense.
 const EDGES_PER_VERTEX: i64 = 3;
+/// From this much leeway on, sizes may pass their cap: a lower bound above it has to win.
+const LEEWAY_PAST_CAP: i64 = 12;
 
 /// Limits on generation that are no part of validity.
 #[derive(Debug, Clone, Copy)]
@@ -42,28 +45,22 @@ impl Distribution {
         }
     }
 
-    fn window(self, low: i64, high: i64) -> (i64, i64) {
-        let origin = 0.min(high).max(low);
-        match self {
-            Self::Near(reach) => (
-                origin.saturating_sub(reach).max(low),
-                origin.saturating_add(reach).min(high),
-            ),
-            Self::Top => (high.saturating_sub(2).max(low), high),
-            Self::Anywhere | Self::Ends => (low, high),
-        }
-    }
-
     fn value(self, dice: &mut Dice, low: i64, high: i64) -> i64 {
-        match self {
-            Self::Ends if dice.percent(70) => dice.pick(&[low, high, 0.min(high).max(low)]),
-            // A stray value now and then, so that distinct lines can always be found.
-            _ if dice.percent(2) => dice.edgy(low..=high),
-            _ => {
-                let (low, high) = self.window(low, high);
-                dice.roll(low..=high)
-            }
+        let origin = 0.min(high).max(low);
+        if matches!(self, Self::Ends) && dice.percent(70) {
+            return dice.pick(&[low, high, origin]);
         }
+        // A stray value now and then, so that distinct lines can always be found.
+        if dice.percent(2) {
+            return dice.edgy(low..=high);
+        }
+        dice.roll(match self {
+            Self::Near(reach) => {
+                origin.saturating_sub(reach).max(low)..=origin.saturating_add(reach).min(high)
+            }
+            Self::Top => high.saturating_sub(2).max(low)..=high,
+            Self::Anywhere | Self::Ends => low..=high,
+        })
     }
 }
 
@@ -77,7 +74,7 @@ pub struct Request<'a> {
     pub first: bool,
 }
 
-/// The character of one case.
+/// The size and the distributions of one case.
 pub struct Sampler {
     size: i64,
     most_value: Option<i64>,
@@ -90,26 +87,26 @@ impl Sampler {
     /// Each step of `leeway` allows larger counts, for formats whose bounds the usual ones cannot meet.
     pub fn new(dice: &mut Dice, caps: Caps, leeway: i64, slots: usize) -> Self {
         let grown = dice.grown(caps.size);
-        let size = if dice.percent(40) {
+        let usual = if dice.percent(40) {
             grown
         } else {
             dice.roll(1..=grown)
         };
-        let size = if leeway < 12 {
-            size.max(leeway.min(caps.size))
+        let size = if leeway < LEEWAY_PAST_CAP {
+            usual.max(leeway.min(caps.size))
         } else {
-            caps.size.max(1 << ((leeway - 12) / 2))
+            caps.size.max(1 << ((leeway - LEEWAY_PAST_CAP) / 2))
         };
         let shared = Distribution::roll(dice, size);
-        let distributions = (0..slots)
-            .map(|_| {
-                if dice.percent(50) && leeway == 0 {
-                    shared
-                } else {
-                    Distribution::roll(dice, size)
-                }
-            })
-            .collect();
+        let mut distributions = Vec::with_capacity(slots);
+        for _ in 0..slots {
+            let shares = dice.percent(50) && leeway == 0;
+            distributions.push(if shares {
+                shared
+            } else {
+                Distribution::roll(dice, size)
+            });
+        }
         Self {
             size,
             most_value: caps.value,
@@ -124,6 +121,16 @@ impl Sampler {
     }
 
     pub fn number(&mut self, dice: &mut Dice, request: &Request) -> i64 {
+        match request.number.size_cap {
+            Some(SizeCap::Count) => count(dice, request, self.size),
+            Some(SizeCap::EdgeCount) => {
+                count(dice, request, self.size.saturating_mul(EDGES_PER_VERTEX))
+            }
+            None => self.value(dice, request),
+        }
+    }
+
+    fn value(&mut self, dice: &mut Dice, request: &Request) -> i64 {
         let &Request {
             slot,
             number,
@@ -132,24 +139,9 @@ impl Sampler {
             left,
             first,
         } = request;
-        let halves = 1 + i64::from(number.parity.is_some());
-        if number.used_as != Use::Value {
-            let cap = self
-                .size
-                .saturating_mul(if number.used_as == Use::EdgeCount {
-                    EDGES_PER_VERTEX
-                } else {
-                    1
-                });
-            let high = high.min((cap / halves).max(low));
-            return dice
-                .edgy(low..=high)
-                .max(dice.roll(low..=low.midpoint(high)));
-        }
-        if let Some(most) = self
-            .most_value
-            .map(|most| most.saturating_mul(10_i64.pow(number.decimals)) / halves)
-        {
+        if let Some(most) = self.most_value {
+            let most = most.saturating_mul(10_i64.pow(number.decimals)) / step(number);
+            // Distinct values need as much room as there are turns.
             (low, high) = (
                 low.max(-most).min(high),
                 high.min(most.max(left as i64)).max(low),
@@ -157,82 +149,44 @@ impl Sampler {
         }
         let mut distribution = self.distributions[slot];
         // A range no wider than the input is one of indices, and those should mostly be spread out.
-        if high.abs_diff(low) <= self.size as u64
-            && matches!(distribution, Distribution::Near(_))
-            && dice.percent(50)
-        {
+        let is_index = high.abs_diff(low) <= self.size as u64;
+        if is_index && matches!(distribution, Distribution::Near(_)) && dice.percent(50) {
             distribution = Distribution::Anywhere;
         }
         if first && (number.order.is_some() || number.distinct) {
             self.plan(slot, column(dice, number, distribution, low, high, left));
         }
-        let fresh = |dice: &mut Dice| {
-            (0..=number.followers)
-                .map(|_| distribution.value(dice, low, high))
-                .min()
-                .unwrap_or(low)
-        };
-        self.plans[slot].pop().unwrap_or_else(|| fresh(dice))
+        if let Some(planned) = self.plans[slot].pop() {
+            return planned;
+        }
+        // The least of several draws leaves room for the rest of a chain.
+        let draws = (0..=number.followers).map(|_| distribution.value(dice, low, high));
+        draws.min().unwrap_or(low)
     }
 
-    pub fn one_of(&mut self, dice: &mut Dice, slot: Slot, options: usize) -> i64 {
-        let favourite = match self.distributions[slot] {
-            Distribution::Near(reach) if reach < 4 && dice.percent(70) => {
-                Some(reach as usize % options)
-            }
-            _ => None,
-        };
-        favourite.unwrap_or_else(|| dice.index(options)) as i64
-    }
-
-    /// Places in the alphabet.
-    pub fn letters(&mut self, dice: &mut Dice, letters: &Letters, len: usize) -> Vec<usize> {
-        let plain = letters.alphabet.len() - letters.singles;
-        let variety = dice
-            .pick(&[1, 2, 2, 2, 3, 3, plain, plain, plain, plain])
-            .min(plain);
-        let first = if dice.percent(70) {
-            0
-        } else {
-            dice.index(plain - variety + 1)
-        };
-        let (favourite, bias) = (first + dice.index(variety), dice.pick(&[0, 0, 30, 60, 85]));
-        let mut codes: Vec<usize> = match letters.brackets {
-            true => (0..len)
-                .map(|_| {
-                    2 * dice.index(plain / 2)
-                        + usize::from(dice.percent(if bias < 60 { 50 } else { 100 - bias }))
-                })
-                .collect(),
-            false => (0..len)
-                .map(|_| {
-                    if dice.percent(bias) {
-                        favourite
-                    } else {
-                        first + dice.index(variety)
-                    }
-                })
-                .collect(),
-        };
-        if !letters.brackets && dice.percent(20) {
-            // Periods and palindromes are where string algorithms go wrong.
-            let (period, mirrored) = (1 + dice.index(4), dice.percent(40));
-            (0..len).for_each(|at| {
-                codes[at] = codes[if mirrored {
-                    at.min(len - 1 - at)
-                } else {
-                    at % period
-                }]
-            });
+    /// In some cases one alternative is far commoner than the others.
+    pub fn one_of(&self, dice: &mut Dice, slot: Slot, options: usize) -> i64 {
+        match self.distributions[slot] {
+            Distribution::Near(reach @ ..4) if dice.percent(70) => reach % options as i64,
+            _ => dice.index(options) as i64,
         }
-        for single in (plain..letters.alphabet.len()).filter(|_| len > 0) {
-            codes[dice.edgy(0..=len as i64 - 1) as usize] = single;
-        }
-        codes
     }
 }
 
-/// All the values of a sorted or distinct column. Drawn one at a time, they would crowd against the upper bound.
+/// What one more of a draw adds to the number: one of fixed parity is drawn as its half.
+fn step(number: &Number) -> i64 {
+    if number.parity.is_some() { 2 } else { 1 }
+}
+
+fn count(dice: &mut Dice, request: &Request, cap: i64) -> i64 {
+    let low = request.low;
+    let high = request.high.min((cap / step(request.number)).max(low));
+    dice.edgy(low..=high)
+        .max(dice.roll(low..=low.midpoint(high)))
+}
+
+/// All the values of a sorted or distinct column. Drawn one at a time, they would crowd against the
+/// upper bound.
 fn column(
     dice: &mut Dice,
     number: &Number,
@@ -243,15 +197,15 @@ fn column(
 ) -> Vec<i64> {
     // Distinct values are sorted ones from a narrower range, spread apart by their positions.
     let spread = if number.distinct { len as i64 - 1 } else { 0 };
+    let high = high.saturating_sub(spread).max(low);
     let mut values: Vec<i64> = (0..len)
-        .map(|_| distribution.value(dice, low, high.saturating_sub(spread).max(low)))
+        .map(|_| distribution.value(dice, low, high))
         .collect();
     values.sort_unstable();
     if number.distinct {
-        values
-            .iter_mut()
-            .zip(0..)
-            .for_each(|(value, span)| *value = value.saturating_add(span));
+        for (value, position) in values.iter_mut().zip(0..) {
+            *value = value.saturating_add(position);
+        }
     }
     match (number.order, dice.roll(0..=19)) {
         (Some(Order::Ascending), _) | (None, 0) => {}
@@ -259,4 +213,53 @@ fn column(
         (None, _) => dice.shuffle(&mut values),
     }
     values
+}
+
+/// Indices into the alphabet: often of few letters, and often mostly one.
+pub fn letters(dice: &mut Dice, letters: &Letters, len: usize) -> Vec<usize> {
+    let plain = letters.alphabet.len() - letters.singles;
+    let variety = dice
+        .pick(&[1, 2, 2, 2, 3, 3, plain, plain, plain, plain])
+        .min(plain);
+    let first = if dice.percent(70) {
+        0
+    } else {
+        dice.index(plain - variety + 1)
+    };
+    let favourite = first + dice.index(variety);
+    let bias = dice.pick(&[0, 0, 30, 60, 85]);
+    if letters.brackets {
+        let closing = if bias < 60 { 50 } else { 100 - bias };
+        return (0..len)
+            .map(|_| 2 * dice.index(plain / 2) + usize::from(dice.percent(closing)))
+            .collect();
+    }
+
+    let mut codes = Vec::with_capacity(len);
+    for _ in 0..len {
+        codes.push(if dice.percent(bias) {
+            favourite
+        } else {
+            first + dice.index(variety)
+        });
+    }
+    // Periods and palindromes are where string algorithms go wrong.
+    if dice.percent(20) {
+        let period = 1 + dice.index(4);
+        let mirrored = dice.percent(40);
+        for at in 0..len {
+            let original = if mirrored {
+                at.min(len - 1 - at)
+            } else {
+                at % period
+            };
+            codes[at] = codes[original];
+        }
+    }
+    if len > 0 {
+        for single in plain..letters.alphabet.len() {
+            codes[dice.edgy(0..=len as i64 - 1) as usize] = single;
+        }
+    }
+    codes
 }

@@ -3,62 +3,91 @@
 use duipai_generators::{Draw, Draws};
 
 use super::sampler::Sampler;
-use super::syntax::Unit;
+use super::schema::Unit;
 use super::walk::Stop;
 use crate::model::{Message, msg};
 use crate::text;
 
-pub enum Source<'a> {
-    /// With sampler when they are fresh.
+pub enum Source<'a, 'input> {
+    /// With a sampler when they are fresh.
     Draws(&'a mut Draws, Option<Sampler>),
-    Text(Tokens<'a>),
+    Text(&'a mut Tokens<'input>),
 }
 
 pub struct Tokens<'a> {
     /// Each with its line.
     tokens: Vec<(usize, &'a [u8])>,
-    pub next: usize,
+    next: usize,
     /// Whether a token has been taken since the last line end.
-    pub mid_line: bool,
+    mid_line: bool,
     pub checks_ranges: bool,
     pub tape: Vec<Draw>,
 }
 
+/// How far [`Tokens`] have been read.
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub next: usize,
+    mid_line: bool,
+    recorded: usize,
+}
+
 impl<'a> Tokens<'a> {
-    pub fn new(input: &'a [u8], checks_ranges: bool) -> Self {
-        let lines = input.split(|&byte| byte == b'\n').zip(1..);
-        let tokens = lines
-            .flat_map(|(line, number)| text::tokens(line).map(move |token| (number, token)))
-            .collect();
+    pub fn new(input: &'a [u8]) -> Self {
+        let mut tokens = Vec::new();
+        for (line, number) in input.split(|&byte| byte == b'\n').zip(1..) {
+            tokens.extend(text::tokens(line).map(|token| (number, token)));
+        }
         Self {
             tokens,
             next: 0,
             mid_line: false,
-            checks_ranges,
+            checks_ranges: true,
             tape: Vec::new(),
         }
     }
 
+    pub fn ignoring_ranges(self) -> Self {
+        Self {
+            checks_ranges: false,
+            ..self
+        }
+    }
+
+    pub fn position(&self) -> Position {
+        Position {
+            next: self.next,
+            mid_line: self.mid_line,
+            recorded: self.tape.len(),
+        }
+    }
+
+    pub fn go_back_to(&mut self, position: Position) {
+        self.next = position.next;
+        self.mid_line = position.mid_line;
+        self.tape.truncate(position.recorded);
+    }
+
+    /// The line of the last token taken.
     fn line(&self) -> usize {
         self.next
             .checked_sub(1)
             .map_or(1, |last| self.tokens[last].0)
     }
 
-    pub fn invalid(&self, flaw: Message) -> Stop {
+    pub fn invalid(&self, violation: Message) -> Stop {
         Stop::Invalid {
             line: self.line(),
-            flaw,
+            violation,
         }
     }
 
     /// The tokens that the format's current line can still take.
     fn on_line(&self) -> impl Iterator<Item = &'a [u8]> {
         let rest = &self.tokens[self.next..];
-        let line = if self.mid_line {
-            self.line()
-        } else {
-            rest.first().map_or(0, |&(line, _)| line)
+        let line = match rest.first() {
+            Some(&(line, _)) if !self.mid_line => line,
+            _ => self.line(),
         };
         rest.iter()
             .take_while(move |&&(number, _)| number == line)
@@ -66,20 +95,21 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn take(&mut self, name: &str) -> Result<&'a [u8], Stop> {
+        if self.next == self.tokens.len() {
+            return Err(self.invalid(msg!("input.missing", name)));
+        }
         let Some(token) = self.on_line().next() else {
-            let at_end = self.next == self.tokens.len();
-            return Err(self.invalid(if at_end {
-                msg!("input.missing", name)
-            } else {
-                msg!("input.short_line", name)
-            }));
+            return Err(self.invalid(msg!("input.short_line", name)));
         };
-        (self.next, self.mid_line) = (self.next + 1, true);
+        self.next += 1;
+        self.mid_line = true;
         Ok(token)
     }
 
     pub fn end_line(&mut self) -> Result<(), Stop> {
-        if let Some(token) = self.on_line().next().filter(|_| self.mid_line) {
+        if self.mid_line
+            && let Some(token) = self.on_line().next()
+        {
             return Err(self.invalid(msg!("input.long_line", token = excerpt(token))));
         }
         self.mid_line = false;
@@ -87,13 +117,13 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn end_input(&self) -> Result<(), Stop> {
-        let extra = |&(line, token): &(usize, &[u8])| {
-            Err(Stop::Invalid {
+        match self.tokens.get(self.next) {
+            Some(&(line, token)) => Err(Stop::Invalid {
                 line,
-                flaw: msg!("input.extra", token = excerpt(token)),
-            })
-        };
-        self.tokens.get(self.next).map_or(Ok(()), extra)
+                violation: msg!("input.extra", token = excerpt(token)),
+            }),
+            None => Ok(()),
+        }
     }
 
     pub fn count(&self, unit: Unit) -> usize {
@@ -105,6 +135,7 @@ impl<'a> Tokens<'a> {
     }
 }
 
+/// As much of a token as a message quotes.
 pub fn excerpt(token: &[u8]) -> String {
     String::from_utf8_lossy(&token[..token.len().min(40)]).into_owned()
 }

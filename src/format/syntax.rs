@@ -1,103 +1,67 @@
-//! What a format is made of, once parsed.
+//! The syntax tree: a format as it is written. The parser and inference build it, the printer
+//! prints it, and `compile` turns it into what a walk follows.
 
 use std::ops::Range;
 
-use super::expr::Expr;
+use super::fixed::ONE;
+use crate::model::Message;
 
-/// Byte offsets in the format's text.
+/// Byte offsets in the format's text. Empty in a tree that was inferred.
 pub type Span = Range<usize>;
-/// An index into `Format::numbers`.
-pub type Slot = usize;
+
+/// A mistake in a format.
+#[derive(Debug)]
+pub struct SyntaxError {
+    pub span: Span,
+    pub problem: Message,
+}
+
+impl SyntaxError {
+    pub fn new(span: &Span, problem: Message) -> Self {
+        Self {
+            span: span.clone(),
+            problem,
+        }
+    }
+}
+
+/// A whole format, or the body of a `repeat`. Without `|` it has one alternative.
+#[derive(Debug, Clone)]
+pub struct Block {
+    pub alternatives: Vec<Vec<Statement>>,
+}
 
 #[derive(Debug, Clone)]
-pub enum Node {
-    Number(Slot),
-    /// A length that the input does not state. When reading, it is found by looking ahead.
-    Unstated(Slot, Unit),
-    Word(String),
-    Letters(Letters),
+pub enum Statement {
+    Line(Vec<Item>),
     Repeat(Repeat),
-    Choice(Slot, Vec<Vec<Node>>),
-    LineEnd,
+    Edges(Edges),
 }
 
-#[derive(Debug, Clone, Copy)]
-pub enum Unit {
-    LettersOfNextToken,
-    TokensOnLine,
-    LinesLeft,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Order {
-    Ascending,
-    Descending,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Use {
-    #[default]
-    Value,
-    /// It sets a length, so `--max-size` caps it.
-    Count,
-    EdgeCount,
-}
-
-/// A value in a range. `order`, `distinct` and `sum` hold over the turns of the innermost repetition.
-#[derive(Debug, Clone, Default)]
-pub struct Number {
-    pub name: String,
-    pub span: Span,
-    pub low: Expr,
-    pub high: Expr,
-    /// Digits after the point.
-    pub decimals: u32,
-    pub order: Option<Order>,
-    pub distinct: bool,
-    /// What is left after dividing by 2.
-    pub parity: Option<i64>,
-    pub sum: Option<Expr>,
-    pub used_as: Use,
-    /// How many values follow it in a chain such as `1 <= l <= r <= n`.
-    pub followers: u32,
-}
-
-/// A string, or a grid of them.
+/// `repeat q distinct { ... }`
 #[derive(Debug, Clone)]
-pub struct Letters {
-    /// Its lane, and the home of its length.
-    pub slot: Slot,
-    pub rows: Option<Expr>,
-    pub width: Expr,
-    /// For brackets, each opener is followed by its closer.
-    pub alphabet: Vec<u8>,
-    /// Letters that appear exactly once. They are the last of the alphabet.
-    pub singles: usize,
-    pub brackets: bool,
-}
-
-#[derive(Debug, Clone, Default)]
 pub struct Repeat {
-    pub span: Span,
-    pub times: Expr,
-    pub body: Vec<Node>,
-    /// The slots that start afresh with it.
-    pub owns: Vec<Slot>,
-    /// Break the line after each run of this many turns.
-    pub width: Option<Expr>,
-    /// No two turns are the same.
+    pub times: Length,
     pub distinct: bool,
-    pub edges: Option<Edges>,
+    pub body: Block,
+    pub span: Span,
 }
 
-/// Makes a repetition a list of edges.
-#[derive(Debug, Clone, Default)]
+/// `tree(n) rooted`, or `graph(n, m) simple, w: 1..9`
+#[derive(Debug, Clone)]
 pub struct Edges {
-    pub ends: [Slot; 2],
     pub vertices: Expr,
-    /// The first vertex.
-    pub base: i64,
-    pub tree: bool,
+    /// `None` for a tree.
+    pub count: Option<Expr>,
+    pub rules: EdgeRules,
+    /// What follows the two ends on each line.
+    pub rest: Vec<Item>,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct EdgeRules {
+    pub from_zero: bool,
     pub simple: bool,
     pub connected: bool,
     pub acyclic: bool,
@@ -107,4 +71,145 @@ pub struct Edges {
     pub rooted: bool,
     /// The lesser end comes first.
     pub ordered: bool,
+}
+
+/// What stands between two commas on a line.
+#[derive(Debug, Clone)]
+pub enum Item {
+    /// `"YES" or "NO"`
+    Words(Vec<String>),
+    Chain(Chain),
+    Field(Field),
+}
+
+/// `1 <= l < r <= n`, or `1 <= n, m <= 100`
+#[derive(Debug, Clone)]
+pub struct Chain {
+    pub floor: Expr,
+    pub links: Vec<Link>,
+    /// Whether `<` stands before the ceiling.
+    pub strict: bool,
+    pub ceiling: Expr,
+    pub rules: Rules,
+    pub span: Span,
+}
+
+/// One comparison in a chain, and the new names after it.
+#[derive(Debug, Clone)]
+pub struct Link {
+    pub strict: bool,
+    pub names: Vec<String>,
+}
+
+/// `name[rows][width]: domain`, with up to two lengths.
+#[derive(Debug, Clone)]
+pub struct Field {
+    pub name: String,
+    pub lengths: Vec<Length>,
+    pub domain: Domain,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Length {
+    Stated(Expr),
+    /// `1..100`: the input does not state it.
+    Unstated {
+        low: Expr,
+        high: Expr,
+        span: Span,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub enum Domain {
+    Range {
+        low: Expr,
+        high: Expr,
+        rules: Rules,
+    },
+    Permutation {
+        from_zero: bool,
+        rules: Rules,
+    },
+    Parents {
+        from_zero: bool,
+        rules: Rules,
+    },
+    /// Each of `singles` appears exactly once.
+    Letters {
+        alphabet: Vec<u8>,
+        singles: Vec<u8>,
+    },
+    /// Each opener is followed by its closer.
+    Brackets(Vec<u8>),
+}
+
+/// All but parity hold over the turns of the innermost array or `repeat`.
+#[derive(Debug, Clone, Default)]
+pub struct Rules {
+    pub order: Option<Order>,
+    pub distinct: bool,
+    /// What is left after dividing by 2.
+    pub parity: Option<i64>,
+    pub sum: Option<Expr>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Order {
+    Ascending,
+    Descending,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Expr {
+    /// A fixed-point value, and its digits after the point.
+    Number(i128, u32),
+    Name(String),
+    /// `len(s)`
+    Len(String),
+    Negate(Box<Expr>),
+    Binary(Op, Box<[Expr; 2]>),
+}
+
+/// Unless it is declared, this name stands for the turn of the innermost repetition.
+pub const TURN: &str = "i";
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Op {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+    Min,
+    Max,
+}
+
+impl From<i64> for Expr {
+    fn from(value: i64) -> Self {
+        Self::Number(i128::from(value) * ONE, 0)
+    }
+}
+
+impl Expr {
+    pub fn with(self, op: Op, other: Self) -> Self {
+        Self::Binary(op, Box::new([self, other]))
+    }
+
+    pub fn plus(self, amount: i64) -> Self {
+        match amount {
+            0 => self,
+            1.. => self.with(Op::Add, amount.into()),
+            _ => self.with(Op::Subtract, (-amount).into()),
+        }
+    }
+
+    pub fn terms(&self) -> usize {
+        match self {
+            Self::Number(..) | Self::Name(_) | Self::Len(_) => 1,
+            Self::Negate(inner) => 1 + inner.terms(),
+            Self::Binary(_, sides) => sides.iter().map(Self::terms).sum(),
+        }
+    }
 }

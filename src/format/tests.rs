@@ -1,8 +1,11 @@
 use std::collections::HashSet;
+use std::sync::Arc;
+
+use duipai_generators::Dice;
 
 use super::infer::{Trust, infer};
-use super::*;
-use crate::model::Lang;
+use super::{Caps, Format, FormatGenerator, parse, properties};
+use crate::model::{CaseId, Lang, Taped};
 
 /// Each shape with a valid input and an invalid one.
 const SHAPES: [(&str, &str, &str); 20] = [
@@ -244,6 +247,88 @@ fn inference_finds_counts_bounds_and_properties() {
             Trust::Guess,
         )
         .expect(text);
-        assert!(guess.text.contains(wanted), "{text}\n{}", guess.text);
+        assert!(
+            guess.format.text().contains(wanted),
+            "{text}\n{}",
+            guess.format.text()
+        );
     }
+}
+
+#[test]
+fn an_alternative_that_does_not_fit_leaves_no_trace() {
+    for rule in ["sorted", "distinct", "sum 9"] {
+        let text = format!("repeat 3 {{ t: 0..9 {rule}, \"IN\" | u: 0..9, \"ASK\" }}");
+        let accepts = |input: &str| Format::parse(&text).unwrap().read(input.as_bytes()).is_ok();
+        assert!(accepts("7 ASK\n5 ASK\n5 IN"), "{text}");
+        assert!(!accepts("7 IN\n7 IN\n5 IN"), "{text}");
+    }
+}
+
+/// Alternatives that start alike, keep state across turns, and differ only in their last word.
+fn random_alternatives(dice: &mut Dice, depth: usize) -> String {
+    let rules = [
+        "",
+        "sorted",
+        "descending",
+        "distinct",
+        "sorted distinct",
+        "sum 300",
+    ];
+    let mut options = Vec::new();
+    for word in 0..dice.roll(2..=3) {
+        let mut option = String::new();
+        for _ in 0..dice.roll(1..=2) {
+            let field = dice.pick(&[
+                "x: 1..99",
+                "x: -50..50",
+                "a[2]: 0..99",
+                "l: 1..99, r: l..99",
+            ]);
+            option += &format!("{field} {}, ", dice.pick(&rules));
+        }
+        option += &format!("\"W{word}\"");
+        if depth > 0 && dice.percent(30) {
+            option += &format!("; repeat 2 {{ {} }}", random_alternatives(dice, depth - 1));
+        }
+        options.push(option);
+    }
+    options.join(" | ")
+}
+
+#[test]
+fn formats_with_alternatives_accept_what_they_generate() {
+    let mut generated = 0;
+    for index in 0..400 {
+        let id = CaseId { seed: 3, index };
+        let mut dice = id.dice();
+        let distinct = dice.pick(&["", "distinct"]);
+        let text = format!(
+            "q: 1..9; repeat q {distinct} {{ {} }}",
+            random_alternatives(&mut dice, 2)
+        );
+        assert!(properties::can_be_told_apart(&parse::parse(&text).unwrap()));
+        generated += usize::from(generator(&text).fresh(id).is_ok());
+        properties::check(&text, id, &[]);
+    }
+    assert!(generated > 380, "{generated}");
+}
+
+#[test]
+fn a_printed_format_means_the_same() {
+    for (text, valid, _) in SHAPES {
+        properties::check(
+            text,
+            CaseId {
+                seed: 1,
+                index: 900,
+            },
+            &[valid.into()],
+        );
+    }
+    let text = "n: 1..2e3, k: -(n+1)..(n-1)*2^(n/4); s[1..n]: 'abcdef\"-' one \"XY\"";
+    assert_eq!(
+        parse::parse(text).unwrap().to_string(),
+        "n: 1..2000, k: -(n+1)..(n-1)*2^(n/4)\ns[1..n]: 'a-f\"-' one \"X\" one \"Y\""
+    );
 }

@@ -304,5 +304,5 @@ pub fn describe(error: &InputError) -> Message {
         Flaw::Extra(token) => msg!("input.extra", token),
         Flaw::Broken(rule) => msg!("common.verbatim", text = rule),
     };
-    msg!("input.at_line", line = error.line, flaw)
+    msg!("input.at_line", line = error.line, violation = flaw)
 }

@@ -121,7 +121,8 @@ pub fn infer(generator: String, seed: u64, build: &BuildArgs, results: &mut Resu
     let generator = plan
         .generator
         .ok_or_else(|| msg!("plan.nothing_to_generate"))?;
-    let samples = infer::sample(generator.as_ref(), seed, &workers, SAMPLING_TIME)?;
+    let samples =
+        crate::engine::sampling::sample(generator.as_ref(), seed, &workers, SAMPLING_TIME)?;
     let guess = infer::infer(
         &samples.iter().map(Vec::as_slice).collect::<Vec<_>>(),
         Trust::Guess,
@@ -133,10 +134,14 @@ pub fn infer(generator: String, seed: u64, build: &BuildArgs, results: &mut Resu
     let floors = guess
         .floors
         .iter()
-        .map(|(name, least)| msg!("infer.floor", name, least));
+        .map(|floor| msg!("infer.floor", name = floor.name, least = floor.least_seen));
     let remarks = [msg!("infer.header", count = samples.len())]
         .into_iter()
         .chain(floors)
         .map(|remark| format!("# {remark}\n"));
-    results.output(format!("{}{}\n", remarks.collect::<String>(), guess.text))
+    results.output(format!(
+        "{}{}\n",
+        remarks.collect::<String>(),
+        guess.format.text()
+    ))
 }

@@ -135,7 +135,7 @@ impl Invariants {
         for (&lane, &role) in &lanes {
             let others = lanes.keys().copied().filter(|&other| other != lane);
             match role {
-                Lane::Unstated
+                Lane::UnstatedLength
                     if others
                         .filter(|other| !repeated.contains(other))
                         .any(|other| go_together(&samples, [lane, other])) =>
@@ -143,12 +143,12 @@ impl Invariants {
                     return None;
                 }
                 // Most likely these are more tests, laid out like the first, or they end with a mark such as `0 0`.
-                Lane::UnstatedLines
+                Lane::UnstatedTurns
                     if lanes.values().any(|&role| role == Lane::Count) || end_alike(&samples) =>
                 {
                     return None;
                 }
-                Lane::Kind(kinds) => {
+                Lane::Choice(kinds) => {
                     let pairs =
                         (0..kinds).flat_map(|kind| (0..kinds).map(move |adds| (kind, adds)));
                     for (kind, adds) in pairs {

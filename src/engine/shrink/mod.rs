@@ -387,7 +387,8 @@ impl<'a> Shrinker<'a> {
 
     fn samples(&self, id: CaseId) -> Flow<&[Vec<u8>]> {
         if let Some(generator) = self.generator.filter(|_| self.samples.get().is_none()) {
-            let samples = infer::sample(generator, id.seed, self.workers, self.budget / 6)?;
+            let samples =
+                crate::engine::sampling::sample(generator, id.seed, self.workers, self.budget / 6)?;
             self.samples.get_or_init(|| samples);
         }
         Ok(self.samples.get().map_or(&[], Vec::as_slice))

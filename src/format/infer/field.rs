@@ -3,18 +3,28 @@
 use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
-use crate::format::expr;
-use crate::text;
+use crate::format::syntax::{Domain, Expr, Order, Rules};
+use crate::format::{fixed, print, walk};
+
+/// With fewer different values than this, their all being even may be chance.
+const PARITY_EVIDENCE: usize = 6;
+/// Likewise for a letter that comes just once in each of so many strings.
+const SINGLE_EVIDENCE: usize = 10;
 
 /// One token.
 #[derive(Clone)]
 pub struct Seen<'a> {
     pub token: &'a [u8],
-    /// Which array or repetition it was in, and its span there.
+    /// Which array or repetition it was in, and its turn there.
     pub group: usize,
     pub turn: usize,
     /// The values in scope.
     pub scope: Rc<Vec<i64>>,
+}
+
+/// The tokens of each array or repetition.
+pub fn groups<'s, 'a>(seen: &'s [Seen<'a>]) -> impl Iterator<Item = &'s [Seen<'a>]> + Clone {
+    seen.chunk_by(|a, b| a.group == b.group)
 }
 
 /// A field that holds numbers, in steps of their last decimal.
@@ -39,28 +49,16 @@ pub struct Gap {
 }
 
 impl<'a> Numbers<'a> {
+    /// `None` unless every token is a number with as many decimals as the first.
     pub fn of(seen: &'a [Seen<'a>]) -> Option<Self> {
         let first = seen.first()?.token;
-        let decimals = first
-            .iter()
-            .position(|&letter| letter == b'.')
-            .map_or(0, |point| first.len() - point - 1) as u32;
-        let read = |token: &[u8]| {
-            if decimals == 0 {
-                return text::integer(token);
-            }
-            let (value, _) = expr::number(std::str::from_utf8(token).ok()?)
-                .filter(|&(_, digits)| digits == decimals)?;
-            i64::try_from(value / expr::unit(decimals)).ok()
+        let point = first.iter().position(|&letter| letter == b'.');
+        let decimals = point.map_or(0, |point| first.len() - point - 1) as u32;
+        let read = |seen: &Seen| {
+            let (steps, digits) = fixed::parse_steps(seen.token, decimals)?;
+            (digits == decimals).then_some(steps)
         };
-        let values: Vec<i64> = seen
-            .iter()
-            .map(|seen| read(seen.token))
-            .collect::<Option<_>>()?;
-        Self::new(seen, values, decimals)
-    }
-
-    pub fn new(seen: &'a [Seen<'a>], values: Vec<i64>, decimals: u32) -> Option<Self> {
+        let values: Vec<i64> = seen.iter().map(read).collect::<Option<_>>()?;
         Some(Self {
             seen,
             least: *values.iter().min()?,
@@ -70,163 +68,130 @@ impl<'a> Numbers<'a> {
         })
     }
 
+    /// So many of its steps, as a bound.
+    pub fn bound(&self, steps: i64) -> Expr {
+        Expr::Number(
+            i128::from(steps) * fixed::unit(self.decimals),
+            self.decimals,
+        )
+    }
+
     pub fn gap(&self, other: impl Fn(&Seen) -> i64) -> Gap {
-        let gaps = || {
-            self.seen
-                .iter()
-                .zip(&self.values)
-                .map(|(seen, value)| (value.saturating_sub(other(seen)), seen.group))
-        };
         let others = || self.seen.iter().map(&other);
-        let (least, most) = (
-            gaps().min().unwrap_or_default().0,
-            gaps().max().unwrap_or_default().0,
-        );
-        let groups_at_most = gaps()
-            .filter(|&(gap, _)| gap == most)
-            .collect::<HashSet<_>>()
-            .len();
-        let (other_least, other_most) = (
-            others().min().unwrap_or_default(),
-            others().max().unwrap_or_default(),
-        );
+        let gaps = || {
+            self.values
+                .iter()
+                .zip(others())
+                .map(|(value, other)| value.saturating_sub(other))
+        };
+        let most = gaps().max().unwrap_or_default();
+        let at_most = gaps().zip(self.seen).filter(|&(gap, _)| gap == most);
         Gap {
-            least,
+            least: gaps().min().unwrap_or_default(),
             most,
-            groups_at_most,
-            other_least,
-            other_most,
+            groups_at_most: at_most
+                .map(|(_, seen)| seen.group)
+                .collect::<HashSet<_>>()
+                .len(),
+            other_least: others().min().unwrap_or_default(),
+            other_most: others().max().unwrap_or_default(),
             other_total: others().map(i128::from).sum(),
         }
     }
 
     /// The values of each group.
-    pub fn groups(&self) -> impl Iterator<Item = &[i64]> {
-        let mut start = 0;
-        self.seen
-            .chunk_by(|a, b| a.group == b.group)
-            .map(move |group| {
-                start += group.len();
-                &self.values[start - group.len()..start]
-            })
+    fn groups(&self) -> Vec<&[i64]> {
+        let mut rest = self.values.as_slice();
+        let mut values = Vec::new();
+        for group in groups(self.seen) {
+            let (own, later) = rest.split_at(group.len());
+            values.push(own);
+            rest = later;
+        }
+        values
     }
 
-    /// The words for what held within every group.
-    pub fn rules(&self) -> String {
-        let varies = self
-            .groups()
-            .any(|group| group.iter().any(|&value| value != group[0]));
-        let is_distinct = |group: &[i64]| group.iter().collect::<HashSet<_>>().len() == group.len();
-        let variety = self.values.iter().collect::<HashSet<_>>().len();
-        let parity = |wanted| {
-            variety >= 6
-                && self.decimals == 0
-                && self
-                    .values
-                    .iter()
-                    .all(|value| value.rem_euclid(2) == wanted)
-        };
-        let rules = [
-            (varies && self.groups().all(<[i64]>::is_sorted), " sorted"),
-            (
-                varies && self.groups().all(|group| group.iter().rev().is_sorted()),
-                " descending",
-            ),
-            (varies && self.groups().all(is_distinct), " distinct"),
-            (parity(0), " even"),
-            (parity(1), " odd"),
-        ];
+    /// What held within every group.
+    pub fn rules(&self) -> Rules {
+        let groups = self.groups();
+        let mut rules = Rules::default();
+        if groups.iter().any(|group| variety(group) > 1) {
+            rules.distinct = groups.iter().all(|group| variety(group) == group.len());
+            if groups.iter().all(|group| group.is_sorted()) {
+                rules.order = Some(Order::Ascending);
+            } else if groups.iter().all(|group| group.iter().rev().is_sorted()) {
+                rules.order = Some(Order::Descending);
+            }
+        }
+        let parity = self.least.rem_euclid(2);
+        let has_one_parity = self
+            .values
+            .iter()
+            .all(|value| value.rem_euclid(2) == parity);
+        if self.decimals == 0 && has_one_parity && variety(&self.values) >= PARITY_EVIDENCE {
+            rules.parity = Some(parity);
+        }
         rules
-            .into_iter()
-            .filter(|&(holds, _)| holds)
-            .map(|(_, word)| word)
-            .collect()
     }
 
-    /// 0 or 1, if each group is a permutation that starts there.
-    pub fn permutation_base(&self) -> Option<i64> {
-        let is_permutation = |group: &[i64]| {
-            group
-                .iter()
-                .copied()
-                .collect::<BTreeSet<_>>()
+    /// Whether each group is a permutation that starts at 0, or each one that starts at 1.
+    pub fn are_permutations(&self) -> bool {
+        let is_permutation = |group: &&[i64]| {
+            let labels = self.least..self.least + group.len() as i64;
+            BTreeSet::from_iter(group.iter().copied())
                 .into_iter()
-                .eq(self.least..self.least + group.len() as i64)
+                .eq(labels)
         };
-        let fits = matches!(self.least, 0 | 1)
+        matches!(self.least, 0 | 1)
             && self.decimals == 0
             && self.most > self.least
-            && self.groups().all(is_permutation);
-        fits.then_some(self.least)
+            && self.groups().iter().all(is_permutation)
     }
 }
 
-/// What follows the colon for a field of strings. Each of `wholes` is a string, or all the rows of a grid.
-pub fn letters(wholes: &[Vec<u8>], is_grid: bool) -> Option<String> {
+fn variety(values: &[i64]) -> usize {
+    values.iter().collect::<HashSet<_>>().len()
+}
+
+/// The domain of a field of strings. Each of `wholes` is a string, or all the rows of a grid.
+pub fn letters(wholes: &[Vec<u8>], is_grid: bool) -> Option<Domain> {
     let alphabet: BTreeSet<u8> = wholes.iter().flatten().copied().collect();
-    if !alphabet
-        .iter()
-        .all(|letter| letter.is_ascii_graphic() && *letter != b'"')
-    {
+    if !alphabet.iter().all(u8::is_ascii_graphic) {
         return None;
     }
-    let pairs: Vec<u8> = b"()[]{}<>"
-        .chunks(2)
-        .filter(|pair| alphabet.contains(&pair[0]))
-        .flatten()
-        .copied()
-        .collect();
-    let is_balanced = |whole: &Vec<u8>| {
-        let mut open = Vec::new();
-        let mut step = |letter: &u8| match pairs.iter().position(|known| known == letter)? {
-            code if code.is_multiple_of(2) => {
-                open.push(code);
-                Some(())
-            }
-            code => (open.pop()? + 1 == code).then_some(()),
-        };
-        whole.iter().try_for_each(&mut step).is_some() && open.is_empty()
-    };
-    if !is_grid && !pairs.is_empty() && wholes.iter().all(is_balanced) {
-        return Some(if pairs == b"()" {
-            "brackets".to_owned()
-        } else {
-            format!("brackets {}", quoted(&pairs))
-        });
+    if !is_grid && let Some(pairs) = brackets(wholes, &alphabet) {
+        return Some(Domain::Brackets(pairs));
     }
-    let once = |letter: &u8| {
+    let comes_once = |letter: &u8| {
         wholes
             .iter()
             .all(|whole| whole.iter().filter(|&other| other == letter).count() == 1)
     };
-    let telling = wholes.len() >= 10 && alphabet.iter().any(|letter| !once(letter));
-    let (singles, plain): (Vec<u8>, Vec<u8>) =
-        alphabet.iter().partition(|letter| telling && once(letter));
-    Some(
-        quoted(&with_ranges(&plain))
-            + &singles
-                .iter()
-                .map(|&single| format!(" one {}", quoted(&[single])))
-                .collect::<String>(),
-    )
+    let has_singles = wholes.len() >= SINGLE_EVIDENCE && !alphabet.iter().all(comes_once);
+    let (singles, alphabet) = alphabet
+        .iter()
+        .partition(|letter| has_singles && comes_once(letter));
+    Some(Domain::Letters { alphabet, singles })
 }
 
-/// Writes runs as `a-z`. A real `-` goes last, where it cannot be taken for one.
-fn with_ranges(letters: &[u8]) -> Vec<u8> {
-    let runs = letters
-        .chunk_by(|&a, &b| a + 1 == b && a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric());
-    let written = runs.filter(|run| *run != b"-").flat_map(|run| {
-        if run.len() > 3 {
-            vec![run[0], b'-', run[run.len() - 1]]
-        } else {
-            run.to_vec()
+/// The pairs of brackets that every string is a balanced sequence of.
+fn brackets(strings: &[Vec<u8>], alphabet: &BTreeSet<u8>) -> Option<Vec<u8>> {
+    let used = b"()[]{}<>"
+        .chunks(2)
+        .filter(|pair| alphabet.contains(&pair[0]));
+    let pairs: Vec<u8> = used.flatten().copied().collect();
+    for string in strings {
+        let code = |letter: &u8| pairs.iter().position(|known| known == letter);
+        let codes: Vec<usize> = string.iter().map(code).collect::<Option<_>>()?;
+        if !walk::is_balanced(&codes) {
+            return None;
         }
-    });
-    written
-        .chain(letters.contains(&b'-').then_some(b'-'))
-        .collect()
+    }
+    Some(pairs)
 }
 
-pub fn quoted(word: &[u8]) -> String {
-    format!("\"{}\"", String::from_utf8_lossy(word))
+/// A token as a fixed word, if a format can hold it.
+pub fn word(token: &[u8]) -> Option<String> {
+    let word = std::str::from_utf8(token).ok()?;
+    print::can_be_quoted(word).then(|| word.to_owned())
 }

@@ -1,24 +1,21 @@
-//! Guesses a format from a generator's outputs, and writes it in the language that users write.
+//! Guesses a format from a generator's outputs.
 //!
-//! `layout` finds which numbers count which lines and tokens. `describe` then states what held of each field.
+//! `search` finds a `layout`: which numbers count which lines and tokens. `describe` then builds a
+//! syntax tree from what held of each `field` in every sample.
 
 mod describe;
 mod field;
 mod layout;
+mod search;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
+use self::layout::Cursor;
 use super::Format;
-use crate::exec::Workers;
-use crate::model::{CaseId, Generator, Result, Start};
 use crate::text;
 
-const SAMPLES: u64 = 300;
-const BATCH: usize = 20;
-/// Past this much text, more samples cost more than they tell.
-const ENOUGH_BYTES: usize = 2 << 20;
-const MAX_BYTES: usize = 64 << 20;
+/// No format is looked for in more text than this.
+pub const MAX_BYTES: usize = 64 << 20;
 
 /// What stands between a wrong guess and a wrong counterexample.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -30,56 +27,28 @@ pub enum Trust {
 }
 
 pub struct Guess {
-    pub text: String,
     pub format: Arc<Format>,
-    /// The counts that the format lets fall below anything seen, each with the least that was.
-    pub floors: Vec<(String, i64)>,
+    pub floors: Vec<Floor>,
+}
+
+/// A count that the format lets fall below anything seen.
+pub struct Floor {
+    pub name: String,
+    pub least_seen: i64,
 }
 
 impl Guess {
     /// Whether it is the generator's own least size that keeps `input` from being smaller.
     pub fn is_at_a_floor(&self, input: &[u8]) -> bool {
-        let floor = |lane: u64| {
-            self.floors
-                .iter()
-                .find(|(name, _)| *name == self.format.numbers[lane as usize].name)
+        let Ok(read) = self.format.read(input) else {
+            return false;
         };
-        let at_floor = |draw: &duipai_generators::Draw| {
-            floor(draw.lane).is_some_and(|&(_, least)| draw.value <= least)
-        };
-        self.format
-            .read(input)
-            .is_ok_and(|read| read.tape.iter().any(at_floor))
+        read.tape.iter().any(|draw| {
+            let name = &self.format.schema.numbers[draw.lane as usize].name;
+            let floor = self.floors.iter().find(|floor| floor.name == *name);
+            floor.is_some_and(|floor| draw.value <= floor.least_seen)
+        })
     }
-}
-
-/// The first outputs of a generator: a few hundred, or fewer if they are large or slow.
-pub fn sample(
-    generator: &dyn Generator,
-    seed: u64,
-    workers: &Workers,
-    time: Duration,
-) -> Result<Vec<Vec<u8>>> {
-    let started = Instant::now();
-    let generate = |index| {
-        generator
-            .generate(CaseId { seed, index }, Start::Warm)
-            .map(|case| case.input)
-    };
-    let mut samples = vec![generate(0)?];
-    let bytes = |samples: &[Vec<u8>]| samples.iter().map(Vec::len).sum::<usize>();
-    while (samples.len() as u64) < SAMPLES
-        && started.elapsed() < time
-        && (bytes(&samples) < ENOUGH_BYTES || samples.len() == 1)
-    {
-        crate::model::interrupt::check()?;
-        let affordable = (MAX_BYTES / 2 / samples[0].len().max(1)).min(BATCH);
-        if affordable == 0 {
-            break;
-        }
-        samples.extend(workers.all((samples.len() as u64..SAMPLES).take(affordable), generate)?);
-    }
-    Ok(samples)
 }
 
 /// A format that every sample fits, if one can be found.
@@ -91,16 +60,14 @@ pub fn infer(samples: &[&[u8]], trust: Trust) -> Option<Guess> {
         .iter()
         .map(|sample| text::lines_of_tokens(sample))
         .collect();
-    let cursors: Vec<_> = lines
-        .iter()
-        .map(|lines| layout::Cursor::new(lines))
-        .collect();
-    let (text, floors) = describe::describe(&layout::find(&cursors)?, cursors, trust)?;
-    let format = Format::parse(&text)
-        .ok()
-        .filter(|format| samples.iter().all(|sample| format.read(sample).is_ok()))?;
+    let cursors: Vec<_> = lines.iter().map(|lines| Cursor::new(lines)).collect();
+    let layout = search::find(&cursors)?;
+    let (tree, floors) = describe::describe(&layout, cursors, trust)?;
+    let format = Format::compile(&tree, tree.to_string()).ok()?;
+    if samples.iter().any(|sample| format.read(sample).is_err()) {
+        return None;
+    }
     Some(Guess {
-        text,
         format: Arc::new(format),
         floors,
     })

@@ -1,29 +1,43 @@
 //! Arithmetic in bounds and lengths.
 
-use super::{Named, Parsed, Parser};
-use crate::format::expr::{self, Expr, Op};
+use super::{Named, Parsed, Parser, misspelt};
+use crate::format::fixed;
 use crate::format::lex::{Kind, Token};
+use crate::format::syntax::{Expr, Op, SyntaxError, TURN};
 use crate::model::msg;
 
 /// An expression is evaluated by recursion, so its length is a depth too.
 const MAX_TERMS: usize = 64;
+/// What an unknown name may be a slip for, besides the names in scope.
+const KEYWORDS: [&str; 6] = [
+    "permutation",
+    "parents",
+    "brackets",
+    "repeat",
+    "tree",
+    "graph",
+];
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Parsed<Expr> {
-        self.operations(&[("+", Op::Add), ("-", Op::Subtract)], |parser| {
-            parser.operations(&[("*", Op::Multiply), ("/", Op::Divide)], Self::signed)
-        })
+        self.operations([("+", Op::Add), ("-", Op::Subtract)], Self::product)
     }
 
+    fn product(&mut self) -> Parsed<Expr> {
+        self.operations([("*", Op::Multiply), ("/", Op::Divide)], Self::signed)
+    }
+
+    /// Operands joined by `ops`, from left to right.
     fn operations(
         &mut self,
-        ops: &[(&str, Op)],
+        ops: [(&str, Op); 2],
         operand: fn(&mut Self) -> Parsed<Expr>,
     ) -> Parsed<Expr> {
         let mut left = operand(self)?;
-        while let Some(&(_, op)) = ops.iter().find(|(symbol, _)| self.eat(symbol)) {
+        while let Some(&(_, op)) = ops.iter().find(|(symbol, _)| self.sees(0, &[symbol])) {
+            self.advance();
             left = left.with(op, operand(self)?);
-            if left.leaves().len() > MAX_TERMS {
+            if left.terms() > MAX_TERMS {
                 return Err(self.unexpected(msg!("format.too_many_terms", limit = MAX_TERMS)));
             }
         }
@@ -32,110 +46,106 @@ impl Parser<'_> {
 
     fn signed(&mut self) -> Parsed<Expr> {
         if self.eat("-") {
-            return Ok(Expr::from(0).with(Op::Subtract, self.nested(Self::signed)?));
+            return Ok(Expr::Negate(Box::new(self.nested(Self::signed)?)));
         }
         let base = self.atom()?;
         if self.eat("^") {
-            Ok(base.with(Op::Power, self.nested(Self::signed)?))
-        } else {
-            Ok(base)
+            return Ok(base.with(Op::Power, self.nested(Self::signed)?));
         }
+        Ok(base)
     }
 
     fn atom(&mut self) -> Parsed<Expr> {
         let token = self.advance();
+        let is_call = self.sees(0, &["("]);
         match (token.kind, token.text) {
-            (Kind::Number, text) => {
-                let fits =
-                    |&(value, _): &(i128, u32)| value / expr::ONE <= i128::from(i64::MAX) + 1;
-                let (value, decimals) = expr::number(text)
-                    .filter(fits)
-                    .ok_or_else(|| self.error(token.span.clone(), msg!("format.bad_number")))?;
-                if self.peek().kind == Kind::Name && self.peek().span.start == token.span.end {
-                    return Err(self.unexpected(msg!(
-                        "format.want_times",
-                        number = text,
-                        name = self.peek().text
-                    )));
-                }
-                if self.is(0, ",") && self.ahead(1).text.starts_with("00") {
-                    return Err(self.unexpected(msg!("format.thousands")));
-                }
-                Ok(Expr::Constant(value, decimals))
-            }
+            (Kind::Number, _) => self.number(&token),
             (Kind::Symbol, "(") => {
                 let inner = self.nested(Self::expression)?;
-                self.expect(")").map(|()| inner)
+                self.expect(")")?;
+                Ok(inner)
             }
-            (Kind::Name, "min" | "max") if self.eat("(") => {
-                let first = self.nested(Self::expression)?;
-                self.expect(",")?;
-                let second = self.nested(Self::expression)?;
-                self.expect(")").map(|()| {
-                    first.with(
-                        if token.text == "min" {
-                            Op::Min
-                        } else {
-                            Op::Max
-                        },
-                        second,
-                    )
-                })
-            }
-            (Kind::Name, "len") if self.eat("(") => {
-                let string = self.advance();
-                let Some(Named::String(slot)) = self.look_up(string.text) else {
-                    return Err(self.unknown(&string));
-                };
-                self.expect(")").map(|()| Expr::Value(slot))
-            }
-            (Kind::Name, name) => match self.look_up(name) {
-                Some(Named::Number(slot)) => Ok(Expr::Value(slot)),
-                Some(_) => Err(self.error(token.span, msg!("format.not_a_number", name))),
-                None if name == "i" && !self.owners.is_empty() => Ok(Expr::Turn),
-                None => Err(self.unknown(&token)),
-            },
-            _ => Err(self.error(token.span, msg!("format.want_number"))),
+            (Kind::Name, "min") if is_call => self.arguments_of(Op::Min),
+            (Kind::Name, "max") if is_call => self.arguments_of(Op::Max),
+            (Kind::Name, "len") if is_call => self.argument_of_len(),
+            (Kind::Name, _) => self.name(&token),
+            _ => Err(SyntaxError::new(&token.span, msg!("format.want_number"))),
         }
     }
 
-    pub(super) fn look_up(&self, name: &str) -> Option<Named> {
-        self.names
-            .iter()
-            .rev()
-            .find(|(known, _)| *known == name)
-            .map(|&(_, named)| named)
+    fn number(&self, token: &Token) -> Parsed<Expr> {
+        // One more than the greatest integer, since a minus sign may stand before it.
+        let fits = |&(value, _): &(i128, u32)| value / fixed::ONE <= i128::from(i64::MAX) + 1;
+        let Some((value, decimals)) = fixed::parse(token.text).filter(fits) else {
+            return Err(SyntaxError::new(&token.span, msg!("format.bad_number")));
+        };
+        let (next, after_next) = (self.peek(), self.ahead(1));
+        if next.kind == Kind::Name && next.span.start == token.span.end {
+            return Err(self.unexpected(msg!(
+                "format.want_times",
+                number = token.text,
+                name = next.text
+            )));
+        }
+        if self.sees(0, &[","])
+            && after_next.kind == Kind::Number
+            && after_next.text.starts_with("00")
+        {
+            return Err(self.unexpected(msg!("format.thousands")));
+        }
+        Ok(Expr::Number(value, decimals))
     }
 
-    fn unknown(&self, token: &Token) -> crate::model::Message {
-        let names = self
-            .names
-            .iter()
-            .map(|&(name, _)| name)
-            .filter(|&name| name != token.text);
-        let known: Vec<&str> = names
-            .chain([
-                "permutation",
-                "parents",
-                "brackets",
-                "repeat",
-                "tree",
-                "graph",
-            ])
+    fn arguments_of(&mut self, op: Op) -> Parsed<Expr> {
+        self.expect("(")?;
+        let first = self.nested(Self::expression)?;
+        self.expect(",")?;
+        let second = self.nested(Self::expression)?;
+        self.expect(")")?;
+        Ok(first.with(op, second))
+    }
+
+    fn argument_of_len(&mut self) -> Parsed<Expr> {
+        self.expect("(")?;
+        let string = self.advance();
+        if self.look_up(string.text) != Some(Named::String) {
+            return Err(self.unknown(&string));
+        }
+        self.expect(")")?;
+        Ok(Expr::Len(string.text.to_owned()))
+    }
+
+    fn name(&self, token: &Token) -> Parsed<Expr> {
+        let name = token.text;
+        match self.look_up(name) {
+            Some(Named::Number) => Ok(Expr::Name(name.to_owned())),
+            Some(_) => Err(SyntaxError::new(
+                &token.span,
+                msg!("format.not_a_number", name),
+            )),
+            None if name == TURN && self.is_repeated => Ok(Expr::Name(name.to_owned())),
+            None => Err(self.unknown(token)),
+        }
+    }
+
+    fn unknown(&self, token: &Token) -> SyntaxError {
+        let names = self.names.iter().map(|&(name, _)| name);
+        let mut known: Vec<&str> = names
+            .filter(|&name| name != token.text)
+            .chain(KEYWORDS)
             .collect();
-        let unknown = msg!("format.unknown_name", name = token.text);
-        // Any one letter is a slip away from any other.
-        let differs_by_case = known
-            .iter()
-            .any(|name| name.eq_ignore_ascii_case(token.text));
-        self.misspelt(
+        // Any one letter is a slip away from any other, so only suggest it in the other case.
+        if token.text.len() <= 1
+            && !known
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(token.text))
+        {
+            known.clear();
+        }
+        misspelt(
             token,
-            if token.text.len() > 1 || differs_by_case {
-                &known
-            } else {
-                &[]
-            },
-            unknown,
+            &known,
+            msg!("format.unknown_name", name = token.text),
         )
     }
 }

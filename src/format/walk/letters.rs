@@ -1,129 +1,149 @@
-//! Strings, grids and bracket strings. Each letter is one draw: its span in the alphabet.
+//! Strings, grids and bracket strings. Each letter is one draw: its index in the alphabet.
 
-use duipai_generators::Draw;
+use std::ops::Range;
+
+use duipai_generators::{Draw, Draws};
 
 use super::{Walk, Walked};
-use crate::format::expr;
-use crate::format::source::{Source, excerpt};
-use crate::format::syntax::Letters;
+use crate::format::fixed::ONE;
+use crate::format::sampler;
+use crate::format::schema::Letters;
+use crate::format::source::{Source, Tokens, excerpt};
 use crate::model::{Message, msg};
 
-impl Walk<'_> {
+impl Walk<'_, '_> {
     pub(super) fn letters(&mut self, letters: &Letters) -> Walked {
-        let number = &self.format.numbers[letters.slot];
-        let (rows, width) = (
-            letters.rows.as_ref().map_or(1, |rows| self.length(rows)),
-            self.length(&letters.width),
-        );
+        let number = &self.schema.numbers[letters.slot];
+        let rows = letters.rows.as_ref().map_or(1, |rows| self.length(rows));
+        let width = self.length(&letters.width);
         self.spend(rows.saturating_mul(width.max(1)))?;
-        self.values[letters.slot] = width as i128 * expr::ONE;
-        let (lane, high) = (letters.slot as u64, letters.alphabet.len() as i64 - 1);
-        let mut codes = Vec::with_capacity(rows * width);
-        match &mut self.source {
-            Source::Draws(draws, sampler) => {
-                let planned = sampler
-                    .as_mut()
-                    .zip(draws.dice())
-                    .map(|(sampler, dice)| sampler.letters(dice, letters, rows * width));
-                let planned = planned.unwrap_or_default();
-                codes.extend(
-                    (0..rows * width)
-                        .map(|at| draws.draw_in(lane, 0..=high, |_| planned[at] as i64) as usize),
-                );
-                if letters.brackets {
-                    balance(&mut codes)
-                } else {
-                    place_singles(&mut codes, letters)
-                }
-            }
-            Source::Text(tokens) => {
-                for row in (0..rows).filter(|_| width > 0) {
-                    if row > 0 {
-                        tokens.end_line()?;
-                    }
-                    let token = tokens.take(&number.name)?;
-                    if token.len() != width {
-                        return Err(tokens.invalid(msg!(
-                            "input.wrong_length",
-                            name = number.name,
-                            found = token.len(),
-                            width
-                        )));
-                    }
-                    for letter in token {
-                        let code = letters
-                            .alphabet
-                            .iter()
-                            .position(|known| known == letter)
-                            .or((!tokens.checks_ranges).then_some(0));
-                        codes.push(code.ok_or_else(|| {
-                            tokens.invalid(msg!(
-                                "input.wrong_letter",
-                                name = number.name,
-                                letter = excerpt(&[*letter])
-                            ))
-                        })?);
-                    }
-                }
-                tokens.tape.extend(codes.iter().map(|&code| Draw {
-                    lane,
-                    value: code as i64,
-                    low: 0,
-                    high,
-                }));
-            }
-        }
-        if let Some(flaw) = flaw(&codes, letters, &number.name) {
-            self.broken(&number.span, || flaw)?;
+        self.values[letters.slot] = width as i128 * ONE;
+        let codes = match &mut self.source {
+            Source::Draws(draws, _) => draw(draws, letters, rows * width),
+            Source::Text(_) if width == 0 => Vec::new(),
+            Source::Text(tokens) => read(tokens, letters, &number.name, rows, width)?,
+        };
+        if let Err(violation) = validate(&codes, letters, &number.name) {
+            self.violate(&number.span, violation)?;
         }
         for (row, codes) in codes.chunks(width.max(1)).enumerate() {
-            self.out.extend((row > 0).then_some(b'\n'));
-            self.print(
-                &codes
-                    .iter()
-                    .map(|&code| letters.alphabet[code])
-                    .collect::<Vec<u8>>(),
-            );
+            if row > 0 {
+                self.out.push(b'\n');
+            }
+            let token: Vec<u8> = codes.iter().map(|&code| letters.alphabet[code]).collect();
+            self.print(&token);
         }
         Ok(())
     }
 }
 
-fn singles(letters: &Letters) -> std::ops::Range<usize> {
+fn draw(draws: &mut Draws, letters: &Letters, len: usize) -> Vec<usize> {
+    let planned = draws
+        .dice()
+        .map(|dice| sampler::letters(dice, letters, len))
+        .unwrap_or_default();
+    let range = 0..=letters.alphabet.len() as i64 - 1;
+    let mut codes = Vec::with_capacity(len);
+    for at in 0..len {
+        let wanted = planned.get(at).map_or(0, |&code| code as i64);
+        codes.push(draws.draw_in(letters.slot as u64, range.clone(), |_| wanted) as usize);
+    }
+    if letters.brackets {
+        balance(&mut codes);
+    } else {
+        place_singles(&mut codes, letters);
+    }
+    codes
+}
+
+fn read(
+    tokens: &mut Tokens,
+    letters: &Letters,
+    name: &str,
+    rows: usize,
+    width: usize,
+) -> Walked<Vec<usize>> {
+    let mut codes = Vec::new();
+    for row in 0..rows {
+        if row > 0 {
+            tokens.end_line()?;
+        }
+        let token = tokens.take(name)?;
+        if token.len() != width {
+            return Err(tokens.invalid(msg!(
+                "input.wrong_length",
+                name,
+                found = token.len(),
+                width
+            )));
+        }
+        for letter in token {
+            match letters.alphabet.iter().position(|known| known == letter) {
+                Some(code) => codes.push(code),
+                None if !tokens.checks_ranges => codes.push(0),
+                None => {
+                    return Err(tokens.invalid(msg!(
+                        "input.wrong_letter",
+                        name,
+                        letter = excerpt(&[*letter])
+                    )));
+                }
+            }
+        }
+    }
+    tokens.tape.extend(codes.iter().map(|&code| Draw {
+        lane: letters.slot as u64,
+        value: code as i64,
+        low: 0,
+        high: letters.alphabet.len() as i64 - 1,
+    }));
+    Ok(codes)
+}
+
+fn singles(letters: &Letters) -> Range<usize> {
     letters.alphabet.len() - letters.singles..letters.alphabet.len()
 }
 
-fn flaw(codes: &[usize], letters: &Letters, name: &str) -> Option<Message> {
-    if letters.brackets {
-        let mut open = Vec::new();
-        let matched = codes.iter().all(|&code| {
-            if code.is_multiple_of(2) {
-                open.push(code);
-            }
-            code.is_multiple_of(2) || open.pop() == Some(code - 1)
-        });
-        return (!matched || !open.is_empty()).then(|| msg!("input.unbalanced", name));
+fn validate(codes: &[usize], letters: &Letters, name: &str) -> Result<(), Message> {
+    if letters.brackets && !is_balanced(codes) {
+        return Err(msg!("input.unbalanced", name));
     }
-    let wrong =
-        singles(letters).find(|single| codes.iter().filter(|&code| code == single).count() != 1)?;
-    Some(msg!(
-        "input.not_once",
-        name,
-        letter = excerpt(&letters.alphabet[wrong..=wrong])
-    ))
+    for single in singles(letters) {
+        if codes.iter().filter(|&&code| code == single).count() != 1 {
+            return Err(msg!(
+                "input.not_once",
+                name,
+                letter = excerpt(&[letters.alphabet[single]])
+            ));
+        }
+    }
+    Ok(())
 }
 
-/// Opens where nothing is open, and closes where time is running out.
+/// Each even code is an opener, and the next one is its closer.
+pub fn is_balanced(codes: &[usize]) -> bool {
+    let mut open = Vec::new();
+    for &code in codes {
+        if code.is_multiple_of(2) {
+            open.push(code);
+        } else if open.pop() != Some(code - 1) {
+            return false;
+        }
+    }
+    open.is_empty()
+}
+
+/// Opens where nothing is open, and closes where only just enough letters are left.
 fn balance(codes: &mut [usize]) {
-    let (len, mut open) = (codes.len(), Vec::new());
+    let len = codes.len();
+    let mut open = Vec::new();
     for (at, code) in codes.iter_mut().enumerate() {
         let closes = !code.is_multiple_of(2) || open.len() >= len - at;
-        match open.pop_if(|_| closes) {
-            Some(opener) => *code = opener + 1,
-            None => {
-                *code -= *code % 2;
-                open.push(*code);
-            }
+        if closes && let Some(opener) = open.pop() {
+            *code = opener + 1;
+        } else {
+            *code -= *code % 2;
+            open.push(*code);
         }
     }
 }
@@ -132,11 +152,9 @@ fn balance(codes: &mut [usize]) {
 fn place_singles(codes: &mut [usize], letters: &Letters) {
     let singles = singles(letters);
     for single in singles.clone() {
-        codes
-            .iter_mut()
-            .filter(|code| **code == single)
-            .skip(1)
-            .for_each(|code| *code = 0);
+        for extra in codes.iter_mut().filter(|code| **code == single).skip(1) {
+            *extra = 0;
+        }
     }
     for single in singles.clone() {
         if !codes.contains(&single)

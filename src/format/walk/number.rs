@@ -3,21 +3,49 @@
 use duipai_generators::Draw;
 
 use super::{Walk, Walked};
-use crate::format::expr;
+use crate::format::fixed;
 use crate::format::sampler::Request;
-use crate::format::source::{Source, excerpt};
-use crate::format::syntax::{Number, Order, Slot, Unit};
+use crate::format::schema::{Number, Slot, Unit};
+use crate::format::source::{Source, Tokens, excerpt};
+use crate::format::syntax::Order;
 use crate::model::msg;
-use crate::text;
 
 /// How far to look for an unused value when a distinct one is taken.
 const MAX_PROBES: i64 = 500;
 
-impl Walk<'_> {
-    /// In steps of the last decimal, with order and sum taken into account.
-    fn bounds(&self, slot: Slot) -> (i64, i64) {
-        let (number, column) = (&self.format.numbers[slot], &self.columns[slot]);
-        let unit = expr::unit(number.decimals);
+/// The least and greatest value, in steps of the last decimal. They cross if there is no room.
+type Bounds = (i64, i64);
+
+impl Walk<'_, '_> {
+    /// With `unstated`, the number is a length that is not printed.
+    pub(super) fn number(&mut self, slot: Slot, unstated: Option<Unit>) -> Walked {
+        let number = &self.schema.numbers[slot];
+        let bounds = self.bounds(slot);
+        let value = match &mut self.source {
+            Source::Text(tokens) => read(tokens, slot, number, bounds, unstated)?,
+            Source::Draws(..) => self.draw(slot, bounds)?,
+        };
+        let shown = fixed::show(value, number.decimals);
+        // In an ordered column the bounds already keep values apart.
+        let must_differ = number.distinct && number.order.is_none();
+        if !self.columns.add(slot, value, must_differ) {
+            self.violate(
+                &number.span,
+                msg!("input.repeated", name = number.name, token = shown),
+            )?;
+        }
+        self.values[slot] = i128::from(value) * fixed::unit(number.decimals);
+        if unstated.is_none() {
+            self.print(shown.as_bytes());
+        }
+        Ok(())
+    }
+
+    /// With order and sum taken into account.
+    fn bounds(&self, slot: Slot) -> Bounds {
+        let number = &self.schema.numbers[slot];
+        let column = self.columns.get(slot);
+        let unit = fixed::unit(number.decimals);
         let mut low = self
             .evaluate(&number.low)
             .saturating_add(unit - 1)
@@ -26,134 +54,33 @@ impl Walk<'_> {
         if matches!(&self.source, Source::Text(tokens) if !tokens.checks_ranges) {
             (low, high) = (i128::MIN, i128::MAX);
         } else if let Some(sum) = &number.sum {
-            let reserved = low
-                .max(0)
-                .saturating_mul((self.turns - self.turn - 1) as i128);
-            high = high.min(
-                self.evaluate(sum)
-                    .div_euclid(unit)
-                    .saturating_sub(column.total)
-                    .saturating_sub(reserved),
-            );
+            let later_turns = (self.turns - self.turn - 1) as i128;
+            let reserved = low.max(0).saturating_mul(later_turns);
+            let left = self
+                .evaluate(sum)
+                .div_euclid(unit)
+                .saturating_sub(column.total);
+            high = high.min(left.saturating_sub(reserved));
         }
-        match (number.order, column.previous.map(i128::from)) {
-            (Some(Order::Ascending), Some(previous)) => {
-                low = low.max(previous + i128::from(number.distinct))
+        if let (Some(order), Some(previous)) = (number.order, column.previous) {
+            let gap = i128::from(number.distinct);
+            match order {
+                Order::Ascending => low = low.max(i128::from(previous) + gap),
+                Order::Descending => high = high.min(i128::from(previous) - gap),
             }
-            (Some(Order::Descending), Some(previous)) => {
-                high = high.min(previous - i128::from(number.distinct))
-            }
-            _ => {}
         }
-        let narrow = |bound: i128| bound.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-        if low > high {
-            (
-                narrow(low).max(i64::MIN + 1),
-                narrow(high).min(narrow(low).max(i64::MIN + 1) - 1),
-            )
-        } else {
-            (narrow(low), narrow(high))
-        }
+        narrow(low, high)
     }
 
-    /// With `unstated`, the number is a length that is not printed.
-    pub(super) fn number(&mut self, slot: Slot, unstated: Option<Unit>) -> Walked {
-        let number = &self.format.numbers[slot];
-        let (low, high) = self.bounds(slot);
-        let value = if matches!(self.source, Source::Text(_)) {
-            self.read(slot, low, high, unstated)?
-        } else {
-            self.draw(slot, low, high)?
-        };
-        let column = &mut self.columns[slot];
-        (column.previous, column.total) = (Some(value), column.total + i128::from(value));
-        if number.distinct && number.order.is_none() && !column.used.insert(value) {
-            self.broken(&number.span, || {
-                msg!(
-                    "input.repeated",
-                    name = number.name,
-                    token = expr::show(value, number.decimals)
-                )
-            })?;
-        }
-        self.values[slot] = i128::from(value) * expr::unit(number.decimals);
-        if unstated.is_none() {
-            self.print(expr::show(value, number.decimals).as_bytes());
-        }
-        Ok(())
-    }
-
-    fn read(&mut self, slot: Slot, low: i64, high: i64, unstated: Option<Unit>) -> Walked<i64> {
-        let number @ Number { name, decimals, .. } = &self.format.numbers[slot];
-        let Source::Text(tokens) = &mut self.source else {
-            return Ok(low);
-        };
-        let value = match unstated {
-            Some(unit) => tokens.count(unit) as i64,
-            None => {
-                let token = tokens.take(name)?;
-                let decimal = || {
-                    let (value, digits) = expr::number(std::str::from_utf8(token).ok()?)?;
-                    i64::try_from(value / expr::unit(*decimals))
-                        .ok()
-                        .filter(|_| digits <= *decimals)
-                };
-                let value = if *decimals == 0 {
-                    text::integer(token)
-                } else {
-                    decimal()
-                };
-                let example = || expr::show(low.max(0).min(high), *decimals);
-                value.ok_or_else(|| {
-                    tokens.invalid(msg!(
-                        "input.not_like",
-                        name,
-                        token = excerpt(token),
-                        example = example()
-                    ))
-                })?
-            }
-        };
-        let show = |value| expr::show(value, *decimals);
-        if !(low..=high).contains(&value) {
-            let (token, low, high) = (show(value), show(low), show(high));
-            let narrowed = number.order.is_some() || number.sum.is_some();
-            let flaw = if narrowed {
-                msg!("input.out_of_order", name, token, low, high)
-            } else {
-                msg!("input.out_of_range", name, token, low, high)
-            };
-            return Err(tokens.invalid(flaw));
-        }
-        if number
-            .parity
-            .is_some_and(|parity| value.rem_euclid(2) != parity)
-        {
-            return Err(tokens.invalid(msg!("input.parity", name, token = show(value))));
-        }
-        let (low, high) = drawn_range(number, low, high);
-        tokens.tape.push(Draw {
-            lane: slot as u64,
-            value: drawn(number, value),
-            low,
-            high,
-        });
-        Ok(value)
-    }
-
-    fn draw(&mut self, slot: Slot, low: i64, high: i64) -> Walked<i64> {
-        let number = &self.format.numbers[slot];
-        let (least, most) = drawn_range(number, low, high);
+    fn draw(&mut self, slot: Slot, (low, high): Bounds) -> Walked<i64> {
+        let number = &self.schema.numbers[slot];
+        let (least, most) = drawn_range(number, (low, high));
         if least > most {
-            let show = |value| expr::show(value, number.decimals);
-            self.broken(&number.span, || {
-                msg!(
-                    "format.empty_now",
-                    name = number.name,
-                    low = show(low),
-                    high = show(high)
-                )
-            })?;
+            let [low, high] = [low, high].map(|bound| fixed::show(bound, number.decimals));
+            self.violate(
+                &number.span,
+                msg!("format.empty_now", name = number.name, low, high),
+            )?;
         }
         let Source::Draws(draws, sampler) = &mut self.source else {
             return Ok(low);
@@ -167,43 +94,106 @@ impl Walk<'_> {
             first: self.turn == 0,
         };
         let wanted = draws.draw_in(slot as u64, least..=most, |dice| {
-            sampler.as_mut().map_or(0, |it| it.number(dice, &request))
+            sampler
+                .as_mut()
+                .map_or(0, |sampler| sampler.number(dice, &request))
         });
-        let value_of = |drawn: i64| {
-            number.parity.map_or(drawn, |parity| {
-                drawn.saturating_mul(2).saturating_add(parity)
-            })
-        };
-        let used = &self.columns[slot].used;
-        if self.spoiled || !used.contains(&value_of(wanted)) {
-            return Ok(value_of(wanted));
+        let used = &self.columns.get(slot).used;
+        let is_free = |drawn: i64| !used.contains(&value_of(number, drawn));
+        if self.spoiled || is_free(wanted) {
+            return Ok(value_of(number, wanted));
         }
         // Taking the nearest free value makes lowering one item of a permutation a swap.
-        let nearby = (1..=MAX_PROBES)
-            .flat_map(|step| [wanted.saturating_add(step), wanted.saturating_sub(step)]);
-        let free = nearby
-            .filter(|drawn| (least..=most).contains(drawn))
-            .find(|&drawn| !used.contains(&value_of(drawn)));
-        draws.revise(free.unwrap_or(wanted));
-        Ok(value_of(free.unwrap_or(wanted)))
+        let nearest = (1..=MAX_PROBES)
+            .flat_map(|step| [wanted.saturating_add(step), wanted.saturating_sub(step)])
+            .find(|&drawn| (least..=most).contains(&drawn) && is_free(drawn))
+            .unwrap_or(wanted);
+        draws.revise(nearest);
+        Ok(value_of(number, nearest))
     }
+}
+
+fn read(
+    tokens: &mut Tokens,
+    slot: Slot,
+    number: &Number,
+    (low, high): Bounds,
+    unstated: Option<Unit>,
+) -> Walked<i64> {
+    let name = &number.name;
+    let show = |value: i64| fixed::show(value, number.decimals);
+    let value = match unstated {
+        Some(unit) => tokens.count(unit) as i64,
+        None => {
+            let token = tokens.take(name)?;
+            let steps = fixed::parse_steps(token, number.decimals).map(|(steps, _)| steps);
+            steps.ok_or_else(|| {
+                let example = show(low.max(0).min(high));
+                tokens.invalid(msg!(
+                    "input.not_like",
+                    name,
+                    token = excerpt(token),
+                    example
+                ))
+            })?
+        }
+    };
+    if !(low..=high).contains(&value) {
+        let [token, low, high] = [value, low, high].map(show);
+        let violation = if number.order.is_some() || number.sum.is_some() {
+            msg!("input.out_of_order", name, token, low, high)
+        } else {
+            msg!("input.out_of_range", name, token, low, high)
+        };
+        return Err(tokens.invalid(violation));
+    }
+    if number
+        .parity
+        .is_some_and(|parity| value.rem_euclid(2) != parity)
+    {
+        return Err(tokens.invalid(msg!("input.parity", name, token = show(value))));
+    }
+    let (low, high) = drawn_range(number, (low, high));
+    tokens.tape.push(Draw {
+        lane: slot as u64,
+        value: drawn(number, value),
+        low,
+        high,
+    });
+    Ok(value)
+}
+
+/// Clamps to 64 bits, and keeps an empty range empty.
+fn narrow(low: i128, high: i128) -> Bounds {
+    let clamp = |bound: i128| bound.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+    if low <= high {
+        return (clamp(low), clamp(high));
+    }
+    let low = clamp(low).max(i64::MIN + 1);
+    (low, clamp(high).min(low - 1))
 }
 
 /// A number of fixed parity is drawn as its half, so that every draw is valid.
 fn drawn(number: &Number, value: i64) -> i64 {
-    if number.parity.is_some() {
-        value.div_euclid(2)
-    } else {
-        value
+    match number.parity {
+        Some(_) => value.div_euclid(2),
+        None => value,
     }
 }
 
-fn drawn_range(number: &Number, low: i64, high: i64) -> (i64, i64) {
-    let halve = |parity: i64| {
-        (
+fn value_of(number: &Number, drawn: i64) -> i64 {
+    match number.parity {
+        Some(parity) => drawn.saturating_mul(2).saturating_add(parity),
+        None => drawn,
+    }
+}
+
+fn drawn_range(number: &Number, (low, high): Bounds) -> Bounds {
+    match number.parity {
+        Some(parity) => (
             drawn(number, low.saturating_add(1 - parity)),
             drawn(number, high.saturating_sub(parity)),
-        )
-    };
-    number.parity.map_or((low, high), halve)
+        ),
+        None => (low, high),
+    }
 }

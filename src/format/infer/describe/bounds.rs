@@ -1,130 +1,163 @@
 //! The range of a field: the values seen, or other values that it always stayed above or below.
+//!
+//! If `k` was 1 to 20 and never above `n`, it is `1..n`. If it also stayed under half of the
+//! greatest `n`, it has a cap of its own, as in `1..min(5, n)`.
 
-use super::{Known, Writer, plus};
-use crate::format::expr;
+use super::{Describer, Known};
 use crate::format::infer::Trust;
 use crate::format::infer::field::{Gap, Numbers};
+use crate::format::syntax::{Domain, Expr, Op, TURN};
 
-impl Writer {
-    /// `low..high` and the rules. `floor` is given for a count.
+/// In how many groups a field must have met another value for that to count as its bound.
+const BOUND_EVIDENCE: usize = 3;
+
+/// Another value, as a bound on a field.
+struct Bound {
+    expr: Expr,
+    /// The field also stayed well inside it, so the constant that was seen holds too.
+    keeps_constant: bool,
+}
+
+impl Bound {
+    fn beside(self, constant: Expr, op: Op) -> Expr {
+        if self.keeps_constant {
+            constant.with(op, self.expr)
+        } else {
+            self.expr
+        }
+    }
+}
+
+/// What is known of a field and another value, apart from their [`Gap`].
+#[derive(Clone, Copy)]
+struct Relation {
+    /// They are single values of one repetition, so never having been equal is taken for a rule.
+    peers: bool,
+    /// Statements often bound it by such a value, as with k beside a count n.
+    likely: bool,
+}
+
+impl Describer {
+    /// `floor` is given for a count. A field that is not `is_single` is an array.
     pub(super) fn range(
         &mut self,
         name: &str,
         numbers: &Numbers,
         floor: Option<i64>,
         is_single: bool,
-    ) -> String {
+    ) -> Domain {
         let least = match floor {
             Some(floor) => self.floor(name, numbers.least, floor),
             None if self.trust == Trust::Validated => numbers.least.min(1),
             None => numbers.least,
         };
-        let [mut low, mut high] =
-            [least, numbers.most].map(|bound| expr::show(bound, numbers.decimals));
-        let mut above: Option<(i128, Option<usize>, String, bool)> = None;
-        let mut below = None;
-        let usable = |(of, known): (usize, &Known)| {
-            Some((
-                of,
-                known
-                    .name
-                    .clone()
-                    .filter(|_| !known.counts_tests && numbers.decimals == 0)?,
-            ))
-        };
-        for (of, other) in self.scope.iter().enumerate().filter_map(usable) {
-            let gap = numbers.gap(|seen| seen.scope[of]);
-            let peers =
-                is_single && self.scope[of].depth == self.depth && self.trust == Trust::Guess;
-            let other_counts = self.counts.contains_key(&self.scope[of].field);
-            if let Some(offset) = upper_offset(
-                numbers,
-                &gap,
-                peers && other_counts && floor.is_none(),
-                peers,
-            ) && above
-                .as_ref()
-                .is_none_or(|&(total, ..)| gap.other_total < total)
-            {
-                above = Some((
-                    gap.other_total,
-                    Some(of),
-                    plus(&other, offset),
-                    numbers.most < gap.other_most / 2,
-                ));
-            } else if let Some(offset) = lower_offset(
-                numbers,
-                &gap,
-                peers && !other_counts && floor.is_some(),
-                peers,
-            )
-            .filter(|_| is_single)
-            {
-                below = Some((
-                    plus(&other, offset),
-                    least > gap.other_least.saturating_add(offset) || other_counts,
-                ));
+        let mut low = numbers.bound(least);
+        let mut high = numbers.bound(numbers.most);
+        if numbers.decimals == 0 {
+            let (below, above) = self.bounds(numbers, least, floor.is_some(), is_single);
+            if let Some(bound) = below {
+                low = bound.beside(low, Op::Max);
+            }
+            if let Some(turn) = bound_by_turn(numbers) {
+                high = turn;
+            } else if let Some((of, bound)) = above {
+                // What the turns of a repetition are indices into may fall like any count.
+                if !is_single || self.scope[of].depth < self.depth {
+                    self.mark_count(of, 1);
+                }
+                high = bound.beside(high, Op::Min);
             }
         }
-        let by_turn = numbers.gap(|seen| seen.turn as i64 + 1);
-        if matches!(by_turn.most, -1 | 0)
-            && numbers.most > 2
-            && numbers.decimals == 0
-            && by_turn.other_most > 3
-        {
-            above = Some((0, None, plus("i", by_turn.most), false));
+        Domain::Range {
+            low,
+            high,
+            rules: numbers.rules(),
         }
-        if let Some((_, of, bound, capped)) = above {
-            // What others are indices into may fall like any count.
-            of.filter(|_| !is_single || self.depth > 0)
-                .filter(|&of| self.scope[of].depth < self.depth + usize::from(!is_single))
-                .inspect(|&of| self.mark_count(of, 1));
-            high = if capped {
-                format!("min({high}, {bound})")
-            } else {
-                bound
-            };
-        }
-        if let Some((bound, floored)) = below {
-            low = if floored {
-                format!("max({low}, {bound})")
-            } else {
-                bound
-            };
-        }
-        let rules = numbers.rules();
-        format!(
-            "{low}..{high}{}",
-            if is_single && self.depth == 0 && !rules.is_empty() {
-                rules.replace(" distinct", "")
-            } else {
-                rules
-            }
-        )
     }
+
+    /// The latest value in scope that the field stays above, and the least that it stays below.
+    fn bounds(
+        &self,
+        numbers: &Numbers,
+        least: i64,
+        is_count: bool,
+        is_single: bool,
+    ) -> (Option<Bound>, Option<(usize, Bound)>) {
+        let (mut below, mut above) = (None, None);
+        let mut least_total = i128::MAX;
+        for (of, known) in self.scope.iter().enumerate() {
+            let Known {
+                expr: Some(other),
+                counts_tests: false,
+                ..
+            } = known
+            else {
+                continue;
+            };
+            let gap = numbers.gap(|seen| seen.scope[of]);
+            let peers = is_single && known.depth == self.depth && self.trust == Trust::Guess;
+            let other_is_count = self.counts.contains_key(&known.field);
+            let as_upper = Relation {
+                peers,
+                likely: peers && other_is_count && !is_count,
+            };
+            let as_lower = Relation {
+                peers,
+                likely: peers && !other_is_count && is_count,
+            };
+            if let Some(offset) = upper_offset(numbers, &gap, as_upper)
+                && gap.other_total < least_total
+            {
+                least_total = gap.other_total;
+                above = Some((
+                    of,
+                    Bound {
+                        expr: other.clone().plus(offset),
+                        keeps_constant: numbers.most < gap.other_most / 2,
+                    },
+                ));
+            } else if is_single && let Some(offset) = lower_offset(numbers, &gap, as_lower) {
+                below = Some(Bound {
+                    expr: other.clone().plus(offset),
+                    keeps_constant: least > gap.other_least.saturating_add(offset)
+                        || other_is_count,
+                });
+            }
+        }
+        (below, above)
+    }
+}
+
+/// `i` or `i-1`, as for a list of parents.
+fn bound_by_turn(numbers: &Numbers) -> Option<Expr> {
+    let gap = numbers.gap(|seen| seen.turn as i64 + 1);
+    // The first few turns would bound any small numbers.
+    let is_telling = numbers.most > 2 && gap.other_most > 3;
+    (is_telling && matches!(gap.most, -1 | 0)).then(|| Expr::Name(TURN.to_owned()).plus(gap.most))
 }
 
 /// 0 or -1, if the field is taken to be at most the other value plus that.
 ///
-/// It must have held always, and for a reason: the bound was reached, or the ranges overlap, or it is `likely`,
-/// as for k beside a count n. Between `peers`, never having been equal is taken for a rule.
-fn upper_offset(numbers: &Numbers, gap: &Gap, likely: bool, peers: bool) -> Option<i64> {
-    let reached = matches!(gap.most, -1 | 0)
-        && (gap.groups_at_most >= 3
-            || numbers.seen[0].group == numbers.seen[numbers.seen.len() - 1].group);
+/// It must have held always, and for a reason: the bound was reached, the ranges overlap, or it is
+/// likely.
+fn upper_offset(numbers: &Numbers, gap: &Gap, relation: Relation) -> Option<i64> {
+    let is_one_group = numbers.seen[0].group == numbers.seen[numbers.seen.len() - 1].group;
+    let reached =
+        matches!(gap.most, -1 | 0) && (gap.groups_at_most >= BOUND_EVIDENCE || is_one_group);
     let overlaps = numbers.most > gap.other_least;
-    (gap.most <= 0 && (reached || overlaps || likely)).then_some(
-        if gap.most == -1 && reached || gap.most < 0 && overlaps && peers {
-            -1
-        } else {
-            0
-        },
-    )
+    if gap.most > 0 || !(reached || overlaps || relation.likely) {
+        return None;
+    }
+    let is_strict = gap.most < 0 && (reached || (overlaps && relation.peers));
+    Some(if is_strict { -1 } else { 0 })
 }
 
 /// -1, 0 or 1, if the field is taken to be at least the other value plus that.
-fn lower_offset(numbers: &Numbers, gap: &Gap, likely: bool, peers: bool) -> Option<i64> {
+fn lower_offset(numbers: &Numbers, gap: &Gap, relation: Relation) -> Option<i64> {
     let overlaps = numbers.least < gap.other_most.saturating_sub(1);
-    (gap.least >= -1 && (overlaps || (likely && gap.least >= 0)))
-        .then(|| gap.least.min(i64::from(peers && overlaps)))
+    if gap.least < -1 || !(overlaps || (relation.likely && gap.least >= 0)) {
+        return None;
+    }
+    let may_be_strict = relation.peers && overlaps;
+    Some(gap.least.min(if may_be_strict { 1 } else { 0 }))
 }

@@ -1,26 +1,22 @@
-//! Writes a format for a layout, from what each of its fields held.
+//! Builds the syntax tree for a layout, from what each of its fields held.
 
 mod bounds;
+mod edges;
+mod items;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::rc::Rc;
 
-use super::Trust;
-use super::field::{self, Numbers, Seen};
+use super::field::{self, Seen};
 use super::layout::{Cursor, Length, Step};
-use crate::format::edges;
+use super::{Floor, Trust};
+use crate::format::syntax::{self, Block, Expr, Item, Op, Repeat, Span, Statement};
 
 /// A generator that goes as low as this is taken to have stopped at the statement's own minimum.
 const DELIBERATE_FLOOR: i64 = 3;
-/// More different words than this are strings.
-const MAX_WORDS: usize = 6;
 
-/// The text, and the counts that it lets fall below the least seen.
-pub fn describe(
-    steps: &[Step],
-    samples: Vec<Cursor>,
-    trust: Trust,
-) -> Option<(String, Vec<(String, i64)>)> {
+pub fn describe(steps: &[Step], samples: Vec<Cursor>, trust: Trust) -> Option<(Block, Vec<Floor>)> {
     let rows: Vec<Row> = samples
         .into_iter()
         .enumerate()
@@ -31,22 +27,11 @@ pub fn describe(
         })
         .collect();
     // Only later lines show that a field is a count, so the first pass is there to find out.
-    let mut counts = BTreeMap::new();
-    let mut written = None;
-    for _ in 0..2 {
-        let mut writer = Writer {
-            trust,
-            counts,
-            scope: Vec::new(),
-            fields: 0,
-            taken: BTreeSet::new(),
-            floors: Vec::new(),
-            depth: 0,
-        };
-        written = Some((writer.steps(steps, rows.clone())?.join("\n"), writer.floors));
-        counts = writer.counts;
-    }
-    written
+    let mut first = Describer::new(trust, BTreeMap::new());
+    first.block(steps, rows.clone())?;
+    let mut second = Describer::new(trust, first.counts);
+    let tree = second.block(steps, rows)?;
+    Some((tree, second.floors))
 }
 
 /// One pass through some steps: a sample, or one turn of a repetition in it.
@@ -57,37 +42,32 @@ struct Row<'a> {
     turn: usize,
 }
 
-/// A single value that later fields may refer to.
+/// A single value in scope. There is one for each of a [`Cursor`]'s values.
 struct Known {
+    /// Its number among all the fields.
     field: usize,
     /// How to refer to it; `None` if it is of no use in a bound.
-    name: Option<String>,
+    expr: Option<Expr>,
     depth: usize,
     counts_tests: bool,
 }
 
-struct Writer {
+struct Describer {
     trust: Trust,
     /// The fields that are counts, each with the least that it can be.
     counts: BTreeMap<usize, i64>,
     scope: Vec<Known>,
     fields: usize,
-    taken: BTreeSet<String>,
-    floors: Vec<(String, i64)>,
+    taken_names: BTreeSet<String>,
+    floors: Vec<Floor>,
+    /// Of repetitions.
     depth: usize,
 }
 
-fn plus(name: &str, amount: i64) -> String {
-    if amount == 0 {
-        name.to_owned()
-    } else {
-        format!("{name}{amount:+}")
-    }
-}
-
-fn column<'a>(rows: &[Row<'a>], scopes: &[Rc<Vec<i64>>], span: usize) -> Vec<Seen<'a>> {
+/// The tokens at one position of each row's next line.
+fn column<'a>(rows: &[Row<'a>], scopes: &[Rc<Vec<i64>>], position: usize) -> Vec<Seen<'a>> {
     let seen = |(row, scope): (&Row<'a>, &Rc<Vec<i64>>)| Seen {
-        token: row.cursor.lines[0][span],
+        token: row.cursor.lines[0][position],
         group: row.group,
         turn: row.turn,
         scope: Rc::clone(scope),
@@ -108,17 +88,38 @@ fn scopes(rows: &[Row], fields: usize) -> Vec<Rc<Vec<i64>>> {
     rows.iter().map(scope).collect()
 }
 
-impl Writer {
-    fn name(&mut self, preferred: &str) -> String {
+impl Describer {
+    fn new(trust: Trust, counts: BTreeMap<usize, i64>) -> Self {
+        Self {
+            trust,
+            counts,
+            scope: Vec::new(),
+            fields: 0,
+            taken_names: BTreeSet::new(),
+            floors: Vec::new(),
+            depth: 0,
+        }
+    }
+
+    /// The first of the `preferred` letters that is free, or else the first one with a number.
+    fn new_name(&mut self, preferred: &str) -> String {
         let numbered = (2..).map(|number| format!("{}{number}", &preferred[..1]));
-        let name = preferred
-            .chars()
-            .map(String::from)
-            .chain(numbered)
-            .find(|name| !self.taken.contains(name))
+        let mut names = preferred.chars().map(String::from).chain(numbered);
+        let name = names
+            .find(|name| !self.taken_names.contains(name))
             .unwrap_or_default();
-        self.taken.insert(name.clone());
+        self.taken_names.insert(name.clone());
         name
+    }
+
+    fn declare(&mut self, expr: Option<Expr>) {
+        self.scope.push(Known {
+            field: self.fields,
+            expr,
+            depth: self.depth,
+            counts_tests: false,
+        });
+        self.fields += 1;
     }
 
     fn mark_count(&mut self, value: usize, floor: i64) {
@@ -126,12 +127,16 @@ impl Writer {
         *known = floor.max(*known);
     }
 
-    /// How low a count that was never below `least` may go.
-    fn floor(&mut self, name: &str, least: i64, floor: i64) -> i64 {
-        if least <= floor || (least <= DELIBERATE_FLOOR && self.trust == Trust::Guess) {
-            return least;
+    /// How low a count that was never below `least_seen` may go.
+    fn floor(&mut self, name: &str, least_seen: i64, floor: i64) -> i64 {
+        let is_deliberate = least_seen <= DELIBERATE_FLOOR && self.trust == Trust::Guess;
+        if least_seen <= floor || is_deliberate {
+            return least_seen;
         }
-        self.floors.push((name.to_owned(), least));
+        self.floors.push(Floor {
+            name: name.to_owned(),
+            least_seen,
+        });
         floor
     }
 
@@ -139,84 +144,82 @@ impl Writer {
     fn length(
         &mut self,
         length: Length,
-        of: &str,
+        name: &str,
         seen: impl Iterator<Item = usize> + Clone,
-    ) -> Option<String> {
-        Some(match length {
-            Length::Stated {
-                of,
-                times,
-                plus: more,
-            } => {
-                self.mark_count(of, 1 - more.min(0));
-                let name = self.scope[of].name.as_ref()?;
-                if times == 1 {
-                    plus(name, more)
-                } else {
-                    format!("{times}*{name}")
+    ) -> Option<syntax::Length> {
+        let stated = match length {
+            Length::Stated { of, times, plus } => {
+                self.mark_count(of, 1 - plus.min(0));
+                let count = self.scope[of].expr.clone()?;
+                match times {
+                    1 => count.plus(plus),
+                    _ => Expr::from(times).with(Op::Multiply, count),
                 }
             }
-            Length::Fixed(len) => len.to_string(),
+            Length::Fixed(len) => (len as i64).into(),
             Length::Unstated => {
-                format!(
-                    "{}..{}",
-                    self.floor(&format!("len({of})"), seen.clone().min()? as i64, 1),
-                    seen.max()?
-                )
+                let (least, most) = (seen.clone().min()? as i64, seen.max()? as i64);
+                let low = self.floor(&format!("len({name})"), least, 1);
+                return Some(syntax::Length::Unstated {
+                    low: low.into(),
+                    high: most.into(),
+                    span: Span::default(),
+                });
             }
+        };
+        Some(syntax::Length::Stated(stated))
+    }
+
+    fn block(&mut self, steps: &[Step], mut rows: Vec<Row>) -> Option<Block> {
+        let mut statements = Vec::new();
+        for step in steps {
+            statements.push(match step {
+                Step::Row { fields, array } => {
+                    let mut items = self.singles(&rows, 0..*fields)?;
+                    if let Some(length) = array {
+                        items.push(self.array(&rows, *fields, *length)?);
+                    }
+                    Statement::Line(items)
+                }
+                Step::Repeat(length, body) => self.repeat(&rows, *length, body)?,
+                // The search makes this the only step of a repetition.
+                Step::Kinds(kinds) => return self.alternatives(kinds, &rows),
+            });
+            for row in &mut rows {
+                row.cursor.skim(step)?;
+            }
+        }
+        Some(Block {
+            alternatives: vec![statements],
         })
     }
 
-    fn steps(&mut self, steps: &[Step], mut rows: Vec<Row>) -> Option<Vec<String>> {
-        let mut lines = Vec::new();
-        for step in steps {
-            match step {
-                Step::Row { fields, array } => {
-                    let mut items = self.fields(&rows, 0..*fields)?;
-                    items.extend(
-                        array
-                            .map(|length| self.array(&rows, *fields, length).ok_or(()))
-                            .transpose()
-                            .ok()?,
-                    );
-                    lines.push(items.join(", "));
-                }
-                Step::Kinds(kinds) => {
-                    for (at, (kind, fields)) in kinds.iter().enumerate() {
-                        let rows: Vec<Row> = rows
-                            .iter()
-                            .filter(|row| row.cursor.lines[0][0] == kind)
-                            .cloned()
-                            .collect();
-                        let (outer, taken) = (self.scope.len(), self.taken.clone());
-                        self.scope.push(Known {
-                            field: usize::MAX,
-                            name: None,
-                            depth: self.depth,
-                            counts_tests: false,
-                        });
-                        let items = [
-                            vec![field::quoted(kind)],
-                            self.fields(&rows, 1..fields + 1)?,
-                        ]
-                        .concat();
-                        lines.push(format!(
-                            "{}{}",
-                            if at == 0 { "" } else { "| " },
-                            items.join(", ")
-                        ));
-                        self.scope.truncate(outer);
-                        self.taken = taken;
-                    }
-                }
-                Step::Repeat(length, body) => lines.extend(self.repeat(&rows, *length, body)?),
-            }
-            rows.iter_mut().try_for_each(|row| row.cursor.skim(step))?;
+    fn alternatives(&mut self, kinds: &BTreeMap<Vec<u8>, usize>, rows: &[Row]) -> Option<Block> {
+        let mut alternatives = Vec::new();
+        for (kind, fields) in kinds {
+            let is_of_kind = |row: &&Row| row.cursor.lines[0][0] == kind;
+            let rows: Vec<Row> = rows.iter().filter(is_of_kind).cloned().collect();
+            let (outer_scope, outer_names) = (self.scope.len(), self.taken_names.clone());
+            self.declare(None);
+            let mut items = vec![Item::Words(vec![field::word(kind)?])];
+            items.extend(self.singles(&rows, 1..fields + 1)?);
+            alternatives.push(vec![Statement::Line(items)]);
+            self.scope.truncate(outer_scope);
+            self.taken_names = outer_names;
         }
-        Some(lines)
+        Some(Block { alternatives })
     }
 
-    fn repeat(&mut self, outer: &[Row], length: Length, body: &[Step]) -> Option<Vec<String>> {
+    fn singles(&mut self, rows: &[Row], positions: Range<usize>) -> Option<Vec<Item>> {
+        let scopes = scopes(rows, positions.end);
+        let mut items = Vec::new();
+        for position in positions {
+            items.push(self.single(&column(rows, &scopes, position))?);
+        }
+        Some(items)
+    }
+
+    fn repeat(&mut self, outer: &[Row], length: Length, body: &[Step]) -> Option<Statement> {
         let mut rows: Vec<Row> = Vec::new();
         for (group, row) in outer.iter().enumerate() {
             let first = rows.len();
@@ -225,13 +228,16 @@ impl Writer {
                     cursor: cursor.clone(),
                     group,
                     turn: rows.len() - first,
-                })
+                });
             })?;
         }
         let times = self.length(length, "", outer.iter().map(|row| row.cursor.lines.len()))?;
-        if let (Length::Stated { of, .. }, true) = (length, body.len() > 1) {
+        if body.len() > 1
+            && let Length::Stated { of, .. } = length
+        {
             self.scope[of].counts_tests = true;
         }
+
         let outer_scope = self.scope.len();
         self.depth += 1;
         let special = match *body {
@@ -249,261 +255,36 @@ impl Writer {
             ] => self.edges(outer, &rows, &times, fields),
             _ => None,
         };
-        let lines = match special {
-            Some(line) => vec![line],
-            None => {
-                let lines = self.steps(body, rows.clone())?;
-                let mut seen = BTreeSet::new();
-                let all_differ = rows
-                    .iter()
-                    .all(|row| seen.insert((row.group, row.cursor.lines.first())));
-                let distinct = all_differ
-                    && matches!(
-                        body,
-                        [Step::Row {
-                            fields: 2..,
-                            array: None
-                        }]
-                    )
-                    && rows.len() > 2 * outer.len();
-                let head = format!(
-                    "repeat {times}{} {{",
-                    if distinct && self.trust == Trust::Guess {
-                        " distinct"
-                    } else {
-                        ""
-                    }
-                );
-                match &lines[..] {
-                    [line] => vec![format!("{head} {line} }}")],
-                    _ => [
-                        vec![head],
-                        lines.iter().map(|line| format!("  {line}")).collect(),
-                        vec!["}".to_owned()],
-                    ]
-                    .concat(),
-                }
-            }
+        let statement = match special {
+            Some(statement) => statement,
+            None => Statement::Repeat(Repeat {
+                times,
+                distinct: self.trust == Trust::Guess && are_distinct(&rows, body, outer.len()),
+                body: self.block(body, rows)?,
+                span: Span::default(),
+            }),
         };
         self.depth -= 1;
         self.scope.truncate(outer_scope);
-        Some(lines)
+        Some(statement)
     }
+}
 
-    fn fields(&mut self, rows: &[Row], places: std::ops::Range<usize>) -> Option<Vec<String>> {
-        let scopes = scopes(rows, places.end);
-        places
-            .map(|span| self.single(&column(rows, &scopes, span)))
-            .collect()
+/// Whether the turns are lines of several values, never the same twice, and enough to tell.
+fn are_distinct(rows: &[Row], body: &[Step], groups: usize) -> bool {
+    if !matches!(
+        body,
+        [Step::Row {
+            fields: 2..,
+            array: None
+        }]
+    ) || rows.len() <= 2 * groups
+    {
+        return false;
     }
-
-    fn single(&mut self, seen: &[Seen]) -> Option<String> {
-        self.fields += 1;
-        let (field, floor) = (self.fields, self.counts.get(&self.fields).copied());
-        let words: BTreeSet<&[u8]> = seen.iter().map(|seen| seen.token).collect();
-        let width = self.stated_length(seen);
-        // A string of digits is told from a number by having the length that was announced.
-        let numbers = Numbers::of(seen).filter(|numbers| width.is_none() || numbers.most < 1000);
-        let (item, name) = if let Some(numbers) = numbers {
-            let name = self.name(if floor.is_some() {
-                "nmqtk"
-            } else if self.depth == 0 {
-                "kxyz"
-            } else {
-                "xyzwv"
-            });
-            (
-                format!("{name}: {}", self.range(&name, &numbers, floor, true)),
-                (numbers.decimals == 0).then_some(name),
-            )
-        } else if words.len() <= MAX_WORDS && seen.len() >= 5 * words.len() {
-            (
-                words
-                    .into_iter()
-                    .map(field::quoted)
-                    .collect::<Vec<_>>()
-                    .join(" or "),
-                None,
-            )
-        } else {
-            let name = self.name("st");
-            let width = self.length(
-                width.unwrap_or(Length::Unstated),
-                &name,
-                seen.iter().map(|seen| seen.token.len()),
-            )?;
-            let letters = field::letters(
-                &seen
-                    .iter()
-                    .map(|seen| seen.token.to_vec())
-                    .collect::<Vec<_>>(),
-                false,
-            )?;
-            // A string of digits is in scope as a number, not as its length.
-            let has_length = seen
-                .iter()
-                .all(|seen| crate::text::integer(seen.token).is_none());
-            (
-                format!("{name}[{width}]: {letters}"),
-                has_length.then(|| format!("len({name})")),
-            )
-        };
-        self.scope.push(Known {
-            field,
-            name,
-            depth: self.depth,
-            counts_tests: false,
-        });
-        Some(item)
-    }
-
-    /// The earlier value that gives the length of every token, if one does.
-    fn stated_length(&self, seen: &[Seen]) -> Option<Length> {
-        let named = (0..self.scope.len()).filter(|&of| self.scope[of].name.is_some());
-        let lengths = [(1, 0), (2, 0), (1, -1)]
-            .into_iter()
-            .flat_map(|(times, plus)| {
-                named
-                    .clone()
-                    .rev()
-                    .map(move |of| Length::Stated { of, times, plus })
-            });
-        lengths.into_iter().find(|length| {
-            seen.iter()
-                .all(|seen| length.given(&seen.scope, 0) == Some(seen.token.len()))
-        })
-    }
-
-    fn array(&mut self, rows: &[Row], fields: usize, length: Length) -> Option<String> {
-        let mut seen = Vec::new();
-        for (group, (row, scope)) in rows.iter().zip(scopes(rows, fields)).enumerate() {
-            let tokens = if length.given(&scope, 1) == Some(0) {
-                &[]
-            } else {
-                &row.cursor.lines[0][fields..]
-            };
-            seen.extend(tokens.iter().enumerate().map(|(turn, &token)| Seen {
-                token,
-                group,
-                turn,
-                scope: Rc::clone(&scope),
-            }));
-        }
-        let name = self.name("abcd");
-        let len = self.length(
-            length,
-            &name,
-            seen.chunk_by(|a, b| a.group == b.group)
-                .map(<[_]>::len)
-                .collect::<Vec<_>>()
-                .into_iter(),
-        )?;
-        let numbers = Numbers::of(&seen)?;
-        let described = match numbers
-            .permutation_base()
-            .filter(|_| !numbers.rules().contains("sorted"))
-        {
-            Some(0) => "permutation from 0".to_owned(),
-            Some(_) => "permutation".to_owned(),
-            None => self.range(&name, &numbers, None, false),
-        };
-        Some(format!("{name}[{len}]: {described}"))
-    }
-
-    fn grid(&mut self, rows: &[Row], times: &str) -> Option<String> {
-        let seen = column(rows, &scopes(rows, 1), 0);
-        let width = self
-            .stated_length(&seen)
-            .filter(|_| Numbers::of(&seen).is_none_or(|numbers| numbers.most >= 1000))?;
-        let wholes: Vec<Vec<u8>> = seen
-            .chunk_by(|a, b| a.group == b.group)
-            .map(|grid| grid.iter().flat_map(|row| row.token).copied().collect())
-            .collect();
-        let letters = field::letters(&wholes, true)?;
-        Some(format!(
-            "{}[{times}][{}]: {letters}",
-            self.name("g"),
-            self.length(width, "", [].into_iter())?
-        ))
-    }
-
-    /// A tree or graph, if the first two fields name vertices and keep a rule that only edges would.
-    fn edges(&mut self, outer: &[Row], rows: &[Row], times: &str, fields: usize) -> Option<String> {
-        let scopes = scopes(rows, fields);
-        let columns = [column(rows, &scopes, 0), column(rows, &scopes, 1)];
-        let [from, to] = [Numbers::of(&columns[0])?, Numbers::of(&columns[1])?];
-        let base = Some(from.least.min(to.least))
-            .filter(|base| matches!(base, 0 | 1) && from.decimals + to.decimals == 0)?;
-        let reaches = |of: usize| {
-            from.gap(|seen| seen.scope[of])
-                .most
-                .max(to.gap(|seen| seen.scope[of]).most)
-                == base - 1
-        };
-        let of = (0..self.scope.len()).find(|&of| self.scope[of].name.is_some() && reaches(of))?;
-        let mut graphs: Vec<(usize, Vec<edges::Edge>)> = Vec::new();
-        for row in outer {
-            graphs.push((
-                usize::try_from(row.cursor.values[of])
-                    .ok()
-                    .filter(|&vertices| vertices <= 10_000_000)?,
-                Vec::new(),
-            ));
-        }
-        for (at, row) in rows.iter().enumerate() {
-            graphs[row.group]
-                .1
-                .push([&from, &to].map(|end| (end.values[at] - base) as usize));
-        }
-        let all = |holds: &dyn Fn(usize, &[edges::Edge]) -> bool| {
-            graphs
-                .iter()
-                .all(|(vertices, edges)| holds(*vertices, edges))
-        };
-        let connected = all(&|vertices, edges| edges::joins(vertices, edges) + 1 >= vertices);
-        let forest = all(&|vertices, edges| edges::joins(vertices, edges) == edges.len());
-        let ordered = all(&|_, edges| edges.iter().all(|[from, to]| from <= to));
-        let simple = [false, true]
-            .into_iter()
-            .find(|&directed| all(&|_, edges| edges::is_simple(edges, directed)));
-        let dag = !ordered
-            && !forest
-            && all(&|vertices, edges| !edges::has_directed_cycle(vertices, edges));
-        let vertices = self.scope[of].name.clone()?;
-        let (head, words) = if connected && forest && times == plus(&vertices, -1) {
-            let directed = all(&|_, edges| edges::has_one_parent_each(edges));
-            let rooted = directed && all(&|_, edges| edges.iter().all(|&[_, child]| child != 0));
-            (
-                format!("tree({vertices})"),
-                vec![(rooted, "rooted"), (directed && !rooted, "directed")],
-            )
-        } else if connected || simple.is_some() || dag {
-            let words = [
-                (simple.is_some(), "simple"),
-                (connected, "connected"),
-                (dag || simple == Some(true), "directed"),
-                (dag || forest, "acyclic"),
-            ];
-            (format!("graph({vertices}, {times})"), words.to_vec())
-        } else {
-            return None;
-        };
-        self.mark_count(of, 2);
-        let words = words
-            .into_iter()
-            .chain([(ordered, "ordered"), (base == 0, "from 0")])
-            .filter(|&(holds, _)| holds);
-        let head = words.fold(head, |head, (_, word)| format!("{head} {word}"));
-        self.scope.extend([(); 2].map(|()| Known {
-            field: usize::MAX,
-            name: None,
-            depth: self.depth,
-            counts_tests: false,
-        }));
-        Some(
-            [vec![head], self.fields(rows, 2..fields)?]
-                .concat()
-                .join(", "),
-        )
-    }
+    let lines: BTreeSet<_> = rows
+        .iter()
+        .map(|row| (row.group, row.cursor.lines.first()))
+        .collect();
+    lines.len() == rows.len()
 }

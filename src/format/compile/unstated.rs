@@ -1,6 +1,6 @@
 //! Checks that each length which the input does not state can be counted when the input is read.
 
-use crate::format::syntax::{Node, Slot, Unit};
+use crate::format::schema::{Node, Slot, Unit};
 
 /// The first such length among `nodes` that cannot. `ends_input` says that nothing follows them.
 pub fn uncountable(nodes: &[Node], ends_input: bool) -> Option<Slot> {

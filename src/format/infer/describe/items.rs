@@ -1,0 +1,133 @@
+//! Numbers, words, strings, arrays and grids.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::{Describer, Row, column, scopes};
+use crate::format::infer::field::{self, Numbers, Seen};
+use crate::format::infer::layout::Length;
+use crate::format::syntax::{self, Domain, Expr, Field, Item, Order, Rules, Span, Statement};
+use crate::text;
+
+/// More different words than this are strings.
+const MAX_WORDS: usize = 6;
+/// So are words that were seen less often than this, on average.
+const WORD_EVIDENCE: usize = 5;
+/// Digits whose length was announced are a string, unless they are so few that it may be chance.
+const LEAST_DIGIT_STRING: i64 = 1000;
+
+fn item(name: String, lengths: Vec<syntax::Length>, domain: Domain) -> Item {
+    Item::Field(Field {
+        name,
+        lengths,
+        domain,
+        span: Span::default(),
+    })
+}
+
+impl Describer {
+    /// Describes one value on a line, and brings it into scope.
+    pub(super) fn single(&mut self, seen: &[Seen]) -> Option<Item> {
+        let width = self.stated_length(seen);
+        if let Some(numbers) = Numbers::of(seen)
+            && (width.is_none() || numbers.most < LEAST_DIGIT_STRING)
+        {
+            return Some(self.number(&numbers));
+        }
+        let words: BTreeSet<&[u8]> = seen.iter().map(|seen| seen.token).collect();
+        if words.len() <= MAX_WORDS && seen.len() >= WORD_EVIDENCE * words.len() {
+            self.declare(None);
+            return Some(Item::Words(
+                words.into_iter().map(field::word).collect::<Option<_>>()?,
+            ));
+        }
+        self.string(seen, width.unwrap_or(Length::Unstated))
+    }
+
+    fn number(&mut self, numbers: &Numbers) -> Item {
+        let floor = self.counts.get(&self.fields).copied();
+        let name = self.new_name(match floor {
+            Some(_) => "nmqtk",
+            None if self.depth == 0 => "kxyz",
+            None => "xyzwv",
+        });
+        let domain = self.range(&name, numbers, floor, true);
+        self.declare((numbers.decimals == 0).then(|| Expr::Name(name.clone())));
+        item(name, Vec::new(), domain)
+    }
+
+    fn string(&mut self, seen: &[Seen], width: Length) -> Option<Item> {
+        let name = self.new_name("st");
+        let width = self.length(width, &name, seen.iter().map(|seen| seen.token.len()))?;
+        let strings: Vec<Vec<u8>> = seen.iter().map(|seen| seen.token.to_vec()).collect();
+        let domain = field::letters(&strings, false)?;
+        // A string of digits is in scope as a number, not as its length.
+        let has_length = seen.iter().all(|seen| text::integer(seen.token).is_none());
+        self.declare(has_length.then(|| Expr::Len(name.clone())));
+        Some(item(name, vec![width], domain))
+    }
+
+    /// The latest earlier value that gives the length of every token, if one does.
+    fn stated_length(&self, seen: &[Seen]) -> Option<Length> {
+        for (times, plus) in [(1, 0), (2, 0), (1, -1)] {
+            for (of, known) in self.scope.iter().enumerate().rev() {
+                let length = Length::Stated { of, times, plus };
+                let fits = |seen: &Seen| length.given(&seen.scope, 0) == Some(seen.token.len());
+                if known.expr.is_some() && seen.iter().all(fits) {
+                    return Some(length);
+                }
+            }
+        }
+        None
+    }
+
+    /// The array that follows so many single `fields` on each row's next line.
+    pub(super) fn array(&mut self, rows: &[Row], fields: usize, length: Length) -> Option<Item> {
+        let mut seen = Vec::new();
+        for (group, (row, scope)) in rows.iter().zip(scopes(rows, fields)).enumerate() {
+            if length.given(&scope, 1) == Some(0) {
+                continue;
+            }
+            for (turn, &token) in row.cursor.lines[0][fields..].iter().enumerate() {
+                seen.push(Seen {
+                    token,
+                    group,
+                    turn,
+                    scope: Rc::clone(&scope),
+                });
+            }
+        }
+        let name = self.new_name("abcd");
+        let length = self.length(length, &name, field::groups(&seen).map(<[_]>::len))?;
+        let numbers = Numbers::of(&seen)?;
+        let domain =
+            if numbers.are_permutations() && numbers.rules().order != Some(Order::Ascending) {
+                Domain::Permutation {
+                    from_zero: numbers.least == 0,
+                    rules: Rules::default(),
+                }
+            } else {
+                self.range(&name, &numbers, None, false)
+            };
+        Some(item(name, vec![length], domain))
+    }
+
+    /// A grid, if each turn is one string of a stated length.
+    pub(super) fn grid(&mut self, rows: &[Row], times: &syntax::Length) -> Option<Statement> {
+        let seen = column(rows, &scopes(rows, 1), 0);
+        let width = self.stated_length(&seen)?;
+        if Numbers::of(&seen).is_some_and(|numbers| numbers.most < LEAST_DIGIT_STRING) {
+            return None;
+        }
+        let cells = |grid: &[Seen]| grid.iter().flat_map(|row| row.token).copied().collect();
+        let grids: Vec<Vec<u8>> = field::groups(&seen).map(cells).collect();
+        let domain = field::letters(&grids, true)?;
+        let name = self.new_name("g");
+        let width = self.length(width, &name, std::iter::empty())?;
+        Some(Statement::Line(vec![item(
+            name,
+            vec![times.clone(), width],
+            domain,
+        )]))
+    }
+}
