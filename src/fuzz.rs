@@ -1,13 +1,14 @@
 //! What must hold for any bytes given to each parser. `cargo fuzz` searches for exceptions, and a seeded test
 //! tries mangled copies of the lines in `fuzz/seeds`.
 
+use crate::exec::Call;
 use crate::failure::Failure;
 use crate::format::infer::{Trust, infer};
 use crate::format::{Format, properties};
 use crate::judge::{Comparison, Mode};
-use crate::model::{Case, CaseId, Start};
-use crate::problem::builtin::PROBLEMS;
-use crate::report::summary::{Entry, Summary};
+use crate::model::CaseId;
+use crate::problem::builtin::{PROBLEMS, USUAL_SOLVER};
+use crate::report::{Entry, Results};
 use crate::{report, text, toolchain};
 
 /// The texts between `@` signs, with `~` for a line end, so that a seed fits on one line.
@@ -46,25 +47,19 @@ pub fn inference(data: &[u8]) {
 
 /// On whatever a built-in problem calls valid, its reference and its fast solver agree.
 pub fn problem_input(data: &[u8]) {
-    let case = Case::from(text::clean_input(&parts(data)[0]));
-    for problem in PROBLEMS
-        .into_iter()
-        .filter(|problem| problem.objection(&case.input).is_none())
-    {
-        let solvers = [
-            problem.reference(),
-            problem.solver("fast").expect("every problem has one"),
-        ];
-        let answers = solvers.map(|solver| {
-            solver
-                .answer(&case, &problem.limits(), Start::Plain)
-                .ok()
-                .map(|it| it.output)
-        });
-        assert!(
-            answers[0].as_ref().is_some_and(|answer| !answer.is_empty())
-                && answers[0] == answers[1]
-        );
+    let input = text::clean_input(&parts(data)[0]);
+    for problem in PROBLEMS {
+        if problem.validate(&input).is_err() {
+            continue;
+        }
+        let call = Call {
+            stdin: &input,
+            ..Call::new(problem.limits())
+        };
+        let solver = problem.solver(USUAL_SOLVER).expect("every problem has one");
+        let [expected, actual] = [problem.reference(), solver]
+            .map(|program| program.run(call).expect("the input is valid").output);
+        assert!(!expected.is_empty() && expected == actual);
     }
 }
 
@@ -74,14 +69,16 @@ pub fn failure_file(data: &[u8]) {
         return;
     };
     let saved = serde_json::to_vec(&failure).expect("it holds only plain data");
-    assert!(
-        Failure::parse(&saved)
-            .is_ok_and(|again| again.input == failure.input && again.actual == failure.actual)
-    );
-    let failures = vec![Entry::new(failure, Some("saved.json".into()), false)];
-    let page = report::page(&Summary {
+    let again = Failure::parse(&saved).expect("what is saved opens");
+    assert!(again.input == failure.input && again.actual == failure.actual);
+    let failures = vec![Entry {
+        failure,
+        path: Some("saved.json".into()),
+        retried: false,
+    }];
+    let page = report::html_page(&Results {
         failures,
-        ..Summary::default()
+        ..Results::default()
     });
     assert!(page.is_ok_and(|page| !page.contains("<script") && !page.contains('\x1b')));
 }
@@ -158,7 +155,9 @@ mod tests {
                 .trim_ascii_end()
                 .split(|&byte| byte == b'\n')
                 .collect();
-            seeds.iter().for_each(|seed| target(seed));
+            for seed in &seeds {
+                target(seed);
+            }
             for index in 0..1000 {
                 let mut dice = Dice::new(2, index);
                 let (mut data, other) = (dice.pick(&seeds).to_vec(), dice.pick(&seeds));

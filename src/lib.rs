@@ -1,6 +1,6 @@
 //! A differential stress tester (对拍). The interface is the command line; see the README.
 //!
-//! Data moves one way: `options` → `plan` → `search` (generate, run, `judge`) → `shrink` → `failure` → `report`.
+//! The modules are layers, each using only those below it. `docs/architecture.md` lists them.
 
 mod cli;
 mod engine;
@@ -29,5 +29,5 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let args: Vec<OsString> = args.into_iter().collect();
     exec::run_helper(&args)
         .or_else(|| toolchain::run_helper(&args))
-        .unwrap_or_else(|| cli::commands::run(&args).exit_code().into())
+        .unwrap_or_else(|| cli::run(&args).exit_code().into())
 }

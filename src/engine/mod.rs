@@ -1,6 +1,37 @@
-//! Finds failures and shrinks them.
+//! Finds failures and shrinks them. It prints and saves nothing: it tells a [`Listener`].
+//!
+//! A [`Session`] goes through a list of phases. Each hands [`Candidate`]s to the one [`Evaluator`],
+//! and a failure that it confirms goes to the shrinker, which uses that evaluator too.
 
-pub mod progress;
-pub mod sampling;
-pub mod search;
-pub mod shrink;
+mod budget;
+mod candidate;
+mod confirm;
+mod counterexample;
+mod crosscheck;
+mod distinct;
+mod evaluator;
+mod event;
+mod objective;
+mod phases;
+mod sampling;
+mod sanity;
+mod search;
+mod session;
+mod shrink;
+mod stats;
+#[cfg(test)]
+pub mod testing;
+
+pub use self::budget::{Budget, Deadline};
+pub use self::candidate::{Candidate, Origin};
+pub use self::confirm::Recheck;
+pub use self::counterexample::{
+    Counterexample, Explanation, Original, PastFailure, ShrinkState, Test,
+};
+pub use self::crosscheck::Crosscheck;
+pub use self::evaluator::{Evaluator, Finding};
+pub use self::event::{Event, Listener};
+pub use self::sampling::sample;
+pub use self::session::{Conclusion, RunConfig, Session};
+pub use self::shrink::{Checkpoint, Exploration, Rank, size_of_input};
+pub use self::stats::Stats;

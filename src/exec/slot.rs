@@ -1,120 +1,81 @@
-//! A place where a program runs one case at a time: a private folder, three streams, and the watch on its limits.
+//! A place where a program runs one call at a time: a private folder, three streams, and the watch
+//! on its limits.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::os::{self, Launcher};
-use super::{Call, Launch, Usage};
-use crate::exec::Scratch;
-use crate::model::{Limits, Outcome, Result, Start, Termination, interrupt};
+use super::os::{self, Launcher, Usage};
+use super::process::ExecMode;
+use super::streams::{Streams, Written, read_written};
+use super::{Call, Launch, Scratch};
+use crate::model::{Limits, Outcome, Result, Termination, interrupt};
 
-/// How often a running process is looked at. Limits are watched rather than left to the kernel, whose address
-/// space limit breaks Java, Go and ASan, and whose CPU limit counts whole seconds.
-pub const TICK: Duration = Duration::from_millis(10);
-/// How much is kept from each end of stderr, and of an output that is over its limit.
-const KEPT: u64 = 16 << 10;
+/// A program that has used the CPU within this time is not asleep, only kept waiting by a busy machine.
+const RECENTLY: Duration = Duration::from_millis(500);
+/// Such a program gets this many wall limits, so that its CPU limit can decide.
+const WALL_LIMITS_WHEN_BUSY: u32 = 4;
 
-/// The far ends of a process's standard input and output.
-pub struct Pipes {
-    pub input: File,
-    pub output: File,
-}
-
-pub struct Talk<'a> {
-    pub connect: &'a dyn Fn(Pipes),
-    pub ended: &'a dyn Fn(Termination),
-    pub dismissed: &'a AtomicBool,
-}
-
-/// Files rather than pipes: they cannot deadlock, and a program may `mmap` or `fstat` them as on a judge.
-pub struct Streams {
-    pub stdin: File,
-    pub stdout: File,
-    pub stderr: File,
-}
-
-pub struct Slot {
-    start: Start,
-    /// The core that its server keeps to.
+pub struct WorkerSlot {
+    /// The core of the worker that opened it.
     core: Option<usize>,
     // Dropped first: the processes end before their folder goes.
     launcher: Launcher,
     streams: Streams,
-    /// The start of a stderr that has grown too long to keep whole.
-    stderr_head: Vec<u8>,
     folder: TempDir,
 }
 
-impl Slot {
+impl WorkerSlot {
     pub fn open(
         launch: &Launch,
         args: &[OsString],
-        start: Start,
+        mode: ExecMode,
         scratch: &Scratch,
     ) -> io::Result<Self> {
-        let streams = Streams {
-            stdin: os::stream()?,
-            stdout: os::stream()?,
-            stderr: os::stream()?,
-        };
+        let streams = Streams::new()?;
         let folder = scratch.folder()?;
-        let launcher = Launcher::open(launch, args, start, folder.path(), &streams)?;
+        let launcher = Launcher::open(launch, args, mode, folder.path(), &streams)?;
         Ok(Self {
-            start,
             core: os::current_core(),
             launcher,
             streams,
-            stderr_head: Vec::new(),
             folder,
         })
     }
 
-    pub fn suits(&self, start: Start) -> bool {
-        self.start == start && (start == Start::Plain || self.core == os::current_core())
+    pub fn is_on_this_core(&self) -> bool {
+        self.core == os::current_core()
     }
 
-    pub fn run(&mut self, call: &Call, talk: Option<Talk>) -> Result<Outcome> {
-        self.lay_out(call)?;
-        let pipes = self.launcher.start(call.args, call.seed, talk.is_some())?;
-        if let Some((talk, pipes)) = talk.as_ref().zip(pipes) {
-            (talk.connect)(pipes);
+    pub fn run(&mut self, call: &Call) -> Result<Outcome> {
+        self.streams.reset(call.stdin)?;
+        self.lay_out_files(call)?;
+        let pipes = self
+            .launcher
+            .start(call.args, call.seed, call.dialogue.is_some())?;
+        if let (Some(dialogue), Some(pipes)) = (call.dialogue, pipes) {
+            (dialogue.on_start)(pipes);
         }
-        let (mut termination, usage) =
-            self.watch(&call.limits, talk.as_ref().map(|talk| talk.dismissed))?;
-        talk.inspect(|talk| (talk.ended)(termination));
+        let (mut termination, usage) = self.watch(call)?;
+        if let Some(dialogue) = call.dialogue {
+            (dialogue.on_end)(termination);
+        }
         self.launcher.clean_up();
 
+        let output = read_written(&mut self.streams.stdout, call.limits.output)?;
         let mut files = Vec::new();
-        let mut largest = 0;
-        let mut read_output = |file: &mut File| {
-            let len = file.metadata()?.len();
-            largest = largest.max(len);
-            read_at(file, 0, if len > call.limits.output { KEPT } else { len })
-        };
-        let output = read_output(&mut self.streams.stdout)?;
-        let mut collect = |name, path: &Path| {
-            let given = call
-                .files
-                .iter()
-                .find(|(given, _)| *given == name)
-                .map(|(_, content)| *content);
-            let unchanged = |content| fs::read(path).is_ok_and(|now| now == content);
-            if !given.is_some_and(unchanged) {
-                files.push((name, read_output(&mut File::open(path)?)?));
-            }
-            Ok(())
-        };
         if !self.launcher.left_no_files() {
-            empty_folder(self.folder.path(), "", &mut collect)?;
+            take_files(self.folder.path(), "", call, &mut files)?;
+            files.sort_by(|(a, _), (b, _)| a.cmp(b));
         }
-        files.sort();
-        if largest > call.limits.output
+        let wrote_too_much =
+            output.is_over_limit || files.iter().any(|(_, file)| file.is_over_limit);
+        if wrote_too_much
             && matches!(
                 termination,
                 Termination::Exited(_) | Termination::Signalled(_)
@@ -124,32 +85,19 @@ impl Slot {
         }
         Ok(Outcome {
             termination,
-            output,
-            stderr: self.take_stderr()?,
-            files,
+            output: output.bytes,
+            stderr: self.streams.take_stderr()?,
+            files: files
+                .into_iter()
+                .map(|(name, file)| (name, file.bytes))
+                .collect(),
             time: usage.time,
             memory: usage.memory,
             oracle: "",
         })
     }
 
-    fn lay_out(&mut self, call: &Call) -> io::Result<()> {
-        let Streams {
-            stdin,
-            stdout,
-            stderr,
-        } = &mut self.streams;
-        clear(stdout)?;
-        // Written over, because emptying it first would free its pages only to ask for them again.
-        if stdin.seek(SeekFrom::End(0))? > 0 || !call.stdin.is_empty() {
-            stdin.rewind()?;
-            stdin.write_all(call.stdin)?;
-            stdin.set_len(call.stdin.len() as u64)?;
-            stdin.rewind()?;
-        }
-        if stderr.seek(SeekFrom::End(0))? > 0 {
-            clear(stderr)?;
-        }
+    fn lay_out_files(&self, call: &Call) -> io::Result<()> {
         for (name, content) in call.files {
             if let Some((folder, _)) = name.rsplit_once('/') {
                 fs::create_dir_all(self.folder.path().join(folder))?;
@@ -161,20 +109,13 @@ impl Slot {
         Ok(())
     }
 
-    fn watch(
-        &mut self,
-        limits: &Limits,
-        dismissed: Option<&AtomicBool>,
-    ) -> Result<(Termination, Usage)> {
+    /// Limits are watched rather than left to the kernel, whose address space limit breaks Java, Go
+    /// and ASan, and whose CPU limit counts whole seconds.
+    fn watch(&mut self, call: &Call) -> Result<(Termination, Usage)> {
         let started = Instant::now();
-        let over = |usage: Usage| match usage {
-            _ if usage.memory > limits.memory => Some(Termination::OverMemory),
-            _ if usage.time > limits.time => Some(Termination::OverTime),
-            _ => None,
-        };
+        let mut last_busy = started;
         let mut peak = Usage::default();
         let mut stopped = None;
-        let mut last_busy = started;
         loop {
             if let Some((termination, usage)) = self.launcher.wait()? {
                 // A signal meant for duipai may have reached the program too, and that is no crash of its own.
@@ -182,7 +123,8 @@ impl Slot {
                     interrupt::check()?;
                 }
                 peak = peak.max(usage);
-                return Ok((stopped.or(over(peak)).unwrap_or(termination), peak));
+                let overrun = stopped.or(overrun(peak, &call.limits));
+                return Ok((overrun.unwrap_or(termination), peak));
             }
             interrupt::check()?;
             let usage = self.launcher.usage();
@@ -190,97 +132,89 @@ impl Slot {
                 last_busy = Instant::now();
             }
             peak = peak.max(usage);
-            // A program that is only kept waiting by a busy machine is left to its CPU limit.
-            let patience = if last_busy.elapsed() < 50 * TICK {
-                4
-            } else {
-                1
-            };
-            self.trim_stderr()?;
-            stopped = match stopped.or(over(peak)) {
-                None if self.largest_output()? > limits.output => Some(Termination::OverOutput),
-                None if dismissed.is_some_and(|flag| flag.load(Ordering::Relaxed)) => {
-                    Some(Termination::Dismissed)
-                }
-                None if started.elapsed() > limits.wall() * patience => Some(Termination::Stalled),
-                known => known,
-            };
+            self.streams.trim_stderr()?;
+            if stopped.is_none() {
+                let wall_limits = if last_busy.elapsed() < RECENTLY {
+                    WALL_LIMITS_WHEN_BUSY
+                } else {
+                    1
+                };
+                let has_stalled = started.elapsed() > call.limits.wall() * wall_limits;
+                stopped = self.reason_to_stop(call, peak, has_stalled)?;
+            }
             if stopped.is_some() {
                 self.launcher.kill();
             }
         }
     }
 
+    fn reason_to_stop(
+        &self,
+        call: &Call,
+        peak: Usage,
+        has_stalled: bool,
+    ) -> io::Result<Option<Termination>> {
+        let is_dismissed = call
+            .dialogue
+            .is_some_and(|dialogue| dialogue.dismissed.load(Ordering::Relaxed));
+        Ok(match overrun(peak, &call.limits) {
+            None if self.largest_output()? > call.limits.output => Some(Termination::OverOutput),
+            None if is_dismissed => Some(Termination::Dismissed),
+            None if has_stalled => Some(Termination::Stalled),
+            overrun => overrun,
+        })
+    }
+
     fn largest_output(&self) -> io::Result<u64> {
-        let files = fs::read_dir(self.folder.path())?
-            .flatten()
-            .filter_map(|entry| fs::metadata(entry.path()).ok());
-        Ok(files
-            .map(|about| about.len())
-            .fold(self.streams.stdout.metadata()?.len(), u64::max))
-    }
-
-    /// Any amount of stderr is allowed, so it is thrown away as it comes.
-    fn trim_stderr(&mut self) -> io::Result<()> {
-        if self.streams.stderr.metadata()?.len() > 256 * KEPT {
-            if self.stderr_head.is_empty() {
-                self.stderr_head = read_at(&mut self.streams.stderr, 0, KEPT)?;
+        let mut largest = self.streams.stdout.metadata()?.len();
+        for entry in fs::read_dir(self.folder.path())?.flatten() {
+            // The program may have removed it since it was listed.
+            if let Ok(about) = fs::metadata(entry.path()) {
+                largest = largest.max(about.len());
             }
-            clear(&mut self.streams.stderr)?;
         }
-        Ok(())
-    }
-
-    fn take_stderr(&mut self) -> io::Result<Vec<u8>> {
-        let stderr = &mut self.streams.stderr;
-        let len = stderr.metadata()?.len();
-        let mut kept = std::mem::take(&mut self.stderr_head);
-        if kept.is_empty() {
-            if len <= 2 * KEPT {
-                return read_at(stderr, 0, len);
-            }
-            kept = read_at(stderr, 0, KEPT)?;
-        }
-        kept.extend(b"\n[...]\n");
-        kept.extend(read_at(stderr, len.saturating_sub(KEPT), len.min(KEPT))?);
-        Ok(kept)
+        Ok(largest)
     }
 }
 
-/// The process shares the position in each stream, so moving it here moves it there.
-fn clear(stream: &mut File) -> io::Result<()> {
-    stream.set_len(0)?;
-    stream.rewind()
-}
-
-fn read_at(file: &mut File, offset: u64, len: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; len as usize];
-    if len > 0 {
-        file.seek(SeekFrom::Start(offset))?;
-        file.read_exact(&mut bytes)?;
+fn overrun(usage: Usage, limits: &Limits) -> Option<Termination> {
+    if usage.memory > limits.memory {
+        Some(Termination::OverMemory)
+    } else if usage.time > limits.time {
+        Some(Termination::OverTime)
+    } else {
+        None
     }
-    Ok(bytes)
 }
 
-/// Removes everything, so that no case sees another's files, and shows each regular file to `visit` first.
-fn empty_folder(
+/// Empties `folder`, so that no call sees another's files, and keeps those that the program wrote.
+fn take_files(
     folder: &Path,
     prefix: &str,
-    visit: &mut dyn FnMut(String, &Path) -> io::Result<()>,
+    call: &Call,
+    files: &mut Vec<(String, Written)>,
 ) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let (path, kind) = (entry.path(), entry.file_type()?);
         let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
         if kind.is_dir() {
-            empty_folder(&path, &format!("{name}/"), visit)?;
+            take_files(&path, &format!("{name}/"), call, files)?;
             fs::remove_dir(&path)?;
-        } else {
-            if kind.is_file() {
-                visit(name, &path)?;
-            }
-            fs::remove_file(&path)?;
+            continue;
         }
+        if kind.is_file() && !is_as_given(&name, &path, call) {
+            files.push((
+                name,
+                read_written(&mut File::open(&path)?, call.limits.output)?,
+            ));
+        }
+        fs::remove_file(&path)?;
     }
     Ok(())
+}
+
+fn is_as_given(name: &str, path: &Path, call: &Call) -> bool {
+    let given = call.files.iter().find(|(given, _)| *given == name);
+    given.is_some_and(|(_, content)| fs::read(path).is_ok_and(|now| now == *content))
 }

@@ -41,33 +41,33 @@ impl Workers {
         is_last: impl Fn(&R) -> bool + Sync,
     ) -> Vec<R> {
         let mut items = items.fuse().enumerate().peekable();
-        let jobs = if items.peek().is_some() {
-            self.jobs()
-        } else {
-            1
-        };
+        if items.peek().is_none() {
+            return Vec::new();
+        }
         let items = Mutex::new(items);
         let stop = AtomicBool::new(false);
         let take = || {
-            items
-                .lock()
-                .ok()
-                .filter(|_| !stop.load(Ordering::Relaxed))?
-                .next()
+            // Poisoned if the iterator panicked, which the pool passes on to the caller.
+            let mut items = items.lock().ok()?;
+            if stop.load(Ordering::Relaxed) {
+                None
+            } else {
+                items.next()
+            }
         };
         let drain = || {
             let mut done = Vec::new();
-            while let Some((place, item)) = take() {
+            while let Some((position, item)) = take() {
                 let result = work(item);
                 if is_last(&result) {
                     stop.store(true, Ordering::Relaxed);
                 }
-                done.push((place, result));
+                done.push((position, result));
             }
             done
         };
         let mut shares: Vec<Vec<(usize, R)>> =
-            std::iter::repeat_with(Vec::new).take(jobs).collect();
+            std::iter::repeat_with(Vec::new).take(self.jobs()).collect();
         match &mut shares[..] {
             [only] => *only = drain(),
             // Any worker may take any share, so none has to be waited for while its core is busy with something else.
@@ -79,16 +79,13 @@ impl Workers {
         }
         let mut ordered: Vec<Option<R>> = Vec::new();
         ordered.resize_with(shares.iter().map(Vec::len).sum(), || None);
-        for (place, result) in shares.into_iter().flatten() {
-            ordered[place] = Some(result);
+        for (position, result) in shares.into_iter().flatten() {
+            ordered[position] = Some(result);
         }
         let mut results: Vec<R> = ordered.into_iter().flatten().collect();
-        results.truncate(
-            results
-                .iter()
-                .position(is_last)
-                .map_or(usize::MAX, |last| last + 1),
-        );
+        if let Some(last) = results.iter().position(is_last) {
+            results.truncate(last + 1);
+        }
         results
     }
 

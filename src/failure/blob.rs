@@ -25,16 +25,21 @@ impl std::ops::Deref for Blob {
     }
 }
 
+impl From<&[u8]> for Blob {
+    fn from(bytes: &[u8]) -> Self {
+        Self(bytes.to_vec())
+    }
+}
+
 impl Serialize for Blob {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        std::str::from_utf8(self)
-            .map_or_else(
-                |_| Written::Encoded {
-                    base64: STANDARD.encode(&self.0),
-                },
-                Written::Text,
-            )
-            .serialize(serializer)
+        let written = match std::str::from_utf8(self) {
+            Ok(text) => Written::Text(text),
+            Err(_) => Written::Encoded {
+                base64: STANDARD.encode(&self.0),
+            },
+        };
+        written.serialize(serializer)
     }
 }
 

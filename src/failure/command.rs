@@ -1,19 +1,18 @@
 //! The command that replays a failure, safe to paste into a shell.
 
-use std::path::{Component, Path};
+use std::path::Path;
 
 use super::{Failure, Programs, Recorded};
 use crate::exec::{HOST, Host};
+use crate::files;
 use crate::toolchain::Language;
 
 impl Recorded {
-    /// Whether it reads as a source file below the current folder, which is all that a replay builds unasked.
+    /// Whether it reads as a source below the current folder, which is all that a replay builds unasked.
     fn is_plain_source(&self) -> bool {
         let path = Path::new(&self.path);
-        let stays_inside = path
-            .components()
-            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        stays_inside && Language::of(path).is_some() && (!self.path.contains(' ') || path.is_file())
+        let is_one_word = !self.path.contains(' ') || path.is_file();
+        files::stays_inside(path) && Language::of(path).is_some() && is_one_word
     }
 }
 
@@ -36,49 +35,40 @@ impl Failure {
             ("--checker", checker),
             ("--interactor", interactor),
         ] {
-            words.extend(
-                program
-                    .iter()
-                    .filter(|program| !program.is_plain_source())
-                    .flat_map(|program| [flag.to_owned(), program.path.clone()]),
-            );
+            if let Some(program) = program
+                && !program.is_plain_source()
+            {
+                words.extend([flag.to_owned(), program.path.clone()]);
+            }
         }
-        let flags = solution
-            .as_ref()
-            .filter(|solution| !solution.flags.is_empty());
-        words.extend(flags.map(|solution| {
-            format!(
-                "--flags={}",
-                solution
-                    .flags
-                    .iter()
-                    .map(|flag| quote(flag))
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            )
-        }));
-        words
-            .iter()
-            .map(|word| quote(word))
-            .collect::<Vec<_>>()
-            .join(" ")
+        if let Some(solution) = solution
+            && !solution.flags.is_empty()
+        {
+            words.push(format!("--flags={}", join(&solution.flags)));
+        }
+        join(&words)
     }
 }
 
-/// One word of a command that the user may paste into a shell.
+fn join(words: &[String]) -> String {
+    let quoted: Vec<String> = words.iter().map(|word| quote(word)).collect();
+    quoted.join(" ")
+}
+
 fn quote(word: &str) -> String {
+    let is_windows = HOST == Host::Windows;
     let is_plain = |letter: char| {
-        letter.is_alphanumeric()
-            || "-_./=+:".contains(letter)
-            || (HOST == Host::Windows && letter == '\\')
+        letter.is_alphanumeric() || "-_./=+:".contains(letter) || (is_windows && letter == '\\')
     };
-    match HOST {
-        _ if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else if is_windows {
         // Neither cmd nor PowerShell can be stopped from expanding these inside double quotes.
-        Host::Windows => format!(
+        format!(
             "\"{}\"",
             word.replace('"', "'").replace(['$', '`', '%'], "?")
-        ),
-        _ => format!("'{}'", word.replace('\'', r"'\''")),
+        )
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
     }
 }

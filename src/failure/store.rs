@@ -1,38 +1,45 @@
-//! The folder of failures. Files appear whole or not at all, and nothing that is already there is touched.
+//! The folder of failures. Files appear whole or not at all, and none is ever written over.
 
-use std::fs;
-use std::io::{self};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::Failure;
-use crate::files::{files_in, remove_half_written, write_new};
+use crate::files::{self, files_in, remove_half_written, write_new};
 use crate::model::{Error, Result};
+use crate::problem::Problem;
+use crate::text;
+
+/// A name takes this many digits of the digest, and more only if another file has it.
+const NAME_DIGITS: usize = 6;
+const MAX_LABEL: usize = 32;
 
 pub struct Store {
-    pub folder: PathBuf,
+    folder: PathBuf,
 }
 
-#[derive(Debug, Clone)]
 pub struct Saved {
     pub path: PathBuf,
-    /// The files that this save made, as opposed to found.
-    created: Vec<PathBuf>,
+    /// The files that go when it is withdrawn.
+    owned: Vec<PathBuf>,
 }
 
 impl Saved {
-    /// A file from an earlier run that holds an unshrunk failure, and may give way to the shrunk one.
-    pub fn superseding(path: &Path, failure: &Failure) -> Self {
-        let input = Some(path.with_extension("in"))
-            .filter(|input| fs::read(input).is_ok_and(|bytes| bytes == *failure.input));
+    /// The file in which an earlier run left `input` with its shrinking unfinished.
+    pub fn earlier(path: &Path, input: &[u8]) -> Self {
+        let mut owned = vec![path.to_owned()];
+        let beside = path.with_extension("in");
+        if holds(&beside, input) {
+            owned.push(beside);
+        }
         Self {
             path: path.to_owned(),
-            created: [path.to_owned()].into_iter().chain(input).collect(),
+            owned,
         }
     }
 
-    /// Removes what this save made, once a better file stands in its place.
+    /// Removes its files, once a better one stands in their place.
     pub fn withdraw(self) {
-        for path in self.created {
+        for path in self.owned {
             // At worst a larger reproduction stays beside the small one.
             let _ = fs::remove_file(path);
         }
@@ -40,81 +47,99 @@ impl Saved {
 }
 
 impl Store {
-    /// Saves the JSON under a name made from its content, with the input beside it as a `.in` file.
-    pub fn save(&self, failure: &Failure) -> Result<Saved> {
-        let write = || {
-            fs::create_dir_all(&self.folder)?;
-            let mut json = serde_json::to_vec_pretty(failure)?;
-            json.push(b'\n');
-            let identity = failure.identity();
-            for digits in 6..=identity.len() {
-                let name = format!(
-                    "{}-{}-{}.json",
-                    label(failure),
-                    failure.verdict,
-                    &identity[..digits]
-                )
-                .to_lowercase();
-                let path = self.folder.join(name);
-                let input = path.with_extension("in");
-                if input.exists() && fs::read(&input).ok().as_deref() != Some(&failure.input) {
-                    continue;
-                }
-                if write_new(&path, &json)? {
-                    let created = [path.clone()]
-                        .into_iter()
-                        .chain(write_new(&input, &failure.input)?.then_some(input))
-                        .collect();
-                    return Ok(Saved { path, created });
-                }
-                if Failure::load(&path).is_ok_and(|there| there.identity() == identity) {
-                    return Ok(Saved {
-                        path,
-                        created: Vec::new(),
-                    });
-                }
-            }
-            Err(io::ErrorKind::AlreadyExists.into())
-        };
-        write().map_err(Error::writing(&self.folder))
+    pub fn of(problem: &Problem) -> Self {
+        Self {
+            folder: problem.settings.failures_folder(),
+        }
     }
 
-    /// The failures directly in the folder. Files that are not failures are none of duipai's business.
+    /// Saves the JSON under a name made from its content, with the input beside it as a `.in` file.
+    pub fn save(&self, failure: &Failure) -> Result<Saved> {
+        self.write(failure).map_err(Error::writing(&self.folder))
+    }
+
+    fn write(&self, failure: &Failure) -> io::Result<Saved> {
+        fs::create_dir_all(&self.folder)?;
+        let mut json = serde_json::to_vec_pretty(failure)?;
+        json.push(b'\n');
+        let digest = digest(failure);
+        for digits in NAME_DIGITS..=digest.len() {
+            let name = format!(
+                "{}-{}-{}.json",
+                label(failure),
+                failure.verdict,
+                &digest[..digits]
+            );
+            let path = self.folder.join(name.to_lowercase());
+            let beside = path.with_extension("in");
+            if beside.exists() && !holds(&beside, &failure.input) {
+                continue;
+            }
+            if write_new(&path, &json)? {
+                let mut owned = vec![path.clone()];
+                if write_new(&beside, &failure.input)? {
+                    owned.push(beside);
+                }
+                return Ok(Saved { path, owned });
+            }
+            if Failure::load(&path).is_ok_and(|there| self::digest(&there) == digest) {
+                return Ok(Saved {
+                    path,
+                    owned: Vec::new(),
+                });
+            }
+        }
+        Err(io::ErrorKind::AlreadyExists.into())
+    }
+
+    /// The failures directly in the folder. Other files there are left alone.
     pub fn saved(&self) -> Vec<(PathBuf, Failure)> {
         let paths = files_in(&self.folder, 0).unwrap_or_default();
         remove_half_written(&paths);
-        let is_json = |path: &PathBuf| {
-            path.extension()
-                .is_some_and(|extension| extension == "json")
-        };
-        paths
-            .into_iter()
-            .filter(is_json)
-            .filter_map(|path| Failure::load(&path).ok().map(|failure| (path, failure)))
-            .collect()
+        let mut saved = Vec::new();
+        for path in paths {
+            if files::has_extension(&path, "json")
+                && let Ok(failure) = Failure::load(&path)
+            {
+                saved.push((path, failure));
+            }
+        }
+        saved
     }
 }
 
+fn holds(path: &Path, content: &[u8]) -> bool {
+    fs::read(path).is_ok_and(|bytes| bytes == content)
+}
+
+/// Shrinking may have got further while the input is still the same, and that is worth a new file.
+fn digest(failure: &Failure) -> String {
+    match &failure.resume {
+        Some(resume) => text::digest([failure.identity(), format!("{resume:?}")]),
+        None => failure.identity(),
+    }
+}
+
+/// The built-in problem, or else the stem of the solution's name.
 fn label(failure: &Failure) -> String {
-    let last_word = failure
+    if let Some(problem) = &failure.problem {
+        return problem.clone();
+    }
+    let file = failure
         .solution_name()
         .rsplit(['/', '\\'])
         .next()
         .unwrap_or_default();
-    let stem = Path::new(last_word)
+    let stem = Path::new(file)
         .file_stem()
         .unwrap_or_default()
         .to_string_lossy();
-    let safe: String = stem
-        .chars()
-        .map(|letter| {
-            if letter.is_alphanumeric() {
-                letter
-            } else {
-                '_'
-            }
-        })
-        .take(32)
-        .collect();
-    failure.problem.clone().unwrap_or(safe)
+    let safe = |letter: char| {
+        if letter.is_alphanumeric() {
+            letter
+        } else {
+            '_'
+        }
+    };
+    stem.chars().map(safe).take(MAX_LABEL).collect()
 }

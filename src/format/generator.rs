@@ -8,7 +8,7 @@ use super::Format;
 use super::sampler::{Caps, Sampler};
 use super::source::Source;
 use super::walk::{Stop, Walk};
-use crate::model::{Case, CaseId, Generator, Message, Replayed, Result, Start, Taped, Validity};
+use crate::model::{Case, CaseId, Generator, Message, Replayed, Result, Taped, Validity};
 
 /// How often generation starts over when earlier values leave a later one no room.
 const ATTEMPTS: i64 = 300;
@@ -54,12 +54,12 @@ impl FormatGenerator {
 }
 
 impl Generator for FormatGenerator {
-    fn generate(&self, id: CaseId, _: Start) -> Result<Case> {
+    fn generate(&self, id: CaseId) -> Result<Case> {
         Ok(self.fresh(id)?.into())
     }
 
-    fn taped(&self) -> Result<Result<&dyn Taped, Message>> {
-        Ok(Ok(self))
+    fn taped(&self) -> Result<&dyn Taped> {
+        Ok(self)
     }
 
     fn validity(&self) -> Validity {

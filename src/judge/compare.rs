@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text;
 
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+const BOM: &[u8] = b"\xef\xbb\xbf";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -24,61 +24,66 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    pub fn accepts(&self, expected: &[u8], actual: &[u8]) -> bool {
+        self.first_difference(expected, actual).is_none()
+    }
+
     /// The offsets in `expected` and in `actual` of the first place where they differ.
     pub fn first_difference(&self, expected: &[u8], actual: &[u8]) -> Option<[usize; 2]> {
         if expected == actual {
             return None;
         }
-        let bodies =
-            [expected, actual].map(|text| text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text));
+        let [left, right] = [expected, actual].map(|text| text.strip_prefix(BOM).unwrap_or(text));
         let [left, right] = match self.mode {
             Mode::Exact => return Some([common_prefix(expected, actual); 2]),
-            Mode::Tokens => self.differing_tokens(bodies),
-            Mode::Lines => self.differing_lines(bodies),
-        }?;
-        Some([
-            left.as_ptr().addr() - expected.as_ptr().addr(),
-            right.as_ptr().addr() - actual.as_ptr().addr(),
-        ])
+            Mode::Tokens => self.differing_tokens(left, right)?,
+            Mode::Lines => self.differing_lines(left.trim_ascii_end(), right.trim_ascii_end())?,
+        };
+        Some([offset_in(expected, left), offset_in(actual, right)])
     }
 
     /// Slices that start where the texts differ.
-    fn differing_tokens<'a>(&self, texts: [&'a [u8]; 2]) -> Option<[&'a [u8]; 2]> {
-        let mut tokens = texts.map(text::tokens);
+    fn differing_tokens<'a>(&self, expected: &'a [u8], actual: &'a [u8]) -> Option<[&'a [u8]; 2]> {
+        let (mut wanted, mut got) = (text::tokens(expected), text::tokens(actual));
         loop {
-            match tokens.each_mut().map(Iterator::next) {
-                [None, None] => return None,
-                [Some(expected), Some(actual)]
-                    if expected == actual || self.is_close(expected, actual) => {}
-                next => {
-                    return Some(
-                        [0, 1]
-                            .map(|side| next[side].unwrap_or(end_of(texts[side].trim_ascii_end()))),
-                    );
+            match (wanted.next(), got.next()) {
+                (None, None) => return None,
+                (Some(left), Some(right)) if left == right || self.is_close(left, right) => {}
+                (left, right) => {
+                    return Some([
+                        left.unwrap_or(end_of(expected)),
+                        right.unwrap_or(end_of(actual)),
+                    ]);
                 }
             }
         }
     }
 
-    fn differing_lines<'a>(&self, texts: [&'a [u8]; 2]) -> Option<[&'a [u8]; 2]> {
-        let texts = texts.map(<[u8]>::trim_ascii_end);
-        let mut lines = texts.map(|text| {
+    fn differing_lines<'a>(&self, expected: &'a [u8], actual: &'a [u8]) -> Option<[&'a [u8]; 2]> {
+        let lines = |text: &'a [u8]| {
             text.split(|&byte| byte == b'\n')
                 .map(<[u8]>::trim_ascii_end)
-        });
+        };
+        let (mut wanted, mut got) = (lines(expected), lines(actual));
         loop {
-            let difference = match lines.each_mut().map(Iterator::next) {
-                [None, None] => return None,
-                [Some(expected), Some(actual)] if self.float.is_some() => {
-                    self.differing_tokens([expected, actual])
+            match (wanted.next(), got.next()) {
+                (None, None) => return None,
+                (Some(left), Some(right)) if left == right => {}
+                (Some(left), Some(right)) if self.float.is_some() => {
+                    if let Some(difference) = self.differing_tokens(left, right) {
+                        return Some(difference);
+                    }
                 }
-                [Some(expected), Some(actual)] => (expected != actual).then(|| {
-                    [expected, actual].map(|line| &line[common_prefix(expected, actual)..])
-                }),
-                next => Some([0, 1].map(|side| next[side].unwrap_or(end_of(texts[side])))),
-            };
-            if difference.is_some() {
-                return difference;
+                (Some(left), Some(right)) => {
+                    let same = common_prefix(left, right);
+                    return Some([&left[same..], &right[same..]]);
+                }
+                (left, right) => {
+                    return Some([
+                        left.unwrap_or(end_of(expected)),
+                        right.unwrap_or(end_of(actual)),
+                    ]);
+                }
             }
         }
     }
@@ -96,7 +101,8 @@ impl Comparison {
                 .iter()
                 .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'))
         };
-        let Some((tolerance, (right, got))) = self.float.zip(number(expected).zip(number(actual)))
+        let (Some(tolerance), Some(right), Some(got)) =
+            (self.float, number(expected), number(actual))
         else {
             return false;
         };
@@ -115,8 +121,13 @@ fn common_prefix(left: &[u8], right: &[u8]) -> usize {
         .count()
 }
 
+/// The empty slice after its last token.
 fn end_of(text: &[u8]) -> &[u8] {
-    &text[text.len()..]
+    &text[text.trim_ascii_end().len()..][..0]
+}
+
+fn offset_in(whole: &[u8], part: &[u8]) -> usize {
+    part.as_ptr().addr() - whole.as_ptr().addr()
 }
 
 #[cfg(test)]

@@ -1,13 +1,11 @@
-//! Cases, and the things that make them.
+//! One input, and where it came from.
 
 use std::any::Any;
+use std::fmt;
 use std::sync::Arc;
 
-use duipai_generators::{Dice, Draw};
+use duipai_generators::Dice;
 use serde::{Deserialize, Serialize};
-
-use crate::model::{Message, Result, Start};
-use crate::toolchain::Program;
 
 /// Which case of which run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,19 +31,36 @@ impl CaseId {
             if exponent % 2 == 1 {
                 argument = argument * power % PRIME;
             }
-            (power, exponent) = (power * power % PRIME, exponent / 2);
+            power = power * power % PRIME;
+            exponent /= 2;
         }
         argument as u32
     }
 }
+
+/// Part `number` of `count`, from 1. It takes every `count`th case, so all parts see sizes grow alike.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Shard {
+    pub number: u32,
+    pub count: u32,
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}/{}", self.number, self.count)
+    }
+}
+
+/// The solution that a built-in generator planted, in its problem's own type.
+pub type Witness = dyn Any + Send + Sync;
 
 #[derive(Debug, Clone, Default)]
 pub struct Case {
     pub input: Vec<u8>,
     /// The shape that a built-in generator aimed at.
     pub shape: &'static str,
-    /// The solution that a built-in generator planted, for its reference to check.
-    pub witness: Option<Arc<dyn Any + Send + Sync>>,
+    /// For the built-in reference to check its answer against.
+    pub witness: Option<Arc<Witness>>,
 }
 
 impl From<Vec<u8>> for Case {
@@ -70,41 +85,6 @@ pub enum Validity {
     Inferred,
     /// The user handed it in, and no smaller one was found.
     Given,
-}
-
-/// What a tape came to.
-#[derive(Debug, Default)]
-pub struct Replayed {
-    /// `None` if the edit broke a rule that ranges do not express, or the generator failed on it.
-    pub case: Option<Case>,
-    /// The draws as they were really made.
-    pub tape: Vec<Draw>,
-}
-
-/// Something that makes inputs from tapes of draws.
-pub trait Taped: Sync {
-    /// A fresh case together with its tape.
-    fn record(&self, id: CaseId) -> Result<Replayed>;
-
-    /// `id` is the case that the tape descends from. Randomness that is not on the tape stays as it was there.
-    fn replay(&self, tape: &[Draw], id: CaseId) -> Result<Replayed>;
-}
-
-/// A built-in problem, a format, or a user's program.
-pub trait Generator: Sync {
-    fn generate(&self, id: CaseId, start: Start) -> Result<Case>;
-
-    /// The same generator with its draws laid open, or the reason why that cannot be done.
-    fn taped(&self) -> Result<Result<&dyn Taped, Message>>;
-
-    /// The user's program behind it, whose format has to be guessed and whose seed may be ignored.
-    fn program(&self) -> Option<&Program> {
-        None
-    }
-
-    fn validity(&self) -> Validity {
-        Validity::Generator
-    }
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use crate::model::{CaseId, Message, msg};
+use super::{CaseId, Message, msg};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -26,15 +26,21 @@ pub struct Fault {
     pub case: Option<CaseId>,
 }
 
-impl Error {
-    pub fn fault(what: Message, stderr: &[u8]) -> Self {
-        Self::Fault(Box::new(Fault {
+impl Fault {
+    pub fn new(what: Message, stderr: &[u8]) -> Self {
+        Self {
             what,
             stderr: stderr.to_vec(),
             timed_out: false,
             input: None,
             case: None,
-        }))
+        }
+    }
+}
+
+impl Error {
+    pub fn fault(what: Message, stderr: &[u8]) -> Self {
+        Self::Fault(Box::new(Fault::new(what, stderr)))
     }
 
     /// Notes on a fault which case it happened on.

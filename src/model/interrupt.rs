@@ -2,7 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::model::{Error, Result};
+use super::{Error, Result};
+
+/// As shells report a program that Ctrl-C ended.
+pub const EXIT_CODE: u8 = 130;
 
 static SIGNALLED: AtomicBool = AtomicBool::new(false);
 /// Asked for from within, as by `--watch` when a file is saved.
@@ -12,11 +15,7 @@ pub fn listen() {
     // Without a handler the signal still ends the run, and the supervisors still clean up.
     let _ = ctrlc::set_handler(|| {
         if SIGNALLED.swap(true, Ordering::Relaxed) {
-            std::process::exit(
-                crate::report::summary::Status::Interrupted
-                    .exit_code()
-                    .into(),
-            );
+            std::process::exit(EXIT_CODE.into());
         }
     });
 }

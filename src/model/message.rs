@@ -20,6 +20,14 @@ macro_rules! msg {
 }
 pub(crate) use msg;
 
+/// A line for `-v`, written as for [`msg`]. Without that flag its values are not worked out.
+macro_rules! verbose {
+    ($($message:tt)*) => {
+        tracing::info!("{}", $crate::model::msg!($($message)*))
+    };
+}
+pub(crate) use verbose;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Lang {
     En,
@@ -35,20 +43,20 @@ impl Lang {
     }
 
     pub fn current() -> Self {
-        *CHOSEN.get_or_init(|| {
-            let variables = ["LC_ALL", "LC_MESSAGES", "LANG"]
-                .into_iter()
-                .filter_map(|name| std::env::var(name).ok());
-            let locale = variables
-                .into_iter()
-                .find(|value| !value.is_empty())
-                .or_else(sys_locale::get_locale);
-            if locale.is_some_and(|locale| locale.starts_with("zh")) {
-                Self::Zh
-            } else {
-                Self::En
-            }
-        })
+        *CHOSEN.get_or_init(Self::of_locale)
+    }
+
+    fn of_locale() -> Self {
+        let locale = ["LC_ALL", "LC_MESSAGES", "LANG"]
+            .into_iter()
+            .filter_map(|name| std::env::var(name).ok())
+            .find(|value| !value.is_empty())
+            .or_else(sys_locale::get_locale);
+        if locale.is_some_and(|locale| locale.starts_with("zh")) {
+            Self::Zh
+        } else {
+            Self::En
+        }
     }
 
     fn catalogue(self) -> &'static HashMap<String, String> {
@@ -71,12 +79,13 @@ impl Lang {
 fn load(catalogue: &str) -> HashMap<String, String> {
     let sections: HashMap<String, HashMap<String, String>> =
         toml::from_str(catalogue).expect("a test parses it");
-    let flatten = |(section, texts): (String, HashMap<String, String>)| {
-        texts
-            .into_iter()
-            .map(move |(key, text)| (format!("{section}.{key}"), text))
-    };
-    sections.into_iter().flat_map(flatten).collect()
+    let mut texts = HashMap::new();
+    for (section, entries) in sections {
+        for (key, text) in entries {
+            texts.insert(format!("{section}.{key}"), text);
+        }
+    }
+    texts
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -103,27 +112,32 @@ impl Message {
         // One pass over the template, so that braces in a user's text are never taken for placeholders.
         while let Some((before, after)) = rest.split_once('{') {
             text.push_str(before);
-            let named = after.split_once('}').and_then(|(name, after)| {
-                self.parts
-                    .iter()
-                    .find(|(known, _)| *known == name)
-                    .map(|(_, part)| (part, after))
-            });
-            match named {
-                Some((Part::Text(part), _)) => text.push_str(part),
-                Some((Part::Phrase(phrase), _)) => text.push_str(if lang == Lang::Zh {
-                    phrase.zh
-                } else {
-                    phrase.en
-                }),
-                Some((Part::Message(message), _)) => text.push_str(&message.render(lang)),
-                None => text.push('{'),
+            if let Some((name, after)) = after.split_once('}')
+                && let Some((_, part)) = self.parts.iter().find(|(known, _)| *known == name)
+            {
+                text.push_str(&part.render(lang));
+                rest = after;
+            } else {
+                text.push('{');
+                rest = after;
             }
-            rest = named.map_or(after, |(_, after)| after);
         }
         text + rest
     }
 }
+
+impl Part {
+    fn render(&self, lang: Lang) -> String {
+        match (self, lang) {
+            (Self::Text(text), _) => text.clone(),
+            (Self::Phrase(phrase), Lang::En) => phrase.en.to_owned(),
+            (Self::Phrase(phrase), Lang::Zh) => phrase.zh.to_owned(),
+            (Self::Message(message), _) => message.render(lang),
+        }
+    }
+}
+
+impl std::error::Error for Message {}
 
 impl fmt::Display for Message {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -148,7 +162,7 @@ macro_rules! parts {
 }
 
 parts! {
-    str, String, i32, i64, u32, u64, usize, io::Error => |value| Part::Text(value.to_string());
+    str, String, i32, i64, u32, u64, usize, io::Error, super::Verdict => |value| Part::Text(value.to_string());
     Path, PathBuf => |path| Part::Text(path.display().to_string());
     std::time::Duration => |time| Part::Text(crate::text::duration(*time));
     Phrase => |phrase| Part::Phrase(*phrase);
@@ -177,7 +191,7 @@ mod tests {
     }
 
     fn keys_used(folder: &Path, keys: &mut BTreeSet<String>) {
-        let call = Regex::new(r#"msg!\(\s*"([\w.]+)""#).unwrap();
+        let call = Regex::new(r#"(?:msg|verbose)!\(\s*"([\w.]+)""#).unwrap();
         for path in std::fs::read_dir(folder)
             .unwrap()
             .map(|entry| entry.unwrap().path())

@@ -1,13 +1,20 @@
-//! The words that every other layer shares: cases, outcomes, errors and messages.
+//! The words that every other layer shares: cases, outcomes, verdicts, errors and messages.
 
 mod case;
 mod error;
+mod generator;
 pub mod interrupt;
 mod message;
 mod outcome;
+mod role;
+pub mod values;
+mod verdict;
 
-pub use self::case::{Case, CaseId, Generator, Replayed, Taped, Validity};
-pub use self::error::{Error, Result, unless_fault};
-pub(crate) use self::message::msg;
+pub use self::case::{Case, CaseId, Shard, Validity, Witness};
+pub use self::error::{Error, Fault, Result, unless_fault};
+pub use self::generator::{Generator, Replayed, Tape, Taped};
 pub use self::message::{Lang, Message, ToPart};
-pub use self::outcome::{Limits, Outcome, Solver, Start, Termination};
+pub(crate) use self::message::{msg, verbose};
+pub use self::outcome::{Limits, Outcome, Signal, Termination};
+pub use self::role::Role;
+pub use self::verdict::Verdict;

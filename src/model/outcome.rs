@@ -1,10 +1,9 @@
-//! What a program did on one case, and the things that answer cases.
+//! The limits of one run of a program, and what came of it.
 
 use std::time::Duration;
 
-use crate::model::{Case, Error, Message, Result, msg};
+use super::{Error, Fault, Message, Verdict, msg};
 use crate::text::{self, MIB};
-use crate::toolchain::Program;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Limits {
@@ -39,20 +38,18 @@ impl Limits {
     }
 }
 
-/// How a process is started.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Start {
-    /// Forked from a waiting copy of itself, where that works.
-    Warm,
-    /// As a judge would start it.
-    Plain,
+pub struct Signal {
+    pub number: i32,
+    /// Numbers differ from system to system, so the layer that knows the system names it.
+    pub name: Option<&'static str>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Termination {
     Exited(i32),
     #[allow(dead_code, reason = "Windows has no signals")]
-    Signalled(i32),
+    Signalled(Signal),
     OverTime,
     /// Over the wall limit while using little CPU.
     Stalled,
@@ -75,16 +72,13 @@ impl Termination {
         self == Self::Exited(0)
     }
 
-    pub fn is_slow(self) -> bool {
-        matches!(self, Self::OverTime | Self::Stalled | Self::OverSteps(_))
-    }
-
     pub fn describe(self, limits: &Limits) -> Message {
         match self {
             Self::Exited(code) => exit_code(code),
-            Self::Signalled(signal) => {
-                msg!("end.signal", signal = crate::exec::signal_name(signal))
-            }
+            Self::Signalled(Signal {
+                name: Some(signal), ..
+            }) => msg!("end.signal", signal),
+            Self::Signalled(Signal { number, .. }) => msg!("end.signal", signal = number),
             Self::OverTime => msg!("end.time", limit = limits.time),
             Self::Stalled | Self::Dismissed => msg!("end.stalled", limit = limits.wall()),
             Self::OverSteps(steps) => msg!("end.steps", steps),
@@ -102,14 +96,10 @@ fn exit_code(code: i32) -> Message {
         0xC000_00FD => " (stack overflow)",
         _ => "",
     };
-    msg!(
-        "end.exit",
-        code = if code < 0 {
-            format!("{:#X}{meaning}", code as u32)
-        } else {
-            code.to_string()
-        }
-    )
+    if code < 0 {
+        return msg!("end.exit", code = format!("{:#X}{meaning}", code as u32));
+    }
+    msg!("end.exit", code)
 }
 
 #[derive(Debug, Clone, Default)]
@@ -136,26 +126,27 @@ impl Outcome {
 
     /// The fault of a helper, `who`, that ended like this.
     pub fn fault(&self, who: Message, limits: &Limits) -> Error {
-        let mut error = Error::fault(
-            msg!("fault.ended", who, how = self.termination.describe(limits)),
-            &self.stderr,
-        );
-        if let Error::Fault(fault) = &mut error {
-            fault.timed_out = self.termination.is_slow();
-        }
-        error
+        let what = msg!("fault.ended", who, how = self.termination.describe(limits));
+        Error::Fault(Box::new(Fault {
+            timed_out: Verdict::of(self.termination) == Some(Verdict::Tle),
+            ..Fault::new(what, &self.stderr)
+        }))
     }
-}
 
-/// A built-in solver or a user's program, as a reference or under test.
-pub trait Solver: Sync {
-    fn answer(&self, case: &Case, limits: &Limits, start: Start) -> Result<Outcome>;
+    /// An answer that was written down earlier, as if a program had just given it.
+    pub fn of_answer(output: Vec<u8>) -> Self {
+        Self {
+            output,
+            ..Self::default()
+        }
+    }
 
-    /// As the user named it.
-    fn name(&self) -> &str;
+    /// Python and Java exit with 0 when the thread that does the work dies.
+    pub fn lost_a_thread(&self) -> bool {
+        self.complains_of("Exception in thread")
+    }
 
-    /// The program behind it, unless it runs inside duipai.
-    fn program(&self) -> Option<&Program> {
-        None
+    pub fn complains_of(&self, words: &str) -> bool {
+        String::from_utf8_lossy(&self.stderr).contains(words)
     }
 }

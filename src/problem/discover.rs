@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Roles;
 use crate::files::files_in;
-use crate::model::{Error, Result, msg};
+use crate::model::{Error, Message, Result, Role, msg};
 use crate::toolchain::Language;
 
 const GENERATORS: &[&str] = &[
@@ -53,23 +53,19 @@ impl Roles {
     }
 
     fn choose_among(&mut self, files: &[String]) -> Result<bool> {
-        let is_taken = |file: &&String| {
-            self.helpers()
-                .map(|(_, name)| name)
-                .chain(&self.solutions)
-                .any(|name| name.trim_start_matches("./") == *file)
+        let filled_before = self.filled();
+        let is_taken = |file: &str| {
+            self.programs()
+                .any(|(_, name)| name.trim_start_matches("./") == file)
         };
-        let sources: Vec<String> = files
+        let sources: Vec<&String> = files
             .iter()
             .filter(|file| Language::of(Path::new(file)).is_some() && !is_taken(file))
-            .cloned()
             .collect();
-        let named = |names: &[&str]| -> Vec<String> {
-            sources
-                .iter()
-                .filter(|file| names.contains(&role_name(file).as_str()))
-                .cloned()
-                .collect()
+        let named = |names: &[&str]| {
+            let mut found = sources.clone();
+            found.retain(|file| names.contains(&role_name(file).as_str()));
+            found
         };
         let known = [
             GENERATORS,
@@ -81,37 +77,18 @@ impl Roles {
             STANDARDS,
         ]
         .concat();
-        let others: Vec<String> = sources
-            .iter()
-            .filter(|file| !known.contains(&role_name(file).as_str()))
-            .cloned()
-            .collect();
+        let mut others = sources.clone();
+        others.retain(|file| !known.contains(&role_name(file).as_str()));
 
-        let mut found = false;
-        let mut fill = |role: &mut Option<String>, flag: &str, mut candidates: Vec<String>| {
-            if role.is_none() && candidates.len() > 1 {
-                return Err(Error::from(msg!(
-                    "plan.ambiguous",
-                    flag,
-                    files = candidates.join(", ")
-                )));
-            }
-            found |= role.is_none() && !candidates.is_empty();
-            *role = role.take().or(candidates.pop());
-            Ok(())
-        };
         if self.format.is_none() {
             fill(&mut self.generator, "--gen", named(GENERATORS))?;
         }
         if self.generator.is_none() {
+            let is_format = |file: &&String| file.ends_with(".format") || *file == "format.txt";
             fill(
                 &mut self.format,
                 "--format",
-                files
-                    .iter()
-                    .filter(|file| file.ends_with(".format") || *file == "format.txt")
-                    .cloned()
-                    .collect(),
+                files.iter().filter(is_format).collect(),
             )?;
         }
         fill(&mut self.brute, "--brute", named(BRUTES))?;
@@ -120,9 +97,9 @@ impl Roles {
         fill(&mut self.interactor, "--interactor", named(INTERACTORS))?;
 
         let mut suspects = named(SOLUTIONS);
-        if self.brute.is_none()
-            && !(suspects.is_empty() && others.is_empty() && self.solutions.is_empty())
-        {
+        let has_another_to_test =
+            !suspects.is_empty() || !others.is_empty() || !self.solutions.is_empty();
+        if self.brute.is_none() && has_another_to_test {
             fill(&mut self.brute, "--brute", named(STANDARDS))?;
         } else {
             suspects.extend(named(STANDARDS));
@@ -140,8 +117,41 @@ impl Roles {
             )?;
             self.solutions.extend(solution);
         }
-        Ok(found)
+        Ok(self.filled() > filled_before)
     }
+
+    fn filled(&self) -> usize {
+        self.programs().count() + self.format.iter().count()
+    }
+
+    /// The judging programs in the current folder that have been given no role.
+    pub fn left_unused(&self) -> Vec<Message> {
+        let mut fuller = self.clone();
+        if fuller.discover().is_err() {
+            return Vec::new();
+        }
+        let mut unused = Vec::new();
+        for (role, name) in fuller.helpers() {
+            let judges = matches!(role, Role::Brute | Role::Checker | Role::Interactor);
+            if judges && self.helpers().all(|(_, used)| used != name) {
+                unused.push(role.title(name));
+            }
+        }
+        unused
+    }
+}
+
+/// Gives an open role to its one candidate, if it has one.
+fn fill(role: &mut Option<String>, flag: &str, candidates: Vec<&String>) -> Result<()> {
+    if role.is_some() {
+        return Ok(());
+    }
+    let mut candidates: Vec<String> = candidates.into_iter().cloned().collect();
+    if candidates.len() > 1 {
+        return Err(msg!("plan.ambiguous", flag, files = candidates.join(", ")).into());
+    }
+    *role = candidates.pop();
+    Ok(())
 }
 
 /// `A__Generator.cpp` and `a_gen.py` are named for their last part.
@@ -166,7 +176,7 @@ fn role_name(file: &str) -> String {
 mod tests {
     use super::*;
 
-    fn roles(files: &str) -> Result<String> {
+    fn chosen(files: &str) -> Result<String> {
         let mut roles = Roles::default();
         roles.choose_among(&files.split(' ').map(String::from).collect::<Vec<_>>())?;
         Ok([
@@ -181,15 +191,15 @@ mod tests {
     #[test]
     fn usual_names_get_their_roles() {
         assert_eq!(
-            roles("A.cpp A__Generator.cpp A__Good.cpp A").unwrap(),
+            chosen("A.cpp A__Generator.cpp A__Good.cpp A").unwrap(),
             "A__Generator.cpp A__Good.cpp A.cpp"
         );
         assert_eq!(
-            roles("data.py 暴力.cpp std.cpp").unwrap(),
+            chosen("data.py 暴力.cpp std.cpp").unwrap(),
             "data.py 暴力.cpp std.cpp"
         );
         assert_eq!(
-            roles("input.format my.cpp std.cpp notes.cpp").unwrap(),
+            chosen("input.format my.cpp std.cpp notes.cpp").unwrap(),
             "input.format std.cpp my.cpp"
         );
     }
@@ -202,7 +212,7 @@ mod tests {
             ("gen.cpp bf.cpp my.cpp std.cpp", "--sol"),
         ] {
             assert!(
-                roles(files)
+                chosen(files)
                     .unwrap_err()
                     .message()
                     .to_string()

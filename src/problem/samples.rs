@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::Plan;
-use crate::files::{files_in, write_new};
+use super::Problem;
+use crate::files::{self, MAX_DATA, files_in, write_new};
 use crate::model::{Error, Result};
 use crate::text;
 
@@ -20,55 +20,29 @@ pub struct Sample {
     pub answer: Vec<u8>,
 }
 
-pub fn find(plan: &Plan) -> Result<Vec<Sample>> {
-    let programs = || {
-        plan.solutions
-            .iter()
-            .filter_map(|solution| solution.program())
-            .chain(plan.judge.programs())
-    };
+pub fn find(problem: &Problem) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
-    let files = [".", OJ_FOLDER]
-        .into_iter()
-        .flat_map(|folder| files_in(Path::new(folder), 0).unwrap_or_default());
-    for input in files.filter(|path| path.extension().is_some_and(|extension| extension == "in")) {
-        let name = input.display().to_string();
-        // If a program reads this very file, the `.out` beside it is only what that program once printed.
-        let is_working_file = programs().any(|program| program.reads_file(&name));
-        let endings = if is_working_file {
-            &["ans"][..]
-        } else {
-            &["ans", "out"]
-        };
-        let Some(answer) = endings
-            .iter()
-            .map(|ending| input.with_extension(ending))
-            .find(|path| path.is_file())
-        else {
-            continue;
-        };
-        let [input, answer] = [&input, &answer].map(|path| {
-            crate::files::read(path, crate::files::MAX_DATA).map(|bytes| text::clean_input(&bytes))
-        });
-        samples.push(Sample {
-            name,
-            input: input?,
-            answer: answer?,
-        });
+    for folder in [".", OJ_FOLDER] {
+        for path in files_in(Path::new(folder), 0).unwrap_or_default() {
+            if files::has_extension(&path, "in")
+                && let Some(answer) = answer_beside(problem, &path)
+            {
+                samples.push(Sample {
+                    name: path.display().to_string(),
+                    input: files::read_input(&path)?,
+                    answer: files::read_input(&answer)?,
+                });
+            }
+        }
     }
-    for path in cph_files(plan) {
-        for (test, number) in read_cph(&path)?["tests"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .zip(1..)
-        {
-            let [input, answer] = ["input", "output"]
-                .map(|key| text::clean_input(test[key].as_str().unwrap_or_default().as_bytes()));
+    for path in cph_files(problem) {
+        let saved = read_cph(&path)?;
+        for (test, number) in saved["tests"].as_array().into_iter().flatten().zip(1..) {
+            let field = |key| text::clean_input(test[key].as_str().unwrap_or_default().as_bytes());
             samples.push(Sample {
                 name: format!("{} #{number}", path.display()),
-                input,
-                answer,
+                input: field("input"),
+                answer: field("output"),
             });
         }
     }
@@ -77,64 +51,57 @@ pub fn find(plan: &Plan) -> Result<Vec<Sample>> {
     Ok(samples)
 }
 
-/// CPH names its file after the source and a hash of its path, which changes when the folder is moved.
-fn cph_files(plan: &Plan) -> Vec<PathBuf> {
-    let of_source = |program: &crate::toolchain::Program| {
-        let (folder, prefix) = (
-            Path::new(&program.spec.text).with_file_name(".cph"),
-            format!(".{}_", program.spec.file_name()),
-        );
-        let is_its = move |path: &PathBuf| {
-            path.file_name()
-                .map(|name| name.to_string_lossy())
-                .is_some_and(|name| name.starts_with(&prefix) && name.ends_with(".prob"))
-        };
-        files_in(&folder, 0)
-            .unwrap_or_default()
-            .into_iter()
-            .filter(is_its)
+fn answer_beside(problem: &Problem, input: &Path) -> Option<PathBuf> {
+    // If a program reads this very file, the `.out` beside it is only what that program once printed.
+    let name = input.display().to_string();
+    let is_working_file = problem
+        .users_programs()
+        .any(|program| program.reads_file(&name));
+    let extensions: &[&str] = if is_working_file {
+        &["ans"]
+    } else {
+        &["ans", "out"]
     };
-    plan.solutions
+    extensions
         .iter()
-        .filter_map(|solution| solution.program())
-        .flat_map(of_source)
-        .collect()
+        .map(|extension| input.with_extension(extension))
+        .find(|path| path.is_file())
+}
+
+/// CPH names its file after the source and a hash of its path, which changes when the folder is moved.
+fn cph_files(problem: &Problem) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for solution in &problem.solutions {
+        let Some(source) = solution.path() else {
+            continue;
+        };
+        let folder = Path::new(solution.name()).with_file_name(".cph");
+        let prefix = format!(".{}_", files::name(source));
+        for path in files_in(&folder, 0).unwrap_or_default() {
+            if files::name(&path).starts_with(&prefix) && files::has_extension(&path, "prob") {
+                found.push(path);
+            }
+        }
+    }
+    found
 }
 
 fn read_cph(path: &Path) -> Result<Value> {
-    serde_json::from_slice(&text::without_bom(&crate::files::read(
-        path,
-        crate::files::MAX_DATA,
-    )?))
-    .map_err(|error| Error::reading(path)(error.into()))
+    let saved = files::read(path, MAX_DATA)?;
+    serde_json::from_slice(&text::without_bom(&saved))
+        .map_err(|error| Error::reading(path)(error.into()))
 }
 
 /// Adds a sample where the others are, and returns its file; `None` if it is there already.
-pub fn add(plan: &Plan, input: &[u8], answer: &[u8]) -> Result<Option<PathBuf>> {
-    if find(plan)?
-        .iter()
-        .any(|sample| text::tokens(&sample.input).eq(text::tokens(input)))
-    {
+pub fn add(problem: &Problem, input: &[u8], answer: &[u8]) -> Result<Option<PathBuf>> {
+    let is_same = |sample: &Sample| text::tokens(&sample.input).eq(text::tokens(input));
+    if find(problem)?.iter().any(is_same) {
         return Ok(None);
     }
-    if let Some(path) = cph_files(plan).pop() {
-        let mut problem = read_cph(&path)?;
-        if let Some(tests) = problem.get_mut("tests").and_then(Value::as_array_mut) {
-            let id = tests
-                .iter()
-                .filter_map(|test| test["id"].as_u64())
-                .max()
-                .unwrap_or(0)
-                .saturating_add(1);
-            tests.push(
-                json!({"id": id, "input": String::from_utf8_lossy(input), "output": String::from_utf8_lossy(answer)}),
-            );
-            let beside = path.with_extension("saving");
-            fs::write(&beside, problem.to_string())
-                .and_then(|()| fs::rename(&beside, &path))
-                .map_err(Error::writing(&path))?;
-            return Ok(Some(path));
-        }
+    if let Some(path) = cph_files(problem).pop()
+        && add_to_cph(&path, input, answer)?
+    {
+        return Ok(Some(path));
     }
     let folder = Path::new(if Path::new(OJ_FOLDER).is_dir() {
         OJ_FOLDER
@@ -144,14 +111,31 @@ pub fn add(plan: &Plan, input: &[u8], answer: &[u8]) -> Result<Option<PathBuf>> 
     let is_free = |path: &PathBuf| {
         ["in", "out", "ans"]
             .iter()
-            .all(|ending| !path.with_extension(ending).exists())
+            .all(|extension| !path.with_extension(extension).exists())
     };
     let path = (1..)
         .map(|number| folder.join(format!("duipai-{number}.in")))
         .find(is_free)
         .unwrap_or_default();
-    write_new(&path.with_extension("out"), answer)
-        .and_then(|_| write_new(&path, input))
-        .map_err(Error::writing(&path))?;
+    write_new(&path.with_extension("out"), answer).map_err(Error::writing(&path))?;
+    write_new(&path, input).map_err(Error::writing(&path))?;
     Ok(Some(path))
+}
+
+/// Says whether the file had a list of tests to add to.
+fn add_to_cph(path: &Path, input: &[u8], answer: &[u8]) -> Result<bool> {
+    let mut saved = read_cph(path)?;
+    let Some(tests) = saved.get_mut("tests").and_then(Value::as_array_mut) else {
+        return Ok(false);
+    };
+    let last_id = tests.iter().filter_map(|test| test["id"].as_u64()).max();
+    tests.push(json!({
+        "id": last_id.unwrap_or(0).saturating_add(1),
+        "input": String::from_utf8_lossy(input),
+        "output": String::from_utf8_lossy(answer),
+    }));
+    let beside = path.with_extension("saving");
+    fs::write(&beside, saved.to_string()).map_err(Error::writing(path))?;
+    fs::rename(&beside, path).map_err(Error::writing(path))?;
+    Ok(true)
 }

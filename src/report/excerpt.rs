@@ -39,148 +39,169 @@ impl Line {
 
     /// What goes under the line where there is no colour to mark it with.
     pub fn carets(&self) -> Option<String> {
-        (!self.marked.is_empty())
-            .then(|| " ".repeat(self.before.width()) + &"^".repeat(self.marked.width().max(1)))
+        if self.marked.is_empty() {
+            return None;
+        }
+        Some(" ".repeat(self.before.width()) + &"^".repeat(self.marked.width().max(1)))
     }
 }
 
 impl Window {
     pub fn to_text(&self) -> String {
-        let line = |line: &Line| {
-            format!(
-                "{}{}{}\n{}",
-                line.before,
-                line.marked,
-                line.after,
-                line.carets()
-                    .map(|carets| carets + "\n")
-                    .unwrap_or_default()
-            )
-        };
-        self.lines.iter().map(line).collect()
+        let mut text = String::new();
+        for line in &self.lines {
+            text += &format!("{}{}{}\n", line.before, line.marked, line.after);
+            if let Some(carets) = line.carets() {
+                text += &format!("{carets}\n");
+            }
+        }
+        text
+    }
+
+    /// Up to `most` of them, and a note if there are more.
+    fn add_lines<'a>(
+        &mut self,
+        mut lines: impl Iterator<Item = &'a [u8]>,
+        most: usize,
+        blanks: Blanks,
+    ) {
+        for line in lines.by_ref().take(most) {
+            self.lines.push(Line {
+                before: clipped(line, blanks),
+                ..Line::default()
+            });
+        }
+        let count = lines.count();
+        if count > 0 {
+            self.lines
+                .push(Line::note(msg!("excerpt.more_lines", count)));
+        }
     }
 }
 
-fn show(bytes: &[u8], exact: bool) -> String {
-    let shown = text::visible(bytes).replace('\t', if exact { "\\t" } else { " " });
-    if exact {
-        shown.replace(' ', "·").replace('\n', "\\n")
-    } else {
-        shown
+/// How spaces, tabs and line ends are shown.
+#[derive(Clone, Copy, PartialEq)]
+enum Blanks {
+    Plain,
+    /// For an exact comparison, where they count.
+    SpeltOut,
+}
+
+fn show(bytes: &[u8], blanks: Blanks) -> String {
+    let shown = text::visible(bytes);
+    match blanks {
+        Blanks::Plain => shown
             .trim_end_matches('\n')
             .trim_end_matches("\\r")
-            .to_owned()
+            .replace('\t', " "),
+        Blanks::SpeltOut => shown
+            .replace('\t', "\\t")
+            .replace(' ', "·")
+            .replace('\n', "\\n"),
     }
 }
 
-fn clipped(line: &[u8], exact: bool) -> String {
+fn clipped(line: &[u8], blanks: Blanks) -> String {
     if line.len() <= MAX_WIDTH {
-        show(line, exact)
-    } else {
-        show(&line[..boundary(line, MAX_WIDTH)], exact) + "…"
+        return show(line, blanks);
     }
+    show(&line[..boundary(line, MAX_WIDTH)], blanks) + "…"
 }
 
 /// The start of the UTF-8 letter that `at` is in.
 fn boundary(bytes: &[u8], at: usize) -> usize {
+    let starts_a_letter = |&at: &usize| bytes.get(at).is_none_or(|byte| byte & 0xc0 != 0x80);
     (at.saturating_sub(3)..=at)
-        .rfind(|&at| bytes.get(at).is_none_or(|byte| byte & 0xc0 != 0x80))
+        .rfind(starts_a_letter)
         .unwrap_or(at)
 }
 
-fn lines_of(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
+fn lines_of(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n')
-}
-
-fn add_lines<'a>(
-    window: &mut Window,
-    lines: impl Iterator<Item = &'a [u8]> + Clone,
-    most: usize,
-    exact: bool,
-) {
-    window
-        .lines
-        .extend(lines.clone().take(most).map(|line| Line {
-            before: clipped(line, exact),
-            ..Line::default()
-        }));
-    let count = lines.skip(most).count();
-    window
-        .lines
-        .extend((count > 0).then(|| Line::note(msg!("excerpt.more_lines", count))));
 }
 
 pub fn head(bytes: &[u8]) -> Window {
     let mut window = Window::default();
-    add_lines(&mut window, lines_of(bytes), MAX_LINES, false);
-    window
-        .lines
-        .extend(bytes.is_empty().then(|| Line::note(msg!("excerpt.empty"))));
+    window.add_lines(lines_of(bytes), MAX_LINES, Blanks::Plain);
+    if bytes.is_empty() {
+        window.lines.push(Line::note(msg!("excerpt.empty")));
+    }
     window
 }
 
 /// Both outputs around their first difference, with that marked.
 pub fn difference(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> [Window; 2] {
+    let blanks = if comparison.mode == Mode::Exact {
+        Blanks::SpeltOut
+    } else {
+        Blanks::Plain
+    };
     match comparison.first_difference(expected, actual) {
-        Some([left, right]) => [(expected, left), (actual, right)]
-            .map(|(bytes, at)| around(bytes, at, comparison.mode == Mode::Exact)),
-        None => [expected, actual].map(head),
+        Some([left, right]) => [
+            around(expected, left, blanks),
+            around(actual, right, blanks),
+        ],
+        None => [head(expected), head(actual)],
     }
 }
 
-fn around(bytes: &[u8], at: usize, exact: bool) -> Window {
+fn around(bytes: &[u8], at: usize, blanks: Blanks) -> Window {
     let at = boundary(bytes, at);
+    let is_line_end = |&byte: &u8| byte == b'\n';
     let start = bytes[..at]
         .iter()
-        .rposition(|&byte| byte == b'\n')
+        .rposition(is_line_end)
         .map_or(0, |end| end + 1);
     let end = bytes[at..]
         .iter()
-        .position(|&byte| byte == b'\n')
+        .position(is_line_end)
         .map_or(bytes.len(), |end| at + end + 1);
+
     let mut window = Window::default();
     let count = lines_of(&bytes[..start]).count().saturating_sub(CONTEXT);
+    if count > 0 {
+        window
+            .lines
+            .push(Line::note(msg!("excerpt.earlier_lines", count)));
+    }
+    window.add_lines(lines_of(&bytes[..start]).skip(count), CONTEXT, blanks);
     window
         .lines
-        .extend((count > 0).then(|| Line::note(msg!("excerpt.earlier_lines", count))));
-    add_lines(
-        &mut window,
-        lines_of(&bytes[..start]).skip(count),
-        CONTEXT,
-        exact,
-    );
+        .push(marked_line(&bytes[start..end], at - start, blanks));
+    window.add_lines(lines_of(&bytes[end..]), CONTEXT, blanks);
+    window
+}
 
-    let from = boundary(bytes, start.max(at.saturating_sub(MAX_WIDTH / 2))).max(start);
-    let token = bytes[at..end]
+/// With the rest of the token at `at` marked.
+fn marked_line(line: &[u8], at: usize, blanks: Blanks) -> Line {
+    let from = boundary(line, at.saturating_sub(MAX_WIDTH / 2));
+    let mut before = show(&line[from..at], blanks);
+    if from > 0 {
+        before.insert(0, '…');
+    }
+
+    let rest = &line[at..];
+    let mut len = rest
         .iter()
         .take(MAX_WIDTH / 4)
         .take_while(|byte| !byte.is_ascii_whitespace())
         .count();
-    let to = boundary(
-        bytes,
-        at + token
-            .max(usize::from(exact || bytes.get(at) == Some(&b' ')))
-            .min(end - at),
-    )
-    .max(at);
-    let marked = if to > at {
-        show(&bytes[at..to], exact)
-    } else {
+    let blank_is_the_difference = blanks == Blanks::SpeltOut || rest.starts_with(b" ");
+    if len == 0 && !rest.is_empty() && blank_is_the_difference {
+        len = 1;
+    }
+    let (token, after) = rest.split_at(boundary(rest, len));
+    let marked = if token.is_empty() {
         format!(" {}", msg!("excerpt.ends_here"))
+    } else {
+        show(token, blanks)
     };
-    let before = format!(
-        "{}{}",
-        if from > start { "…" } else { "" },
-        show(&bytes[from..at], exact)
-    );
-    window.lines.push(Line {
+    Line {
         before,
         marked,
-        after: clipped(&bytes[to..end], exact),
+        after: clipped(after, blanks),
         is_note: false,
-    });
-    add_lines(&mut window, lines_of(&bytes[end..]), CONTEXT, exact);
-    window
+    }
 }
 
 #[cfg(test)]

@@ -1,80 +1,72 @@
 //! A summary in Markdown, for GitHub's step summary.
 
 use super::failure::why_valid;
+use super::results::{Entry, Results};
 use super::sections::sections;
-use super::table;
+use super::{table, visible};
 use crate::model::msg;
-use crate::report::summary::Summary;
 use crate::text;
 
 /// GitHub drops a summary above 1 MiB.
 const MAX_LEN: usize = 500 << 10;
+const MAX_ROWS: usize = 1000;
+const MAX_REMARK: usize = 4000;
 
-pub fn render(summary: &Summary) -> String {
-    let mut page = format!(
-        "\n## duipai: {}\n\n{}\n\n",
-        table::status_word(summary.status),
-        inline(&table::basis(summary).to_string())
-    );
-    for (at, row) in table::cells(summary).iter().enumerate().take(1000) {
-        page += &format!(
-            "| {} |\n",
-            row.each_ref().map(|cell| inline(cell)).join(" | ")
-        );
-        page += &if at == 0 {
-            format!("{}|\n", "|---".repeat(row.len()))
-        } else {
-            String::new()
-        };
+pub fn render(results: &Results) -> String {
+    let (status, basis) = (table::status_word(results.status), table::basis(results));
+    let mut page = format!("\n## duipai: {status}\n\n{}\n\n", inline(basis));
+    for (at, row) in table::cells(results).iter().enumerate().take(MAX_ROWS) {
+        page += &format!("| {} |\n", row.each_ref().map(inline).join(" | "));
+        if at == 0 {
+            page += &format!("{}|\n", "|---".repeat(row.len()));
+        }
     }
     page += "\n";
-    for remark in summary.error.iter().chain(&summary.warnings) {
-        page += &fenced(&text::clip(&text::visible(remark.as_bytes()), 4000));
+    for remark in results.error.iter().chain(&results.warnings) {
+        page += &fenced(&text::clip(&visible(remark), MAX_REMARK));
     }
-    for (at, entry) in summary.failures.iter().enumerate() {
+    for (at, entry) in results.failures.iter().enumerate() {
         if page.len() > MAX_LEN {
-            return page
-                + &msg!("report.more_failures", count = summary.failures.len() - at).to_string();
+            page += &msg!("report.more_failures", count = results.failures.len() - at).to_string();
+            break;
         }
-        page += &format!("### {} {}\n\n", entry.verdict, inline(&entry.solution));
-        page.extend(
-            entry
-                .failure
-                .iter()
-                .map(|failure| format!("{}\n\n", inline(&why_valid(failure.validity).to_string()))),
-        );
-        page.extend(
-            sections(entry)
-                .into_iter()
-                .map(|(title, window)| format!("{title}\n\n{}", fenced(&window.to_text()))),
-        );
+        page += &describe(entry);
     }
     page
 }
 
+fn describe(entry: &Entry) -> String {
+    let failure = &entry.failure;
+    let mut text = format!(
+        "### {} {}\n\n",
+        failure.verdict,
+        inline(failure.solution_name())
+    );
+    text += &format!("{}\n\n", inline(why_valid(failure.validity)));
+    for (title, window) in sections(entry) {
+        text += &format!("{title}\n\n{}", fenced(&window.to_text()));
+    }
+    text
+}
+
 /// Every mark is escaped, so a file's name cannot become a link, a tag or a new cell.
-fn inline(text: &str) -> String {
+fn inline(text: impl ToString) -> String {
     let escaped = |letter: char| match letter {
         '<' => "&lt;".to_owned(),
         '\n' => " ".to_owned(),
         _ if letter.is_ascii_punctuation() => format!("\\{letter}"),
         _ => letter.to_string(),
     };
-    text::visible(text.as_bytes())
-        .chars()
-        .map(escaped)
-        .collect()
+    visible(text).chars().map(escaped).collect()
 }
 
 /// The fence is longer than any run of backticks inside.
 fn fenced(text: &str) -> String {
-    let fence = "`".repeat(
-        text.split(|letter| letter != '`')
-            .map(str::len)
-            .max()
-            .unwrap_or(0)
-            .max(2)
-            + 1,
-    );
+    let longest_run = text
+        .split(|letter| letter != '`')
+        .map(str::len)
+        .max()
+        .unwrap_or(0);
+    let fence = "`".repeat((longest_run + 1).max(3));
     format!("{fence}text\n{}\n{fence}\n\n", text.trim_end())
 }

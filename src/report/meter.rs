@@ -6,13 +6,15 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::engine::search::Budget;
+use crate::engine::Budget;
 use crate::model::{Message, msg};
 use crate::text;
 
 const BAR: &str = "{bar:24} {percent:>3}% {wide_msg}";
 const SPINNER: &str = "{spinner} {wide_msg}";
 const STEPS: u64 = 1000;
+const UPDATE_INTERVAL: Duration = Duration::from_millis(50);
+const TICK: Duration = Duration::from_millis(120);
 /// Plain lines come this long after the start, then at twice the interval each time, up to the longest.
 const FIRST_LINE: Duration = Duration::from_secs(5);
 const LONGEST_SILENCE: Duration = Duration::from_secs(120);
@@ -32,7 +34,7 @@ struct State {
 
 impl State {
     fn show(&mut self, template: &str, share: f64, status: impl FnOnce() -> Message) {
-        if self.bar.is_some() && self.last_update.elapsed() < Duration::from_millis(50) {
+        if self.bar.is_some() && self.last_update.elapsed() < UPDATE_INTERVAL {
             return;
         }
         self.last_update = Instant::now();
@@ -42,16 +44,12 @@ impl State {
             bar.set_style(ProgressStyle::with_template(template).expect("a fixed template"));
             bar.set_position((share * STEPS as f64) as u64);
             bar.set_message(status);
-            bar.enable_steady_tick(Duration::from_millis(120));
+            bar.enable_steady_tick(TICK);
         } else if self.last_line.elapsed() > self.silence {
-            (self.last_line, self.silence) =
-                (Instant::now(), (self.silence * 2).min(LONGEST_SILENCE));
+            self.last_line = Instant::now();
+            self.silence = (self.silence * 2).min(LONGEST_SILENCE);
             let _ = writeln!(std::io::stderr(), "{status}");
         }
-    }
-
-    fn hide(&mut self) {
-        self.bar.take().inspect(ProgressBar::finish_and_clear);
     }
 }
 
@@ -80,51 +78,46 @@ impl Meter {
         }
     }
 
-    pub fn during<T>(&self, activity: Message, work: impl FnOnce() -> T) -> T {
-        self.state().hide();
-        self.state().last_line = Instant::now();
-        self.state().show(SPINNER, 0.0, || activity);
-        let result = work();
-        self.state().hide();
-        result
+    /// Until there is more progress to show.
+    pub fn hide(&self) {
+        if let Some(bar) = self.state().bar.take() {
+            bar.finish_and_clear();
+        }
     }
 
-    pub fn start(&self, scope: &Budget) {
-        self.state().search = Some((*scope, Instant::now()));
-    }
-
-    pub fn stop(&self) {
-        self.state().hide();
-    }
-
-    pub fn set_subject(&self, subject: Message) {
+    pub fn building(&self) {
+        self.hide();
         let mut state = self.state();
-        state.hide();
-        state.show(SPINNER, 0.0, || subject.clone());
-        state.subject = Some(subject);
+        state.last_line = Instant::now();
+        state.show(SPINNER, 0.0, || msg!("run.building"));
     }
 
-    pub fn clear_subject(&self) {
-        let mut state = self.state();
-        state.subject = None;
-        state.hide();
+    pub fn begin_search(&self, budget: Budget) {
+        self.state().search = Some((budget, Instant::now()));
     }
 
     pub fn searching(&self, cases: u64) {
         let mut state = self.state();
-        let Some((scope, started)) = state.search else {
+        let Some((budget, started)) = state.search else {
             return;
         };
-        let by_cases = scope
+        let by_cases = budget
             .cases()
             .map_or(0.0, |total| cases as f64 / total.max(1) as f64);
-        let by_time = scope
+        let by_time = budget
             .time
             .map_or(0.0, |time| started.elapsed().div_duration_f64(time));
         let rate = (cases as f64 / started.elapsed().as_secs_f64()) as u64;
         state.show(BAR, by_cases.max(by_time).min(1.0), || {
             msg!("run.progress", cases, rate)
         });
+    }
+
+    pub fn begin_shrinking(&self, subject: Message) {
+        self.hide();
+        let mut state = self.state();
+        state.show(SPINNER, 0.0, || subject.clone());
+        state.subject = Some(subject);
     }
 
     pub fn shrinking(&self, size: usize, evaluations: u64) {

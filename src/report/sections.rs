@@ -1,53 +1,58 @@
 //! A saved failure as titled excerpts, for the reports that are written to files.
 
-use super::excerpt;
-use crate::judge::Verdict;
-use crate::model::{Message, msg};
-use crate::report::summary::Entry;
+use super::excerpt::{self, Line, Window};
+use super::results::Entry;
+use super::visible;
+use crate::model::{Message, Verdict, msg};
 use crate::text;
 
-pub fn sections(entry: &Entry) -> Vec<(Message, excerpt::Window)> {
-    let Some(failure) = &entry.failure else {
-        return Vec::new();
-    };
-    let is_compared =
+pub fn sections(entry: &Entry) -> Vec<(Message, Window)> {
+    let failure = &entry.failure;
+    let was_compared =
         failure.has_reference && failure.remark.is_none() && failure.verdict == Verdict::Wa;
-    let [expected, actual] = match is_compared {
-        true => excerpt::difference(&failure.comparison, &failure.expected, &failure.actual),
-        false => [&failure.expected, &failure.actual].map(|output| excerpt::head(output)),
+    let [expected, actual] = if was_compared {
+        excerpt::difference(&failure.comparison, &failure.expected, &failure.actual)
+    } else {
+        [
+            excerpt::head(&failure.expected),
+            excerpt::head(&failure.actual),
+        ]
     };
-    let ending = (failure.verdict != Verdict::Wa).then_some(failure.ending.as_bytes());
     let mut sections = vec![(msg!("failure.input"), excerpt::head(&failure.input))];
-    sections.extend(
-        failure
-            .has_reference
-            .then(|| (msg!("failure.expected"), expected)),
-    );
+    if failure.has_reference {
+        sections.push((msg!("failure.expected"), expected));
+    }
     sections.push((msg!("failure.actual"), actual));
+
+    let ending = if failure.verdict == Verdict::Wa {
+        ""
+    } else {
+        &failure.ending
+    };
     let others = [
-        (msg!("failure.transcript"), failure.transcript.as_deref()),
+        (
+            msg!("failure.transcript"),
+            failure.transcript.as_deref().unwrap_or_default(),
+        ),
         (
             msg!("failure.remark"),
-            failure.remark.as_ref().map(String::as_bytes),
+            failure.remark.as_deref().unwrap_or_default().as_bytes(),
         ),
-        (msg!("failure.how_it_ended"), ending),
-        (msg!("failure.stderr"), Some(&*failure.stderr)),
+        (msg!("failure.how_it_ended"), ending.as_bytes()),
+        (msg!("failure.stderr"), &failure.stderr),
     ];
-    sections.extend(others.into_iter().filter_map(|(title, bytes)| {
-        Some((
-            title,
-            excerpt::head(bytes.filter(|bytes| !text::is_blank(bytes))?),
-        ))
-    }));
-    let command = entry.replay_command().map(|command| excerpt::Line {
-        before: text::visible(command.as_bytes()),
-        ..excerpt::Line::default()
-    });
-    sections.extend(command.map(|line| {
-        (
-            msg!("failure.to_replay"),
-            excerpt::Window { lines: vec![line] },
-        )
-    }));
+    for (title, bytes) in others {
+        if !text::is_blank(bytes) {
+            sections.push((title, excerpt::head(bytes)));
+        }
+    }
+    if let Some(command) = entry.replay_command() {
+        // Not clipped, since it is there to be copied.
+        let line = Line {
+            before: visible(command),
+            ..Line::default()
+        };
+        sections.push((msg!("failure.to_replay"), Window { lines: vec![line] }));
+    }
     sections
 }

@@ -1,18 +1,22 @@
 //! The summary of a run: what was tried, and the table of solutions that every kind of report shows.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use console::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::console::{BAD, DOUBT, FAINT, GOOD, Page, STRONG};
-use crate::judge::Verdict;
-use crate::model::{Message, msg};
-use crate::report::summary::{Row, Status, Summary};
+use super::page::{BAD, DOUBT, FAINT, GOOD, PLAIN, Page, STRONG};
+use super::results::{Counts, Entry, Results, Row, Status};
+use super::visible;
+use crate::model::{Message, Verdict, msg};
 use crate::text;
 
 const WRAP_AT: usize = 100;
+const COLUMN_GAP: usize = 2;
+/// A counterexample's cell shows so many letters, taken from so many bytes.
+const INPUT_LETTERS: usize = 32;
+const INPUT_BYTES: usize = 200;
 
 pub fn status_word(status: Status) -> Message {
     match status {
@@ -24,30 +28,35 @@ pub fn status_word(status: Status) -> Message {
 }
 
 /// What the result rests on, in a sentence.
-pub fn basis(summary: &Summary) -> Message {
-    let about = |count: u64| format!("{}{count}", if summary.distinct_exact { "" } else { "~" });
-    let Summary {
+pub fn basis(results: &Results) -> Message {
+    let Some(seed) = &results.seed else {
+        return msg!("summary.no_search");
+    };
+    let Counts {
         cases,
         repeats,
         seconds,
+        distinct_inputs,
+        distinct_answers,
+        distinct_exact,
         ..
-    } = *summary;
-    let (time, rate) = (
-        Duration::try_from_secs_f64(seconds).unwrap_or_default(),
-        (cases as f64 / seconds.max(1e-6)) as u64,
+    } = results.counts;
+    let about = if distinct_exact { "" } else { "~" };
+    let (inputs, answers) = (
+        format!("{about}{distinct_inputs}"),
+        format!("{about}{distinct_answers}"),
     );
-    let Some(seed) = &summary.seed else {
-        return msg!("summary.no_search");
-    };
+    let time = Duration::try_from_secs_f64(seconds).unwrap_or_default();
+    let rate = (cases as f64 / seconds.max(1e-6)) as u64;
     msg!(
         "summary.basis",
         cases,
         time,
         rate,
         seed,
-        inputs = about(summary.distinct_inputs),
+        inputs,
         repeats,
-        answers = about(summary.distinct_answers)
+        answers
     )
 }
 
@@ -55,15 +64,8 @@ fn slowest(row: &Row) -> String {
     text::duration(Duration::try_from_secs_f64(row.slowest_ms / 1e3).unwrap_or_default())
 }
 
-pub fn verdict_word(row: &Row) -> String {
-    row.verdict.map_or(
-        if row.error.is_some() { "CE" } else { "-" }.to_owned(),
-        |verdict| verdict.to_string(),
-    )
-}
-
 /// The heading, then a row for each solution, with those of one group together.
-pub fn cells(summary: &Summary) -> Vec<[String; 8]> {
+pub fn cells(results: &Results) -> Vec<[String; 8]> {
     let heading = [
         msg!("table.solution"),
         msg!("table.verdict"),
@@ -74,131 +76,140 @@ pub fn cells(summary: &Summary) -> Vec<[String; 8]> {
         msg!("table.counterexample"),
         msg!("table.file"),
     ];
-    let mut rows: Vec<&Row> = summary.solutions.iter().collect();
+    let mut rows: Vec<&Row> = results.solutions.iter().collect();
     rows.sort_by_key(|row| (row.error.is_some(), row.group));
-    let cells = |row: &Row| {
-        let first = summary.failures_of(row).next();
-        let input = first
-            .and_then(|entry| entry.failure.as_ref())
-            .map(|failure| &failure.input[..failure.input.len().min(200)]);
-        let input = text::clip(
-            &text::visible(input.unwrap_or_default().trim_ascii())
-                .replace('\n', " / ")
-                .replace('\t', " "),
-            32,
-        );
-        let measured = |shown: bool, value: String| if shown { value } else { String::new() };
-        [
-            row.title().replace(['\n', '\t'], " "),
-            verdict_word(row),
-            measured(row.cases > 0, row.cases.to_string()),
-            measured(row.slowest_ms > 0.0, slowest(row)),
-            measured(row.peak_memory_bytes > 0, text::size(row.peak_memory_bytes)),
-            row.group.map(|group| group.to_string()).unwrap_or_default(),
-            input,
-            first
-                .and_then(|entry| entry.path.clone())
-                .unwrap_or_default(),
-        ]
-        .map(|cell| text::visible(cell.as_bytes()))
+    let mut cells = vec![heading.map(visible)];
+    for row in rows {
+        cells.push(cells_of(row, results.failures_of(row).next()).map(visible));
+    }
+    cells
+}
+
+fn cells_of(row: &Row, first_failure: Option<&Entry>) -> [String; 8] {
+    let verdict = match (row.verdict, &row.error) {
+        (Some(verdict), _) => verdict.to_string(),
+        (None, Some(_)) => "CE".to_owned(),
+        (None, None) => "-".to_owned(),
     };
-    [heading.map(|title| title.to_string())]
-        .into_iter()
-        .chain(rows.into_iter().map(cells))
-        .collect()
+    let cells = [
+        Some(row.title().replace(['\n', '\t'], " ")),
+        Some(verdict),
+        (row.cases > 0).then(|| row.cases.to_string()),
+        (row.slowest_ms > 0.0).then(|| slowest(row)),
+        (row.peak_memory_bytes > 0).then(|| text::size(row.peak_memory_bytes)),
+        row.group.map(|group| group.to_string()),
+        first_failure.map(|entry| on_one_line(&entry.failure.input)),
+        first_failure.and_then(Entry::path_text),
+    ];
+    cells.map(Option::unwrap_or_default)
+}
+
+fn on_one_line(input: &[u8]) -> String {
+    let start = text::visible(input[..input.len().min(INPUT_BYTES)].trim_ascii());
+    text::clip(
+        &start.replace('\n', " / ").replace('\t', " "),
+        INPUT_LETTERS,
+    )
 }
 
 /// Pads each cell to its column's width on a terminal, where a Chinese letter takes two places.
 pub fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> {
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter()
+    let mut padded = rows.to_vec();
+    for column in 0..N {
+        let width = rows
+            .iter()
             .map(|row| row[column].width())
             .max()
-            .unwrap_or(0)
-    });
-    let padded = |row: &[String; N], column: usize| {
-        let is_last = row[column + 1..].iter().all(String::is_empty);
-        format!(
-            "{}{}",
-            row[column],
-            " ".repeat(if is_last {
-                0
-            } else {
-                widths[column] + 2 - row[column].width()
-            })
-        )
-    };
-    rows.iter()
-        .map(|row| std::array::from_fn(|column| padded(row, column)))
-        .collect()
+            .unwrap_or(0);
+        for row in &mut padded {
+            let is_last = row[column + 1..].iter().all(String::is_empty);
+            if !is_last {
+                let padding = width + COLUMN_GAP - row[column].width();
+                row[column] += &" ".repeat(padding);
+            }
+        }
+    }
+    padded
 }
 
-pub fn summarize(page: &mut Page, summary: &Summary) {
-    if summary.solutions.len() > 1 {
-        page.end_line();
-        for (at, [name, verdict, rest @ ..]) in aligned(&cells(summary)).into_iter().enumerate() {
-            let style = if at == 0 { STRONG } else { Style::new() };
-            let mood = if verdict.trim() == Verdict::Ac.to_string() {
-                GOOD
-            } else {
-                BAD
-            };
-            page.add(style.clone(), name)
-                .add(if at == 0 { STRONG } else { mood }, verdict)
-                .add(style, rest.concat())
-                .end_line();
-        }
-        page.end_line();
+pub fn summarize(page: &mut Page, results: &Results) {
+    if results.solutions.len() > 1 {
+        show_table(page, results);
     }
-    let style = match summary.status {
+    let style = match results.status {
         Status::Passed => GOOD,
         Status::Interrupted => DOUBT,
         Status::Failed | Status::Error => BAD,
     };
-    page.add(style, status_word(summary.status));
-    if summary.cases > 0 || summary.status != Status::Failed {
-        page.plain("  ").plain(basis(summary));
+    let Counts {
+        cases,
+        samples,
+        retried,
+        ref oracles,
+        ref shapes,
+        ..
+    } = results.counts;
+    page.add(style, status_word(results.status));
+    if cases > 0 || results.status != Status::Failed {
+        page.add(PLAIN, format!("  {}", basis(results)));
     }
     page.end_line();
-    if summary.samples + summary.retried > 0 {
-        page.plain("  ").line(msg!(
-            "summary.before_search",
-            samples = summary.samples,
-            retried = summary.retried
-        ));
+    if samples > 0 || retried > 0 {
+        page.line(
+            PLAIN,
+            format!("  {}", msg!("summary.before_search", samples, retried)),
+        );
     }
-    if let [row @ Row { cases: 1.., .. }] = &summary.solutions[..] {
-        page.plain("  ").line(match row.peak_memory_bytes {
+    if let [row] = results.solutions.as_slice()
+        && row.cases > 0
+    {
+        let cost = match row.peak_memory_bytes {
             0 => msg!("summary.slowest", time = slowest(row)),
             peak => msg!(
                 "summary.slowest_and_peak",
                 time = slowest(row),
                 memory = text::size(peak)
             ),
-        });
+        };
+        page.line(PLAIN, format!("  {cost}"));
     }
-    counts(page, msg!("summary.oracles"), &summary.oracles);
-    counts(page, msg!("summary.shapes"), &summary.shapes);
+    show_counts(page, msg!("summary.oracles"), oracles);
+    show_counts(page, msg!("summary.shapes"), shapes);
 }
 
-fn counts(page: &mut Page, title: Message, counts: &BTreeMap<String, u64>) {
+fn show_table(page: &mut Page, results: &Results) {
+    page.end_line();
+    for (at, [name, verdict, rest @ ..]) in aligned(&cells(results)).into_iter().enumerate() {
+        let (style, verdict_style) = match at {
+            0 => (STRONG, STRONG),
+            _ if verdict.trim() == Verdict::Ac.to_string() => (PLAIN, GOOD),
+            _ => (PLAIN, BAD),
+        };
+        page.add(style.clone(), name)
+            .add(verdict_style, verdict)
+            .line(style, rest.concat());
+    }
+    page.end_line();
+}
+
+/// The greatest first.
+fn show_counts(page: &mut Page, title: Message, counts: &BTreeMap<String, u64>) {
+    if counts.is_empty() {
+        return;
+    }
     let mut items: Vec<_> = counts.iter().collect();
-    items.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
+    items.sort_by_key(|&(_, &count)| Reverse(count));
     let mut line = format!("  {title}");
     for (at, (name, count)) in items.iter().enumerate() {
-        let item = format!(
-            " {name} {count}{}",
-            if at + 1 < items.len() { "," } else { "" }
-        );
+        let comma = if at + 1 < items.len() { "," } else { "" };
+        let item = format!(" {name} {count}{comma}");
         if line.width() + item.width() > WRAP_AT {
-            page.add(FAINT, std::mem::replace(&mut line, "   ".to_owned()))
-                .end_line();
+            page.line(FAINT, &line);
+            line = "   ".to_owned();
         }
-        line.push_str(&item);
+        line += &item;
     }
-    if !items.is_empty() {
-        page.add(FAINT, line).end_line();
-    }
+    page.line(FAINT, line);
 }
 
 #[cfg(test)]

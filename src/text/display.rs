@@ -39,6 +39,11 @@ pub fn clip(text: &str, letters: usize) -> String {
         .map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
+/// An answer, short enough to stand in a sentence.
+pub fn quote(answer: &[u8]) -> String {
+    clip(&visible(answer.trim_ascii()), 200)
+}
+
 pub fn size(bytes: u64) -> String {
     bytesize::ByteSize(bytes)
         .display()

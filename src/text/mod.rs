@@ -6,7 +6,7 @@ mod hash;
 mod spelling;
 mod tokens;
 
-pub use self::display::{MIB, clip, duration, size, visible};
+pub use self::display::{MIB, clip, duration, quote, size, visible};
 pub use self::encoding::{clean_input, decode, decode_start, without_bom, without_cr};
 pub use self::hash::{digest, hash};
 pub use self::spelling::nearest;

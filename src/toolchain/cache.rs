@@ -7,7 +7,8 @@ use std::time::SystemTime;
 
 use tempfile::TempDir;
 
-use crate::exec::Scratch;
+use crate::exec::{HOST, Host, Scratch};
+use crate::model::values;
 use crate::text::MIB;
 
 const DEFAULT_LIMIT: u64 = 1024 * MIB;
@@ -46,20 +47,19 @@ impl Cache {
     }
 
     /// A folder to build in, on the cache's own file system.
-    pub fn workshop(&self) -> io::Result<TempDir> {
+    pub fn staging_folder(&self) -> io::Result<TempDir> {
         self.scratch.folder()
     }
 
     pub fn get(&self, key: &str) -> Option<Entry> {
         let folder = self.root.join(key);
-        let in_use = File::options()
-            .read(true)
-            .write(true)
-            .open(folder.join(IN_USE))
-            .ok()?;
+        let marker = folder.join(IN_USE);
+        let in_use = File::options().read(true).write(true).open(&marker).ok()?;
         // Without locks or times the entry still works; it is only evicted less wisely.
-        let _ = (in_use.lock_shared(), in_use.set_modified(SystemTime::now()));
-        folder.join(IN_USE).exists().then_some(Entry {
+        let _ = in_use.lock_shared();
+        let _ = in_use.set_modified(SystemTime::now());
+        // It may have been evicted while the lock was waited for.
+        marker.exists().then_some(Entry {
             folder,
             _in_use: in_use,
         })
@@ -82,8 +82,8 @@ impl Cache {
     }
 
     pub fn set_memo(&self, key: &str, text: &str) -> io::Result<()> {
-        let workshop = self.workshop()?;
-        let mut file = tempfile::NamedTempFile::new_in(workshop.path())?;
+        let staging = self.staging_folder()?;
+        let mut file = tempfile::NamedTempFile::new_in(staging.path())?;
         file.write_all(text.as_bytes())?;
         file.persist(self.root.join(key).with_extension("memo"))
             .map(drop)
@@ -92,55 +92,63 @@ impl Cache {
 
     /// Removes the least recently used entries that no run is using, until the cache fits its limit.
     fn evict(&self) {
-        let chosen = std::env::var("DUIPAI_CACHE_SIZE")
-            .ok()
-            .and_then(|size| crate::cli::options::parse_size(&size).ok());
-        let is_ours = |path: &PathBuf| {
-            let stem = path.file_stem().unwrap_or_default().as_encoded_bytes();
-            stem.len() == KEY_LEN && stem.iter().all(u8::is_ascii_hexdigit)
+        let limit = match std::env::var("DUIPAI_CACHE_SIZE") {
+            Ok(size) => values::parse_size(&size).unwrap_or(DEFAULT_LIMIT),
+            Err(_) => DEFAULT_LIMIT,
         };
-        let described = |path: PathBuf| {
-            let marker = if path.is_dir() {
-                path.join(IN_USE)
-            } else {
-                path.clone()
-            };
-            Some((
-                fs::metadata(&marker).ok()?.modified().ok()?,
-                size_of_tree(&path),
-                marker,
-                path,
-            ))
-        };
-        let mut entries: Vec<_> = paths_in(&self.root)
-            .filter(is_ours)
-            .filter_map(described)
-            .collect();
-        entries.sort();
-        let mut total: u64 = entries.iter().map(|(_, size, ..)| size).sum();
-        for (_, size, marker, path) in entries {
-            if total <= chosen.unwrap_or(DEFAULT_LIMIT) {
+        let mut items: Vec<Stored> = paths_in(&self.root).filter_map(Stored::at).collect();
+        items.sort_by_key(|item| item.last_used);
+        let mut total: u64 = items.iter().map(|item| item.size).sum();
+        for item in items {
+            if total <= limit {
                 break;
             }
-            let Some(lock) = File::open(marker)
-                .ok()
-                .filter(|lock| lock.try_lock().is_ok())
-            else {
-                continue;
-            };
-            if crate::exec::HOST == crate::exec::Host::Windows {
-                // Windows cannot move a folder that holds an open file, which also protects an entry in use.
-                drop(lock);
-            }
-            // Moved first, so that a kill cannot leave half an entry under a valid name.
-            if self
-                .workshop()
-                .and_then(|bin| fs::rename(&path, bin.path().join("evicted")))
-                .is_ok()
-            {
-                total -= size;
+            if self.remove_unless_in_use(&item).is_ok() {
+                total -= item.size;
             }
         }
+    }
+
+    fn remove_unless_in_use(&self, item: &Stored) -> io::Result<()> {
+        let lock = File::open(&item.marker)?;
+        lock.try_lock()?;
+        if HOST == Host::Windows {
+            // Windows cannot move a folder that holds an open file, which also protects an entry in use.
+            drop(lock);
+        }
+        // Moved first, so that a kill cannot leave half an entry under a valid name.
+        let bin = self.staging_folder()?;
+        fs::rename(&item.path, bin.path().join("evicted"))
+    }
+}
+
+/// An entry or a memo.
+struct Stored {
+    path: PathBuf,
+    /// The file that is locked and touched when it is used.
+    marker: PathBuf,
+    last_used: SystemTime,
+    size: u64,
+}
+
+impl Stored {
+    /// `None` for whatever else is in the cache's folder.
+    fn at(path: PathBuf) -> Option<Self> {
+        let stem = path.file_stem()?.as_encoded_bytes();
+        if stem.len() != KEY_LEN || !stem.iter().all(u8::is_ascii_hexdigit) {
+            return None;
+        }
+        let marker = if path.is_dir() {
+            path.join(IN_USE)
+        } else {
+            path.clone()
+        };
+        Some(Self {
+            last_used: fs::metadata(&marker).ok()?.modified().ok()?,
+            size: size_of_tree(&path),
+            marker,
+            path,
+        })
     }
 }
 

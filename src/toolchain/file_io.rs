@@ -2,19 +2,19 @@
 //! the answer is taken from what it wrote.
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::{Regex, bytes};
 
 use super::Language;
-use super::builder::Job;
+use super::job::Job;
 use crate::model::Outcome;
-use crate::text;
+use crate::{files, text};
 
 /// More names than this are not a program's input files, and each costs a write a case.
 const MAX_NAMES: usize = 24;
-const INPUT_ENDINGS: [&str; 4] = [".in", ".inp", ".txt", ".dat"];
+const INPUT_EXTENSIONS: [&str; 4] = [".in", ".inp", ".txt", ".dat"];
 
 pub(super) struct InputNames {
     pub inside: Vec<String>,
@@ -23,58 +23,48 @@ pub(super) struct InputNames {
 }
 
 pub(super) fn input_names(job: &Job, binary: Option<&[u8]>) -> InputNames {
-    let scripts = job
-        .spec
-        .args
-        .iter()
-        .map(Path::new)
-        .filter(|arg| Language::of(arg).is_some());
-    let scripts = scripts
-        .filter_map(|path| crate::files::read(path, crate::files::MAX_SOURCE).ok())
-        .map(|bytes| text::decode(&bytes));
-    let script = binary
-        .filter(|binary| binary.starts_with(b"#!"))
-        .map(text::decode);
-    let written: BTreeSet<String> = scripts
-        .chain(script)
-        .chain([job.text.clone()])
-        .flat_map(|source| in_source(&source))
-        .collect();
+    let mut written = in_source(&job.text);
+    for arg in job.spec.args.iter().map(Path::new) {
+        if Language::of(arg).is_some()
+            && let Ok(script) = files::read_text(arg)
+        {
+            written.extend(in_source(&script));
+        }
+    }
+    if let Some(script @ [b'#', b'!', ..]) = binary {
+        written.extend(in_source(&text::decode(script)));
+    }
     let compiled = binary.map(in_binary);
-    let is_inside = |name: &String| {
-        !name.contains([':', '\\'])
-            && Path::new(name)
-                .components()
-                .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-    };
+
     // The binary tells which names survived `#ifndef ONLINE_JUDGE`.
-    let live = compiled.as_ref().unwrap_or(&written);
+    let live = written.intersection(compiled.as_ref().unwrap_or(&written));
     let outside = live
-        .iter()
-        .filter(|name| !is_inside(name) && !name.starts_with("/dev/") && written.contains(*name))
+        .filter(|name| !is_inside(name) && !name.starts_with("/dev/"))
         .cloned()
         .collect();
-    let all: BTreeSet<String> = compiled
-        .into_iter()
-        .flatten()
-        .chain(written)
-        .filter(is_inside)
+    written.extend(compiled.unwrap_or_default());
+    let inside = written
+        .iter()
+        .filter(|name| is_inside(name))
+        .take(MAX_NAMES)
+        .map(|name| name.trim_start_matches("./").to_owned())
         .collect();
-    InputNames {
-        inside: all
-            .iter()
-            .take(MAX_NAMES)
-            .map(|name| name.trim_start_matches("./").to_owned())
-            .collect(),
-        outside,
-    }
+    InputNames { inside, outside }
+}
+
+/// A Windows path is outside on every system.
+fn is_inside(name: &str) -> bool {
+    !name.contains([':', '\\']) && files::stays_inside(Path::new(name))
 }
 
 fn looks_like_input(name: &str) -> bool {
     let name = name.to_lowercase();
     let is_output = ["out", "ans"].iter().any(|word| name.contains(word)) || is_log(&name);
     name.ends_with(".in")
-        || (INPUT_ENDINGS.iter().any(|ending| name.ends_with(ending)) && !is_output)
+        || (INPUT_EXTENSIONS
+            .iter()
+            .any(|extension| name.ends_with(extension))
+            && !is_output)
 }
 
 fn is_log(name: &str) -> bool {
@@ -93,53 +83,54 @@ fn in_source(source: &str) -> BTreeSet<String> {
         );
         Regex::new(&pattern).expect("a fixed pattern")
     });
-    let (mut names, mut stems, mut endings) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
-    for literal in LITERAL
-        .captures_iter(source)
-        .filter(|literal| literal.name("writes").is_none())
-    {
-        let Some(name) = literal.name("name").map(|name| name.as_str()) else {
+    let mut names = BTreeSet::new();
+    let (mut stems, mut extensions) = (BTreeSet::new(), BTreeSet::new());
+    for literal in LITERAL.captures_iter(source) {
+        let (Some(name), None) = (literal.name("name"), literal.name("writes")) else {
             continue;
         };
-        let ending = name
-            .rsplit(['}', 's'])
-            .next()
-            .filter(|_| name.starts_with(['.', '{', '%']));
-        if let Some(ending) = ending.filter(|ending| INPUT_ENDINGS.contains(ending)) {
-            endings.insert(ending);
-        } else if looks_like_input(name)
-            || (literal.name("opener").is_some() && !name.contains("out"))
-        {
+        let name = name.as_str();
+        let is_opened = literal.name("opener").is_some();
+        if let Some(extension) = bare_extension(name) {
+            extensions.insert(extension);
+        } else if looks_like_input(name) || (is_opened && !name.contains("out")) {
             names.insert(name.replace(r"\\", r"\"));
-        } else if name.len() > 1
-            && name
-                .chars()
-                .all(|letter| letter.is_alphanumeric() || letter == '_')
-            || name.chars().all(char::is_alphabetic)
-        {
+        } else if may_be_stem(name) {
             stems.insert(name);
         }
     }
     // `setIO("cow")` opens `name + ".in"`.
-    names.extend(
-        endings
-            .iter()
-            .flat_map(|ending| stems.iter().map(move |stem| format!("{stem}{ending}"))),
-    );
+    for extension in extensions {
+        names.extend(stems.iter().map(|stem| format!("{stem}{extension}")));
+    }
     names
+}
+
+/// The `.in` of `".in"`, `"%s.in"` or `"{name}.in"`.
+fn bare_extension(literal: &str) -> Option<&str> {
+    let extension = literal.rsplit(['}', 's']).next()?;
+    (literal.starts_with(['.', '{', '%']) && INPUT_EXTENSIONS.contains(&extension))
+        .then_some(extension)
+}
+
+fn may_be_stem(literal: &str) -> bool {
+    let is_word = literal
+        .chars()
+        .all(|letter| letter.is_alphanumeric() || letter == '_');
+    (is_word && literal.len() > 1) || literal.chars().all(char::is_alphabetic)
 }
 
 /// Finds names that macros have pasted together, and those of a program whose source is not at hand.
 fn in_binary(binary: &[u8]) -> BTreeSet<String> {
-    static ENDING: LazyLock<bytes::Regex> =
+    static EXTENSION: LazyLock<bytes::Regex> =
         LazyLock::new(|| bytes::Regex::new(r"\.(?:in|inp|txt|dat)\x00").expect("a fixed pattern"));
-    let names = ENDING.find_iter(binary).filter_map(|ending| {
-        let before = &binary[..ending.end() - 1];
+    let names = EXTENSION.find_iter(binary).filter_map(|extension| {
+        let before = &binary[..extension.end() - 1];
         let name = std::str::from_utf8(before.rsplit(|&byte| byte <= b' ').next()?).ok()?;
         let is_name = name
             .chars()
             .all(|letter| letter.is_alphanumeric() || "._-/\\:".contains(letter));
-        (is_name && name.len() < 200 && !INPUT_ENDINGS.contains(&name) && looks_like_input(name))
+        (is_name && name.len() < 200 && !INPUT_EXTENSIONS.contains(&name) && looks_like_input(name))
             .then(|| name.to_owned())
     });
     names.collect()
@@ -147,26 +138,31 @@ fn in_binary(binary: &[u8]) -> BTreeSet<String> {
 
 /// Makes the file that holds a program's answer its output, if it did not answer on stdout.
 pub(super) fn take_output(outcome: &mut Outcome, input_names: &[String]) {
+    if outcome.files.is_empty() {
+        return;
+    }
     let pairs_with_input = |name: &str| {
         name.ends_with(".out")
             && input_names
                 .iter()
                 .any(|input| Path::new(input).with_extension("out") == Path::new(name))
     };
-    let silent = text::is_blank(&outcome.output);
-    let candidates = outcome.files.iter_mut().filter(|(name, content)| {
-        !text::is_blank(content)
-            && !is_log(name)
-            && !name.starts_with(".duipai")
-            && (silent || pairs_with_input(name))
-    });
-    let rank = |name: &str| {
-        [".in", ".out", ".ans"]
-            .iter()
-            .position(|ending| name.ends_with(ending))
-            .unwrap_or(usize::MAX)
+    let is_silent = text::is_blank(&outcome.output);
+    let may_be_answer = |name: &str, content: &[u8]| {
+        let is_own = !text::is_blank(content) && !is_log(name) && !name.starts_with(".duipai");
+        is_own && (is_silent || pairs_with_input(name))
     };
-    if let Some((_, content)) = candidates.min_by_key(|(name, _)| rank(name)) {
+    // A generator writes `.in`, and a solver `.out` or `.ans`. Any other name comes after those.
+    let rank = |name: &str| {
+        let mut likeliest_first = [".in", ".out", ".ans", ""].iter();
+        likeliest_first.position(|extension| name.ends_with(extension))
+    };
+    let answer = outcome
+        .files
+        .iter_mut()
+        .filter(|(name, content)| may_be_answer(name, content))
+        .min_by_key(|(name, _)| rank(name));
+    if let Some((_, content)) = answer {
         outcome.output = std::mem::take(content);
     }
 }

@@ -1,86 +1,106 @@
 //! A user's program as a generator.
 
-use std::sync::{Arc, OnceLock};
+use std::ffi::OsString;
+use std::sync::OnceLock;
 
 use super::tape::TapedProgram;
-use super::{Builder, Program};
-use crate::exec::Call;
+use super::{Program, Variant};
+use crate::exec::{Call, HOST, Host};
 use crate::model::{
-    Case, CaseId, Error, Generator, Limits, Message, Outcome, Result, Start, Taped,
+    Case, CaseId, Error, Generator, Limits, Message, Outcome, Result, Taped, Verdict, msg,
 };
 use crate::text;
 
+/// Marks the place of the seed in a generator's command line.
+const SEED: &str = "{seed}";
+
 pub struct ProgramGenerator {
     program: Program,
-    builder: Arc<Builder>,
     /// Built only once there is a failure to shrink.
     taped: OnceLock<Result<TapedProgram, Message>>,
 }
 
 impl ProgramGenerator {
-    pub fn new(program: Program, builder: Arc<Builder>, first: CaseId) -> Result<Self> {
+    pub fn new(program: Program) -> Result<Self> {
         // Forked copies share their addresses, so a generator seeded from one would repeat itself.
-        let output = |start| {
-            run(&program, first, Call::new(Limits::HELPER, start)).map(|outcome| outcome.output)
-        };
-        if program.is_warm() && output(Start::Warm)? != output(Start::Plain)? {
-            program.cool();
-        }
+        program.audit(call(CaseId { seed: 0, index: 0 }, Limits::HELPER))?;
         Ok(Self {
             program,
-            builder,
             taped: OnceLock::new(),
         })
     }
+
+    fn build_taped(&self) -> Result<TapedProgram> {
+        let program = self.program.variant(Variant::Taped)?;
+        Ok(TapedProgram::new(
+            program.ok_or_else(|| msg!("tape.unsupported"))?,
+        ))
+    }
 }
 
-/// Runs a generator with the seed of `id`, at its marker or after its other arguments.
-pub(super) fn run(program: &Program, id: CaseId, call: Call) -> Result<Outcome> {
-    let seed = [id.argument().to_string().into()];
-    let mut outcome = program.run(Call {
-        args: if program.spec.has_seed_marker() {
-            &[]
-        } else {
-            &seed
-        },
+impl Generator for ProgramGenerator {
+    fn generate(&self, id: CaseId) -> Result<Case> {
+        let call = call(id, Limits::HELPER);
+        let mut outcome = run(&self.program, call)?;
+        if Verdict::of(outcome.termination) == Some(Verdict::Re) && self.program.audit(call)? {
+            outcome = run(&self.program, call)?;
+        }
+        if !outcome.termination.is_clean() {
+            let fault = outcome.fault(self.program.title(), &call.limits);
+            return Err(fault.on_case(Some(id), None));
+        }
+        Ok(outcome.output.into())
+    }
+
+    fn taped(&self) -> Result<&dyn Taped> {
+        if self.taped.get().is_none() {
+            let built = match self.build_taped() {
+                // Not remembered, since the next try may get through.
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                built => built.map_err(|error| error.message()),
+            };
+            self.taped.get_or_init(|| built);
+        }
+        match self.taped.wait() {
+            Ok(taped) => Ok(taped),
+            Err(why) => Err(why.clone().into()),
+        }
+    }
+
+    fn is_opaque(&self) -> bool {
+        true
+    }
+}
+
+pub(super) fn call<'a>(id: CaseId, limits: Limits) -> Call<'a> {
+    Call {
         seed: id.argument(),
-        ..call
-    })?;
-    if crate::exec::HOST == crate::exec::Host::Windows {
+        ..Call::new(limits)
+    }
+}
+
+pub(super) fn run(program: &Program, call: Call) -> Result<Outcome> {
+    let mut outcome = program.run(call)?;
+    if HOST == Host::Windows {
         // Text mode added these, and the same seed should be the same input everywhere.
         outcome.output = text::without_cr(&outcome.output);
     }
     Ok(outcome)
 }
 
-impl Generator for ProgramGenerator {
-    fn generate(&self, id: CaseId, start: Start) -> Result<Case> {
-        let outcome = run(&self.program, id, Call::new(Limits::HELPER, start))?;
-        if outcome.termination.is_clean() {
-            return Ok(outcome.output.into());
+/// A generator's arguments, with the seed at its marker or else after them.
+pub(super) fn with_seed(args: &[OsString], seed: u32) -> Vec<OsString> {
+    let seed = seed.to_string();
+    let mut seeded = args.to_vec();
+    let mut has_marker = false;
+    for arg in &mut seeded {
+        if arg.to_string_lossy().contains(SEED) {
+            *arg = arg.to_string_lossy().replace(SEED, &seed).into();
+            has_marker = true;
         }
-        Err(outcome
-            .fault(self.program.title(), &Limits::HELPER)
-            .on_case(Some(id), None))
     }
-
-    fn taped(&self) -> Result<Result<&dyn Taped, Message>> {
-        if self.taped.get().is_none() {
-            let built = match TapedProgram::build(&self.builder, &self.program.spec) {
-                Err(Error::Interrupted) => return Err(Error::Interrupted),
-                built => built.map_err(|error| error.message()),
-            };
-            self.taped.get_or_init(|| built);
-        }
-        Ok(self
-            .taped
-            .wait()
-            .as_ref()
-            .map(|taped| taped as &dyn Taped)
-            .map_err(Message::clone))
+    if !has_marker {
+        seeded.push(seed.into());
     }
-
-    fn program(&self) -> Option<&Program> {
-        Some(&self.program)
-    }
+    seeded
 }

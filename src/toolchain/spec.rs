@@ -3,86 +3,57 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::Language;
 use crate::exec::{HOST, Host};
+use crate::files;
 use crate::model::{Error, Result, msg};
 
-/// Marks the place of the seed in a generator's command line.
-pub const SEED: &str = "{seed}";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    Cpp,
-    C,
-    Python,
-    Rust,
-    Java,
-    Go,
-}
-
-impl Language {
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "cpp" | "cc" | "cxx" | "c++" => Some(Self::Cpp),
-            "c" => Some(Self::C),
-            "py" => Some(Self::Python),
-            "rs" => Some(Self::Rust),
-            "java" => Some(Self::Java),
-            "go" => Some(Self::Go),
-            _ => None,
-        }
-    }
-
-    pub fn is_c_family(self) -> bool {
-        matches!(self, Self::C | Self::Cpp)
-    }
-}
-
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Spec {
     /// As typed, but for a leading `./` on a source.
     pub text: String,
     /// The source or executable; absolute, since programs run in folders of their own.
     pub path: PathBuf,
     /// `None` for an executable.
-    pub language: Option<Language>,
+    pub language: Option<&'static Language>,
     /// Whether `path` is the user's own file, and not a tool found on `PATH`.
-    pub local: bool,
+    pub is_local: bool,
     pub args: Vec<OsString>,
 }
 
 impl Spec {
     pub fn parse(text: &str) -> Result<Self> {
-        let words = if local_file(text).is_some() {
-            vec![text.to_owned()]
-        } else {
-            Self::split(text)?
+        // A file's name may have spaces in it.
+        let words = match local_file(text) {
+            Some(_) => vec![text.to_owned()],
+            None => Self::split(text)?,
         };
-        let Some((first, rest)) = words.split_first() else {
+        let Some((first, args)) = words.split_first() else {
             return Err(msg!("program.empty").into());
         };
         let language = Language::of(Path::new(first));
         let local = local_file(first);
-        let on_path = || which::which(first).ok().filter(|_| language.is_none());
-        let Some(path) = local.clone().or_else(on_path) else {
-            let name = if Language::of(Path::new(text)).is_some() && language.is_none() {
-                text
-            } else {
-                first
-            };
-            return Err(msg!("program.not_found", name).into());
+        let path = match (&local, language) {
+            (Some(path), _) => path.clone(),
+            (None, Some(_)) => return Err(msg!("program.not_found", name = first).into()),
+            (None, None) => which::which(first).map_err(|_| {
+                let is_spaced_source = Language::of(Path::new(text)).is_some();
+                msg!(
+                    "program.not_found",
+                    name = if is_spaced_source { text } else { first }
+                )
+            })?,
         };
-        let text = if language.is_some() {
-            text.strip_prefix("./").unwrap_or(text)
-        } else {
-            text
+        let text = match language {
+            Some(_) => text.strip_prefix("./").unwrap_or(text),
+            None => text,
         };
-        let path = std::path::absolute(&path).map_err(Error::reading(&path))?;
         Ok(Self {
             text: text.to_owned(),
-            path,
+            path: std::path::absolute(&path).map_err(Error::reading(&path))?,
             language,
-            local: local.is_some(),
-            args: rest.iter().map(|arg| anchored(arg)).collect(),
+            is_local: local.is_some(),
+            args: args.iter().map(|arg| anchored(arg)).collect(),
         })
     }
 
@@ -91,57 +62,45 @@ impl Spec {
         split_for(HOST, line).ok_or_else(|| msg!("program.unclosed_quote", line).into())
     }
 
-    pub fn has_seed_marker(&self) -> bool {
-        self.args
-            .iter()
-            .any(|arg| arg.to_string_lossy().contains(SEED))
-    }
-
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }
 
     pub fn file_name(&self) -> String {
-        self.path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
+        files::name(&self.path)
     }
 }
 
 fn split_for(host: Host, line: &str) -> Option<Vec<String>> {
+    if host != Host::Windows {
+        return shlex::split(line);
+    }
+    // A private-use letter stands in for the backslash, which would otherwise escape.
     const BACKSLASH: &str = "\u{e000}";
-    let guarded = if host == Host::Windows {
-        line.replace('\\', BACKSLASH)
-    } else {
-        line.to_owned()
-    };
+    let words = shlex::split(&line.replace('\\', BACKSLASH))?;
     Some(
-        shlex::split(&guarded)?
-            .into_iter()
+        words
+            .iter()
             .map(|word| word.replace(BACKSLASH, "\\"))
             .collect(),
     )
 }
 
 fn local_file(name: &str) -> Option<PathBuf> {
-    [
-        name.to_owned(),
-        format!("{name}{}", std::env::consts::EXE_SUFFIX),
-    ]
-    .into_iter()
-    .map(PathBuf::from)
-    .find(|path| path.is_file())
+    let with_suffix = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    [name, &with_suffix]
+        .into_iter()
+        .map(PathBuf::from)
+        .find(|path| path.is_file())
 }
 
 /// Makes an argument that names a file or folder here absolute, so that it still does from the private folder.
 fn anchored(arg: &str) -> OsString {
-    let names_a_path = Path::new(arg).exists() && arg.parse::<f64>().is_err();
-    std::path::absolute(arg)
-        .ok()
-        .filter(|_| names_a_path)
-        .map_or_else(|| arg.into(), OsString::from)
+    let is_number = arg.parse::<f64>().is_ok();
+    match std::path::absolute(arg) {
+        Ok(path) if path.exists() && !is_number => path.into(),
+        _ => arg.into(),
+    }
 }
 
 #[cfg(test)]

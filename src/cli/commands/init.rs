@@ -2,50 +2,70 @@
 
 use std::path::Path;
 
-use super::Results;
-use crate::cli::options::CONFIG_FILE;
+use crate::cli::options::InitArgs;
 use crate::files::write_new;
 use crate::model::{Error, Result, msg};
+use crate::problem::settings::file;
+use crate::report::Reporter;
+
+struct Starter<'a> {
+    name: &'a str,
+    content: &'a str,
+}
 
 macro_rules! starter {
     ($name:literal) => {
-        ($name, include_str!(concat!("../../../starter/", $name)))
+        Starter {
+            name: $name,
+            content: include_str!(concat!("../../../starter/", $name)),
+        }
     };
 }
 
-pub fn run(folder: &Path, python: bool, with_generator: bool, results: &mut Results) -> Result<()> {
-    let [solution, brute, generator] = match python {
-        true => [starter!("sol.py"), starter!("brute.py"), starter!("gen.py")],
-        false => [
+pub fn run(args: &InitArgs, reporter: &mut Reporter) -> Result<()> {
+    let [solution, brute, generator] = if args.python {
+        [starter!("sol.py"), starter!("brute.py"), starter!("gen.py")]
+    } else {
+        [
             starter!("sol.cpp"),
             starter!("brute.cpp"),
             starter!("gen.cpp"),
-        ],
+        ]
     };
-    let (key, inputs) = if with_generator {
+    let (key, inputs) = if args.generator {
         ("gen", generator)
     } else {
         ("format", starter!("input.format"))
     };
-    let (_, settings) = starter!("settings.toml");
-    let config = format!(
-        "sol = \"{}\"\nbrute = \"{}\"\n{key} = \"{}\"\n{settings}",
-        solution.0, brute.0, inputs.0
-    );
+    let mut settings = String::new();
+    for (key, program) in [("sol", &solution), ("brute", &brute), (key, &inputs)] {
+        settings += &format!("{key} = \"{}\"\n", program.name);
+    }
+    settings += starter!("settings.toml").content;
+
+    let folder = &args.folder;
     std::fs::create_dir_all(folder).map_err(Error::writing(folder))?;
-    for (name, content) in [solution, brute, inputs, (CONFIG_FILE, &config)] {
+    for Starter { name, content } in [
+        solution,
+        brute,
+        inputs,
+        Starter {
+            name: file::NAME,
+            content: &settings,
+        },
+    ] {
         let path = if folder == Path::new(".") {
             name.into()
         } else {
             folder.join(name)
         };
         if write_new(&path, content.as_bytes()).map_err(Error::writing(&path))? {
-            results.console.say(&msg!("init.wrote", path));
-            results.summary.written.push(path.display().to_string());
+            reporter.console.say(&msg!("init.wrote", path));
+            reporter.results.written.push(path);
         } else {
-            results.console.say(&msg!("init.kept", path));
+            reporter.console.say(&msg!("init.kept", path));
         }
     }
-    results.console.say(&msg!("init.next"));
+    reporter.console.say(&msg!("init.next"));
     Ok(())
 }

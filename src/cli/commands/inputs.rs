@@ -3,145 +3,107 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Results, stress};
-use crate::cli::options::{BuildArgs, GenArgs, InputArgs, JudgeArgs};
-use crate::exec::Workers;
+use super::fresh_seed;
+use crate::engine::{self, Deadline};
+use crate::exec::{Call, Workers};
+use crate::files;
 use crate::format::infer::{self, Trust};
-use crate::judge::{Comparison, Validator};
-use crate::model::{Case, CaseId, Lang, Limits, Result, Start, msg};
-use crate::problem::builtin::{self, Builtin};
-use crate::problem::{Plan, Roles, Rules, read_format};
-use crate::report::summary::Status;
-use crate::text;
+use crate::judge::Validator;
+use crate::model::{CaseId, Generator, Lang, Result, msg};
+use crate::problem::{Problem, Roles, Settings, builtin, read_format};
+use crate::report::{Reporter, Status};
 
 /// One answer is worth waiting for longer than one case of many.
 const SOLVE_TIME: Duration = Duration::from_secs(100);
 const SAMPLING_TIME: Duration = Duration::from_secs(30);
+const INFER_SEED: u64 = 1;
 
-fn plan(
-    problem: Option<&'static dyn Builtin>,
-    inputs: &InputArgs,
-    build: &BuildArgs,
+fn load_generator(
+    name: Option<&str>,
+    settings: &Settings,
     workers: &Workers,
-) -> Result<Plan> {
-    let judging = JudgeArgs::default();
-    Plan::new(
-        &Roles::new(problem, inputs, &judging),
-        Rules::new(
-            Limits::SOLUTION,
-            Comparison::default(),
-            inputs,
-            &judging,
-            build,
-        )?,
-        workers,
-    )
+) -> Result<Box<dyn Generator>> {
+    let roles = Roles::new(name.map(builtin::find).transpose()?, settings);
+    let generator = Problem::load(&roles, settings, workers)?.generator;
+    Ok(generator.ok_or_else(|| msg!("plan.nothing_to_generate"))?)
 }
 
 fn standard_input() -> Result<Vec<u8>> {
-    Ok(text::clean_input(&crate::files::read(
-        Path::new("-"),
-        crate::files::MAX_DATA,
-    )?))
+    files::read_input(Path::new("-"))
 }
 
-pub fn generate(args: &GenArgs, results: &mut Results) -> Result<()> {
-    let plan = plan(
-        args.problem.as_deref().map(builtin::find).transpose()?,
-        &args.inputs,
-        &args.build,
-        &Workers::new(Some(1))?,
-    )?;
-    let generator = plan
-        .generator
-        .ok_or_else(|| msg!("plan.nothing_to_generate"))?;
-    let seed = args.seed.unwrap_or_else(stress::fresh_seed);
-    if args.seed.is_none() {
-        results.console.note(&msg!("run.chosen_seed", seed));
+pub fn generate(
+    name: Option<&str>,
+    index: u64,
+    settings: &Settings,
+    reporter: &mut Reporter,
+) -> Result<()> {
+    let generator = load_generator(name, settings, &Workers::new(Some(1))?)?;
+    let seed = settings.search.seed.unwrap_or_else(fresh_seed);
+    if settings.search.seed.is_none() {
+        reporter.console.note(&msg!("run.chosen_seed", seed));
     }
-    results.summary.seed = Some(seed.to_string());
-    results.output(
-        generator
-            .generate(
-                CaseId {
-                    seed,
-                    index: args.index,
-                },
-                Start::Plain,
-            )?
-            .input,
-    )
+    reporter.results.seed = Some(seed.to_string());
+    reporter.output(generator.generate(CaseId { seed, index })?.input)
 }
 
-pub fn solve(problem: &str, solver: &str, results: &mut Results) -> Result<()> {
-    let problem = builtin::find(problem)?;
-    let solver = problem.solver(solver)?;
-    let case = Case::from(standard_input()?);
-    if let Some(why) = problem.objection(&case.input) {
-        return Err(why.into());
-    }
-    let limits = problem.limits().with_time(SOLVE_TIME);
-    let outcome = solver.answer(&case, &limits, Start::Plain)?;
+pub fn solve(name: &str, solver: &str, reporter: &mut Reporter) -> Result<()> {
+    let builtin = builtin::find(name)?;
+    let solver = builtin.solver(solver)?;
+    let input = standard_input()?;
+    builtin.validate(&input)?;
+    let limits = builtin.limits().with_time(SOLVE_TIME);
+    let outcome = solver.run(Call {
+        stdin: &input,
+        ..Call::new(limits)
+    })?;
     if !outcome.termination.is_clean() {
-        return Err(outcome.fault(
-            crate::toolchain::Role::Solution.title(solver.name()),
-            &limits,
-        ));
+        return Err(outcome.fault(solver.title(), &limits));
     }
-    results.output(outcome.output)
+    reporter.output(outcome.output)
 }
 
-pub fn validate(problem: Option<&str>, format: Option<&str>, results: &mut Results) -> Result<()> {
-    let validator = match format {
-        Some(format) => Validator::Format(read_format(format)?),
-        None => Validator::Problem(builtin::find(problem.unwrap_or_default())?),
+pub fn validate(name: Option<&str>, settings: &Settings, reporter: &mut Reporter) -> Result<()> {
+    let validator = match (name, &settings.inputs.format) {
+        (Some(name), _) => Validator::Builtin(builtin::find(name)?.validator()),
+        (None, Some(format)) => Validator::Format(read_format(format)?),
+        (None, None) => return Err(msg!("usage.missing", flag = "<PROBLEM>").into()),
     };
-    match validator.objection(&standard_input()?, Start::Plain)? {
-        Some(why) => {
-            results.console.note(&msg!("input.invalid", why));
-            results.summary.error = Some(why.render(Lang::En));
-            results.summary.worsen(Status::Failed);
+    match validator.validate(&standard_input()?)? {
+        Ok(()) => reporter.console.say(&msg!("input.valid")),
+        Err(why) => {
+            reporter.console.note(&msg!("input.invalid", why));
+            reporter.results.error = Some(why.render(Lang::En));
+            reporter.results.worsen(Status::Failed);
         }
-        None => results.console.say(&msg!("input.valid")),
     }
     Ok(())
 }
 
-pub fn infer(generator: String, seed: u64, build: &BuildArgs, results: &mut Results) -> Result<()> {
-    let workers = Workers::new(None)?;
-    let plan = plan(
-        None,
-        &InputArgs {
-            generator: Some(generator),
-            ..InputArgs::default()
-        },
-        build,
-        &workers,
-    )?;
-    let generator = plan
-        .generator
-        .ok_or_else(|| msg!("plan.nothing_to_generate"))?;
-    let samples =
-        crate::engine::sampling::sample(generator.as_ref(), seed, &workers, SAMPLING_TIME)?;
-    let guess = infer::infer(
-        &samples.iter().map(Vec::as_slice).collect::<Vec<_>>(),
-        Trust::Guess,
-    )
-    .ok_or_else(|| msg!("infer.failed"))?;
-    if samples.iter().all(|sample| *sample == samples[0]) {
-        results.warn(msg!("infer.one_input"));
+pub fn infer(settings: &Settings, reporter: &mut Reporter) -> Result<()> {
+    if settings.inputs.generator.is_none() {
+        return Err(msg!("usage.missing", flag = "--gen <PROGRAM>").into());
     }
-    let floors = guess
-        .floors
-        .iter()
-        .map(|floor| msg!("infer.floor", name = floor.name, least = floor.least_seen));
-    let remarks = [msg!("infer.header", count = samples.len())]
-        .into_iter()
-        .chain(floors)
-        .map(|remark| format!("# {remark}\n"));
-    results.output(format!(
-        "{}{}\n",
-        remarks.collect::<String>(),
-        guess.format.text()
-    ))
+    let workers = Workers::new(None)?;
+    let generator = load_generator(None, settings, &workers)?;
+    let seed = settings.search.seed.unwrap_or(INFER_SEED);
+    let samples = engine::sample(
+        generator.as_ref(),
+        seed,
+        &workers,
+        Deadline::after(SAMPLING_TIME),
+    )?;
+    let inputs: Vec<&[u8]> = samples.iter().map(Vec::as_slice).collect();
+    let guess = infer::infer(&inputs, Trust::Guess).ok_or_else(|| msg!("infer.failed"))?;
+    if inputs.iter().all(|input| *input == inputs[0]) {
+        reporter.warn(&msg!("infer.one_input"));
+    }
+    let mut text = format!("# {}\n", msg!("infer.header", count = inputs.len()));
+    for floor in &guess.floors {
+        text += &format!(
+            "# {}\n",
+            msg!("infer.floor", name = floor.name, least = floor.least_seen)
+        );
+    }
+    reporter.output(format!("{text}{}\n", guess.format.text()))
 }

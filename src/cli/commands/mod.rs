@@ -1,8 +1,5 @@
-//! One file for each command. Each fills in a [`Summary`], which gives the exit code and the JSON.
+//! One file for each command. Each tells a [`Reporter`] what it came to.
 
-mod casework;
-mod caveats;
-mod crosscheck;
 mod export;
 mod init;
 mod inputs;
@@ -12,90 +9,16 @@ mod shrink;
 mod stress;
 mod watch;
 
-use std::ffi::OsString;
+use super::options::{self, Command};
+use crate::exec::Workers;
+use crate::model::{Result, interrupt};
+use crate::problem::{Problem, Roles, Settings};
+use crate::report::{self, Reporter};
 
-use crate::cli::options::{self, Command, NoOptions, Options};
-use crate::failure::Blob;
-use crate::model::{Error, Lang, Message, Result, interrupt};
-use crate::report::summary::{FaultDetails, Status, Summary};
-use crate::report::{self, Console};
-use crate::toolchain;
-
-/// Where a command's results go: to the user as they come, and into the summary.
-struct Results<'a> {
-    console: &'a Console,
-    summary: Summary,
-}
-
-impl<'a> Results<'a> {
-    fn new(console: &'a Console) -> Self {
-        Self {
-            console,
-            summary: Summary {
-                distinct_exact: true,
-                ..Summary::default()
-            },
-        }
-    }
-
-    fn warn(&mut self, warning: Message) {
-        let english = warning.render(Lang::En);
-        if !self.summary.warnings.contains(&english) {
-            self.console.warn(&warning);
-            self.summary.warnings.push(english);
-        }
-    }
-
-    /// Takes note of how a piece of work ended.
-    fn settle(&mut self, result: Result<()>) {
-        let Err(error) = result else { return };
-        if let Error::Interrupted = error {
-            return self.summary.worsen(Status::Interrupted);
-        }
-        self.console.error(&error);
-        self.summary.worsen(Status::Error);
-        self.summary
-            .error
-            .get_or_insert_with(|| error.message().render(Lang::En));
-        if let Error::Fault(fault) = error {
-            let (case, generator_seed) = (
-                fault.case.map(|id| id.index),
-                fault.case.map(|id| id.argument()),
-            );
-            self.summary.fault = Some(FaultDetails {
-                case,
-                generator_seed,
-                input: fault.input.map(Blob),
-                stderr: Blob(fault.stderr),
-            });
-        }
-    }
-
-    /// The data that a command exists to print.
-    fn output(&mut self, data: impl Into<Vec<u8>>) -> Result<()> {
-        self.summary.output = Some(Blob(data.into()));
-        Ok(())
-    }
-}
-
-pub fn run(args: &[OsString]) -> Status {
-    let options = Options::read(args);
-    let console = Console::new(args.iter().any(|arg| arg == "--json"));
-    let mut results = Results::new(&console);
-    let result = match options {
-        Ok(options) => dispatch(options.command, args, &mut results),
-        Err(NoOptions::Answered(text)) => results.output(text),
-        Err(NoOptions::Refused(error)) => Err(error),
-    };
-    results.settle(result);
-    if !interrupt::signalled() {
-        toolchain::finish_in_background();
-    }
-    console.finish(&results.summary);
-    results.summary.status
-}
-
-fn dispatch(command: Command, args: &[OsString], results: &mut Results) -> Result<()> {
+pub fn run(command: &Command, reporter: &mut Reporter) -> Result<()> {
+    let file = command.load_file()?;
+    let settings = command.settings(&file)?;
+    report::check_destinations(&settings.reports)?;
     // The others may be waiting for a terminal, where Ctrl-C should simply end them.
     if matches!(
         command,
@@ -103,45 +26,74 @@ fn dispatch(command: Command, args: &[OsString], results: &mut Results) -> Resul
             | Command::Export { .. }
             | Command::Replay(_)
             | Command::Gen(_)
-            | Command::Infer { .. }
+            | Command::Infer(_)
     ) {
         interrupt::listen();
     }
-    let reports = match &command {
-        Command::Run(run) | Command::Export { run, .. } => run.reports.clone(),
-        Command::Replay(replay) => replay.reports.clone(),
-        Command::Report { reports, .. } => reports.clone(),
-        _ => options::ReportArgs::default(),
-    };
-    report::check_destinations(&reports)?;
-    let result = match command {
-        Command::Run(run) if run.search.watch => watch::run(args, results),
-        Command::Run(run) => stress::run(&run, results),
-        Command::Replay(replay) => replay::run(&replay, results),
-        Command::Shrink(shrink) => shrink::run(&shrink, results),
-        Command::Gen(generate) => inputs::generate(&generate, results),
-        Command::Solve { problem, solver } => inputs::solve(&problem, &solver, results),
-        Command::Validate { problem, format } => {
-            inputs::validate(problem.as_deref(), format.as_deref(), results)
+    let result = dispatch(command, &settings, &file, reporter);
+    reporter.settle(result);
+    report::write_reports(&settings.reports, &reporter.results)
+}
+
+fn dispatch(
+    command: &Command,
+    settings: &Settings,
+    file: &Settings,
+    reporter: &mut Reporter,
+) -> Result<()> {
+    match command {
+        Command::Run(run) if settings.search.watch => watch::run(
+            run.problem.as_deref(),
+            || command.settings(&command.load_file()?),
+            reporter,
+        ),
+        Command::Run(run) => stress::run(run.problem.as_deref(), settings, reporter),
+        Command::Replay(replay) => replay::run(&replay.paths, settings, file, reporter),
+        Command::Shrink(shrink) => shrink::run(&shrink.input, settings, reporter),
+        Command::Gen(generate) => inputs::generate(
+            generate.problem.as_deref(),
+            generate.index,
+            settings,
+            reporter,
+        ),
+        Command::Solve { problem, solver } => inputs::solve(problem, solver, reporter),
+        Command::Validate { problem, .. } => {
+            inputs::validate(problem.as_deref(), settings, reporter)
         }
-        Command::Infer {
-            generator,
-            seed,
-            build,
-        } => inputs::infer(generator, seed, &build, results),
-        Command::List => results.output(report::listing()),
-        Command::Init {
-            folder,
-            python,
-            generator,
-        } => init::run(&folder, python, generator, results),
-        Command::Export { run, out } => export::run(&run, &out, results),
-        Command::Report { folders, out, .. } => merge::run(&folders, &out, results),
+        Command::Infer(_) => inputs::infer(settings, reporter),
+        Command::List => reporter.output(report::listing()),
+        Command::Init(init) => init::run(init, reporter),
+        Command::Export { run, out } => {
+            export::run(run.problem.as_deref(), out, settings, reporter)
+        }
+        Command::Report { folders, out, .. } => merge::run(folders, out, reporter),
         Command::Completions { shell } => {
-            results.output(report::completions(options::command(), shell))
+            reporter.output(report::completions(options::command(), *shell))
         }
-        Command::Man => results.output(report::manual(options::command())?),
-    };
-    results.settle(result);
-    report::write_reports(&reports, &results.summary)
+        Command::Man => reporter.output(report::manual(&options::command())?),
+    }
+}
+
+/// Builds the programs, and reports what there is to say about that.
+fn load(
+    roles: &Roles,
+    settings: &Settings,
+    workers: &Workers,
+    reporter: &mut Reporter,
+) -> Result<Problem> {
+    let problem = reporter
+        .console
+        .while_building(|| Problem::load(roles, settings, workers))?;
+    for warning in &problem.warnings {
+        reporter.warn(warning);
+    }
+    for (_, why) in &problem.unbuilt {
+        reporter.error(why.clone());
+    }
+    Ok(problem)
+}
+
+/// Short enough to read out and type.
+fn fresh_seed() -> u64 {
+    rand::random::<u32>().into()
 }

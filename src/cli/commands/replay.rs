@@ -1,258 +1,256 @@
 //! `duipai replay`: saved failures, run again from their stored inputs.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Results;
-use crate::cli::options::{InputArgs, ReplayArgs};
+use crate::engine::{Candidate, Counterexample, Evaluator, Explanation, Finding, Recheck, Test};
 use crate::exec::Workers;
-use crate::failure::{Failure, Recorded};
-use crate::files::files_in;
-use crate::judge::{Recheck, Verdict};
-use crate::model::{Error, Message, Result, Validity, msg};
-use crate::problem::{Plan, Roles, Rules, builtin};
-use crate::report::Shown;
-use crate::report::summary::{Entry, Replay, Replayed, Row, Status};
+use crate::failure::{self, Failure, Recorded};
+use crate::model::{Error, Limits, Message, Result, Verdict, interrupt, msg};
+use crate::problem::{Problem, Roles, Settings, builtin};
+use crate::report::{Entry, Replay, Replayed, Reporter, Row, Status};
 use crate::text;
 use crate::toolchain::Language;
 
-pub fn run(args: &ReplayArgs, results: &mut Results) -> Result<()> {
-    let files = failure_files(&args.paths, 0)?;
-    if files.is_empty() {
+struct Replayer<'a, 'c> {
+    settings: &'a Settings,
+    /// What `duipai.toml` says.
+    file: &'a Settings,
+    workers: Workers,
+    /// Whether a failure is shown in full, or only named.
+    in_full: bool,
+    reporter: &'a mut Reporter<'c>,
+}
+
+pub fn run(
+    paths: &[PathBuf],
+    settings: &Settings,
+    file: &Settings,
+    reporter: &mut Reporter,
+) -> Result<()> {
+    let paths = failure::files_among(paths, 0)?;
+    if paths.is_empty() {
         return Err(msg!("replay.nothing").into());
     }
-    let workers = Workers::new(None)?;
-    for path in &files {
-        crate::model::interrupt::check()?;
-        let result = match replay(args, path, &workers, files.len() == 1, results) {
+    let mut replayer = Replayer {
+        settings,
+        file,
+        workers: Workers::new(None)?,
+        in_full: paths.len() == 1,
+        reporter,
+    };
+    for path in &paths {
+        interrupt::check()?;
+        let result = match replayer.replay(path) {
+            Ok(result) => result,
             Err(Error::Interrupted) => return Err(Error::Interrupted),
-            result => result
-                .map_err(|error| results.settle(Err(error)))
-                .unwrap_or(Replay::Error),
+            Err(error) => {
+                replayer.reporter.error(error);
+                Replay::Error
+            }
         };
-        results.summary.replays.push(Replayed {
+        replayer.reporter.results.replays.push(Replayed {
             path: path.display().to_string(),
             result,
         });
     }
-    results.summary.cases = files.len() as u64;
-    if results
-        .summary
-        .replays
-        .iter()
-        .any(|replayed| !matches!(replayed.result, Replay::Fixed | Replay::StillFails))
-    {
-        results.summary.status = Status::Error;
+    let results = &mut reporter.results;
+    results.counts.cases = paths.len() as u64;
+    let is_decided =
+        |replayed: &Replayed| matches!(replayed.result, Replay::Fixed | Replay::StillFails);
+    if !results.replays.iter().all(is_decided) {
+        results.status = Status::Error;
     }
     Ok(())
 }
 
-/// The files named, and those in the folders named that are or were meant to be failures.
-pub fn failure_files(paths: &[PathBuf], depth: usize) -> Result<Vec<PathBuf>> {
-    let is_something_else = |path: &Path| {
-        let json = crate::files::read(path, crate::files::MAX_DATA)
-            .ok()
-            .and_then(|bytes| {
-                serde_json::from_slice::<serde_json::Value>(&text::without_bom(&bytes)).ok()
-            });
-        json.is_some_and(|json| {
-            ["verdict", "original_input", "duipai"]
-                .iter()
-                .all(|key| json.get(key).is_none())
-        })
-    };
-    let mut files = Vec::new();
-    for path in paths {
-        if path.is_dir() {
-            let inside = files_in(path, depth)
-                .map_err(Error::reading(path))?
-                .into_iter();
-            files.extend(inside.filter(|file| {
-                file.extension()
-                    .is_some_and(|extension| extension == "json")
-                    && !is_something_else(file)
-            }));
-        } else if path.extension().is_some_and(|ending| ending == "in")
-            && path.with_extension("json").is_file()
-        {
-            files.push(path.with_extension("json"));
-        } else {
-            files.push(path.clone());
+impl Replayer<'_, '_> {
+    fn replay(&mut self, path: &Path) -> Result<Replay> {
+        let failure = Failure::load(path)?;
+        let in_file = |problem: Message| msg!("config.problem", file = path, problem);
+        let roles = self
+            .roles(&failure)
+            .map_err(|error| in_file(error.message()))?;
+        if let Some(builtin) = roles.builtin {
+            builtin.validate(&failure.input).map_err(in_file)?;
         }
-    }
-    Ok(files)
-}
+        let settings = self.settings_for(&failure);
+        let problem = self
+            .reporter
+            .console
+            .while_building(|| Problem::load(&roles, &settings, &self.workers))?;
 
-fn replay(
-    args: &ReplayArgs,
-    path: &Path,
-    workers: &Workers,
-    in_full: bool,
-    results: &mut Results,
-) -> Result<Replay> {
-    let failure = Failure::load(path)?;
-    let in_file = |problem: Message| Error::from(msg!("config.problem", file = path, problem));
-    let mut rules = Rules::new(
-        failure.limits.into(),
-        failure.comparison,
-        &InputArgs::default(),
-        &args.judging,
-        &args.build,
-    )?;
-    rules.protocol = rules
-        .protocol
-        .or(failure.protocol.filter(|_| args.judging.checker.is_none()));
-    rules.build.standard = rules.build.standard.or(failure.standard.clone());
-    rules.build.sanitize |= failure.sanitize;
-    let roles = roles(args, &failure).map_err(|error| in_file(error.message()))?;
-    if let Some(why) = roles
-        .problem
-        .and_then(|problem| problem.objection(&failure.input))
-    {
-        return Err(in_file(why));
-    }
-    let plan = results
-        .console
-        .while_building(|| Plan::new(&roles, rules, workers))?;
-    let solution = plan.solutions[0].as_ref();
-    let answer = failure.has_reference.then_some(&*failure.expected);
-    let mut row = Row {
-        name: path.display().to_string(),
-        problem: failure.problem.clone(),
-        cases: 1,
-        ..Row::default()
-    };
-
-    let result = match plan
-        .judge
-        .recheck(&failure.input, answer, solution, failure.flaky)?
-    {
-        Recheck::ReferenceChanged(now) => {
-            let [then, now] = [&*failure.expected, &now]
-                .map(|answer| text::clip(&text::visible(answer.trim_ascii()), 200));
-            results.settle(Err(msg!("replay.reference_changed", path, then, now).into()));
-            Replay::ReferenceChanged
-        }
-        Recheck::Fails(mut finding) => {
-            finding.validity = failure.validity;
-            results.console.replayed(
-                false,
-                &msg!(
-                    "replay.still_fails",
-                    path,
-                    verdict = finding.judgement.verdict.to_string()
-                ),
-            );
-            let mut shown = Shown::default();
-            let (certain, answer) = failure.certain();
-            if failure.validity == Validity::Inferred
-                && matches!(
-                    plan.judge.recheck(certain, answer, solution, false)?,
-                    Recheck::Passes
-                )
-            {
-                shown.notes.push(msg!("replay.certain_passes"));
+        let (result, verdict) = match recheck(&problem, &failure, failure.best(), failure.flaky)? {
+            Recheck::ReferenceChanged(now) => {
+                let (then, now) = (text::quote(&failure.expected), text::quote(&now));
+                self.reporter
+                    .error(msg!("replay.reference_changed", path, then, now));
+                (Replay::ReferenceChanged, None)
             }
-            let now = Failure {
-                certain_input: failure.certain_input.clone(),
-                ..Failure::new(&plan, solution, &finding)
-            };
-            let entry = Entry::new(now, Some(path.to_owned()), false);
-            if in_full {
-                results.console.failure(&plan, &finding, &entry, &shown);
+            Recheck::Fails(finding) => {
+                let verdict = finding.verdict();
+                self.report_failure(path, &problem, &failure, *finding)?;
+                (Replay::StillFails, Some(verdict))
             }
-            row.verdict = Some(entry.verdict);
-            results.summary.failures.push(entry);
-            results.summary.worsen(Status::Failed);
-            Replay::StillFails
-        }
-        Recheck::Passes => {
-            let is_compiled = |program: &&crate::toolchain::Program| {
-                program.spec.language.is_some_and(Language::is_c_family)
-            };
-            let flags = failure
-                .programs
-                .solution
-                .as_ref()
-                .zip(solution.program().filter(is_compiled));
-            match flags.filter(|(then, now)| then.flags != now.flags) {
-                Some((then, now)) => {
-                    let [then, now] =
-                        [&then.flags, &now.flags].map(|flags| format!("[{}]", flags.join(" ")));
-                    results.settle(Err(msg!("replay.other_flags", path, then, now).into()));
-                    Replay::OtherFlags
-                }
-                None => {
-                    results.console.replayed(
-                        true,
-                        &if failure.flaky {
-                            msg!("replay.flaky_passes", path)
-                        } else {
-                            msg!("replay.fixed", path)
-                        },
-                    );
-                    row.verdict = Some(Verdict::Ac);
-                    Replay::Fixed
-                }
-            }
-        }
-    };
-    results.summary.solutions.push(row);
-    Ok(result)
-}
-
-/// The programs that the user names, and failing that those in the file that are safe to take from it.
-fn roles(args: &ReplayArgs, failure: &Failure) -> Result<Roles> {
-    let safe =
-        |recorded: &Option<Recorded>| {
-            let name = &recorded.as_ref()?.path;
-            if args.configured.iter().any(|configured| {
-                configured.trim_start_matches("./") == name.trim_start_matches("./")
-            }) {
-                return Some(name.clone());
-            }
-            let name = if Path::new(name).is_file() {
-                name.clone()
-            } else {
-                name.replace('\\', "/")
-            };
-            let (real, here) = (
-                std::fs::canonicalize(&name).ok()?,
-                std::fs::canonicalize(".").ok()?,
-            );
-            (real.starts_with(here) && real.is_file() && Language::of(Path::new(&name)).is_some())
-                .then_some(name)
+            Recheck::Passes => self.report_pass(path, &problem, &failure),
         };
-    let needed = |given: &Option<String>, recorded: &Option<Recorded>, flag: &str| match (
-        given.clone().or_else(|| safe(recorded)),
-        recorded,
-    ) {
-        (None, Some(recorded)) => Err(Error::from(msg!(
-            "replay.name_it",
-            name = recorded.path,
-            flag
-        ))),
-        (found, _) => Ok(found),
-    };
-    let mut roles = Roles::new(
-        failure.problem.as_deref().map(builtin::find).transpose()?,
-        &InputArgs::default(),
-        &args.judging,
-    );
-    roles.brute = roles.brute.or_else(|| safe(&failure.programs.brute));
-    roles.checker = needed(&roles.checker, &failure.programs.checker, "--checker")?;
-    roles.interactor = needed(
-        &roles.interactor,
-        &failure.programs.interactor,
-        "--interactor",
-    )?;
-    if args.solver.is_none() {
-        roles
-            .solutions
-            .extend(needed(&args.sol, &failure.programs.solution, "--sol")?);
+        let row = Row {
+            name: path.display().to_string(),
+            problem: failure.problem,
+            verdict,
+            cases: 1,
+            ..Row::default()
+        };
+        self.reporter.results.solutions.push(row);
+        Ok(result)
     }
-    roles.solver = args.solver.clone().or(failure.solver.clone());
-    if roles.solutions.is_empty() && roles.problem.is_none() {
-        return Err(msg!("replay.not_builtin").into());
+
+    fn report_failure(
+        &mut self,
+        path: &Path,
+        problem: &Problem,
+        saved: &Failure,
+        finding: Finding,
+    ) -> Result<()> {
+        let Reporter { console, results } = self.reporter;
+        console.still_fails(&msg!(
+            "replay.still_fails",
+            path,
+            verdict = finding.verdict()
+        ));
+        let mut explanation = Explanation::default();
+        if let Some(certain) = saved.certain()
+            && let Recheck::Passes = recheck(problem, saved, certain, false)?
+        {
+            explanation.notes.push(msg!("replay.certain_passes"));
+        }
+        let counterexample = Counterexample {
+            certain: saved.certain(),
+            ..Counterexample::new(finding)
+        };
+        let entry = Entry {
+            failure: Failure::new(problem, &counterexample),
+            path: Some(path.to_owned()),
+            retried: false,
+        };
+        if self.in_full {
+            console.failure(problem, &counterexample, &entry, &explanation);
+        }
+        results.failures.push(entry);
+        results.worsen(Status::Failed);
+        Ok(())
     }
-    Ok(roles)
+
+    /// A pass only counts if the solution was built as it was when it failed.
+    fn report_pass(
+        &mut self,
+        path: &Path,
+        problem: &Problem,
+        saved: &Failure,
+    ) -> (Replay, Option<Verdict>) {
+        if let (Some(then), Some(now)) = (&saved.programs.solution, problem.solutions[0].flags())
+            && then.flags != now
+        {
+            let [then, now] = [&then.flags, now].map(|flags| format!("[{}]", flags.join(" ")));
+            self.reporter
+                .error(msg!("replay.other_flags", path, then, now));
+            return (Replay::OtherFlags, None);
+        }
+        let fixed = if saved.flaky {
+            msg!("replay.flaky_passes", path)
+        } else {
+            msg!("replay.fixed", path)
+        };
+        self.reporter.console.fixed(&fixed);
+        (Replay::Fixed, Some(Verdict::Ac))
+    }
+
+    /// The user's, with the failure's own limits and rules where they say nothing.
+    fn settings_for(&self, failure: &Failure) -> Settings {
+        let mut saved = Settings::default();
+        let limits = Limits::from(failure.limits);
+        saved.judging.time_limit = Some(limits.time);
+        saved.judging.memory_limit = Some(limits.memory);
+        saved.judging.output_limit = Some(limits.output);
+        saved.judging.compare = Some(failure.comparison.mode);
+        saved.judging.float = failure.comparison.float;
+        if self.settings.judging.checker.is_none() {
+            saved.judging.protocol = failure.protocol;
+        }
+        saved.building.std = failure.standard.clone();
+        saved.building.sanitize = failure.sanitize;
+        self.settings.clone().or(saved)
+    }
+
+    /// The programs that the user names, and failing that those in the file that are safe to take from it.
+    fn roles(&self, failure: &Failure) -> Result<Roles> {
+        let saved = &failure.programs;
+        let builtin = failure.problem.as_deref().map(builtin::find).transpose()?;
+        let mut roles = Roles::new(builtin, self.settings);
+        roles.brute = roles
+            .brute
+            .or_else(|| self.safe_name(saved.brute.as_ref()?));
+        roles.checker = self.needed(roles.checker, &saved.checker, "--checker")?;
+        roles.interactor = self.needed(roles.interactor, &saved.interactor, "--interactor")?;
+        if roles.solver.is_none() {
+            let given = self.settings.sol.first().cloned();
+            roles
+                .solutions
+                .extend(self.needed(given, &saved.solution, "--sol")?);
+            roles.solver = failure.solver.clone();
+        }
+        if roles.solutions.is_empty() && builtin.is_none() {
+            return Err(msg!("replay.not_builtin").into());
+        }
+        Ok(roles)
+    }
+
+    /// For a role that a replay cannot do without, if the failure had it.
+    fn needed(
+        &self,
+        given: Option<String>,
+        saved: &Option<Recorded>,
+        flag: &str,
+    ) -> Result<Option<String>> {
+        let (None, Some(saved)) = (&given, saved) else {
+            return Ok(given);
+        };
+        match self.safe_name(saved) {
+            Some(name) => Ok(Some(name)),
+            None => Err(msg!("replay.name_it", name = saved.path, flag).into()),
+        }
+    }
+
+    /// A file may only make a replay run what `duipai.toml` names too, or a source below the current folder.
+    fn safe_name(&self, saved: &Recorded) -> Option<String> {
+        let Settings { sol, judging, .. } = self.file;
+        let mut configured = sol
+            .iter()
+            .chain(&judging.brute)
+            .chain(&judging.checker)
+            .chain(&judging.interactor);
+        if configured
+            .any(|name| name.trim_start_matches("./") == saved.path.trim_start_matches("./"))
+        {
+            return Some(saved.path.clone());
+        }
+        let mut name = saved.path.clone();
+        if !Path::new(&name).is_file() {
+            // It may have been saved on Windows.
+            name = name.replace('\\', "/");
+        }
+        let real = fs::canonicalize(&name).ok()?;
+        let is_inside = real.starts_with(fs::canonicalize(".").ok()?);
+        (is_inside && real.is_file() && Language::of(Path::new(&name)).is_some()).then_some(name)
+    }
+}
+
+fn recheck(problem: &Problem, saved: &Failure, test: Test, flaky: bool) -> Result<Recheck> {
+    let candidate = Candidate::given(test.input, saved.validity);
+    Evaluator::new(problem).without_validation().recheck(
+        candidate,
+        test.answer.as_deref(),
+        0,
+        flaky,
+    )
 }

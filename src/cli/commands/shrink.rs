@@ -1,71 +1,76 @@
 //! `duipai shrink`: an input that came from somewhere else.
 
-use super::Results;
-use super::casework::Casework;
-use crate::cli::options::ShrinkArgs;
+use std::path::Path;
+
+use super::load;
+use crate::engine::{Budget, Candidate, Counterexample, Evaluator, RunConfig, Session};
 use crate::exec::Workers;
-use crate::judge::{Comparison, Recheck};
-use crate::model::{Limits, Result, Start, interrupt, msg};
-use crate::problem::{Plan, Roles, Rules};
-use crate::text;
+use crate::model::{Result, Validity, interrupt, msg};
+use crate::problem::{Problem, Roles, Settings};
+use crate::report::{Reporter, RunListener};
+use crate::{files, text};
 
-pub fn run(args: &ShrinkArgs, results: &mut Results) -> Result<()> {
-    let given = text::clean_input(&crate::files::read(&args.input, crate::files::MAX_DATA)?);
+pub fn run(path: &Path, settings: &Settings, reporter: &mut Reporter) -> Result<()> {
+    let given = files::read_input(path)?;
     interrupt::listen();
-    let mut roles = Roles::new(None, &args.inputs, &args.judging);
-    roles.solutions.extend(args.sol.clone());
-    let can_vouch = |roles: &Roles| {
-        roles.format.is_some() || roles.validator.is_some() || roles.generator.is_some()
-    };
-    if roles.solutions.is_empty() && roles.discover()? {
-        results.console.roles(&roles);
-    }
-    if roles.solutions.is_empty() {
-        return Err(msg!("plan.no_solution").into());
-    } else if !can_vouch(&roles) {
-        return Err(msg!("shrink.nothing_to_go_by").into());
-    }
-    let workers = Workers::new(args.work.jobs.map(usize::from))?;
-    let rules = Rules::new(
-        Limits::SOLUTION,
-        Comparison::default(),
-        &args.inputs,
-        &args.judging,
-        &args.build,
-    )?;
-    let plan = results
-        .console
-        .while_building(|| Plan::new(&roles, rules, &workers))?;
-    plan.take_notes()
-        .into_iter()
-        .for_each(|note| results.warn(note));
+    let roles = roles(settings, reporter)?;
+    let workers = Workers::new(settings.work.jobs)?;
+    let problem = load(&roles, settings, &workers, reporter)?;
 
-    // Blanks may mean something, so they are only tidied if a validator wants that.
-    let tidy = text::join_lines(&text::lines_of_tokens(&given));
-    let input = if plan.judge.objection(&given, Start::Plain)?.is_none() {
-        given
+    let evaluator = Evaluator::new(&problem).without_validation();
+    let candidate = Candidate::given(valid_input(&problem, given, path)?, Validity::Given);
+    let suspect = evaluator.trusted().evaluate_one(candidate, 0)?;
+    let confirmed = if suspect.fails() {
+        evaluator.confirm(suspect)?
     } else {
-        tidy
+        None
     };
-    if let Some(why) = plan.judge.objection(&input, Start::Plain)? {
-        return Err(msg!("config.problem", file = args.input, problem = why).into());
-    }
-    let solution = plan.solutions[0].as_ref();
-    let Recheck::Fails(finding) = plan.judge.recheck(&input, None, solution, false)? else {
+    let Some(finding) = confirmed else {
         return Err(msg!(
             "shrink.does_not_fail",
-            solution = solution.name(),
-            path = args.input
+            solution = problem.solutions[0].name(),
+            path
         )
         .into());
     };
-    let finding = plan.judge.confirm(*finding, solution)?.ok_or_else(|| {
-        msg!(
-            "shrink.does_not_fail",
-            solution = solution.name(),
-            path = args.input
-        )
-    })?;
-    results.summary.cases = 1;
-    Casework::new(&plan, &workers, &args.work, true, results).handle(0, finding, None)
+
+    reporter.results.counts.cases = 1;
+    let config = RunConfig {
+        budget: Budget::new(0, Some(0), None, None),
+        keep_going: false,
+        checks_samples: false,
+        shrink_time: Some(settings.shrink_time()),
+        past: Vec::new(),
+    };
+    let mut listener = RunListener::new(&problem, reporter);
+    Session::new(&problem, &config, &workers, &mut listener)
+        .handle(Counterexample::new(finding), None)
+}
+
+fn roles(settings: &Settings, reporter: &Reporter) -> Result<Roles> {
+    let mut roles = Roles::new(None, settings);
+    roles.solutions = settings.sol.clone();
+    if roles.solutions.is_empty() && roles.discover()? {
+        reporter.console.roles(&roles);
+    }
+    if roles.solutions.is_empty() {
+        return Err(msg!("plan.no_solution").into());
+    }
+    if !roles.has_inputs() && roles.validator.is_none() {
+        return Err(msg!("shrink.nothing_to_go_by").into());
+    }
+    Ok(roles)
+}
+
+/// Blanks may mean something, so they are only tidied if a validator wants that.
+fn valid_input(problem: &Problem, given: Vec<u8>, path: &Path) -> Result<Vec<u8>> {
+    let judge = Evaluator::new(problem).trusted().judge;
+    if judge.validate(&given)?.is_ok() {
+        return Ok(given);
+    }
+    let tidy = text::join_lines(&text::lines_of_tokens(&given));
+    judge
+        .validate(&tidy)?
+        .map_err(|problem| msg!("config.problem", file = path, problem))?;
+    Ok(tidy)
 }

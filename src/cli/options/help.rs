@@ -1,5 +1,8 @@
 //! Puts clap's help and errors into the user's language.
 
+use std::error::Error;
+use std::path::Path;
+
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, Command, CommandFactory};
 
@@ -33,84 +36,73 @@ fn translate(command: Command, lang: Lang) -> Command {
         .short('h')
         .long("help")
         .action(ArgAction::Help);
-    let described = |arg: Arg| {
-        let text = [
-            format!("flag.{name}_{}", arg.get_id()),
-            format!("flag.{}", arg.get_id()),
-        ]
-        .iter()
-        .find_map(|key| lang.text(key));
-        let heading = match arg
-            .get_help_heading()
-            .filter(|_| !arg.is_global_set() && arg.get_id() != "help")
-        {
-            _ if arg.is_positional() => msg!("help.arguments"),
-            Some("programs") => msg!("help.programs"),
-            Some("judging") => msg!("help.judging"),
-            Some("search") => msg!("help.search"),
-            Some("building") => msg!("help.building"),
-            Some(_) => msg!("help.output"),
-            None => msg!("help.options"),
-        };
-        arg.help(text)
-            .long_help(None)
-            .help_heading(heading.render(lang))
+    let describe = |arg: Arg| {
+        let own = lang.text(&format!("flag.{name}_{}", arg.get_id()));
+        let text = own.or_else(|| lang.text(&format!("flag.{}", arg.get_id())));
+        let heading = heading(&arg).render(lang);
+        arg.help(text).long_help(None).help_heading(heading)
     };
-    let template = format!(
-        "{{about}}\n\n{} {{usage}}\n\n{{all-args}}{{after-help}}",
-        msg!("help.usage_heading").render(lang)
-    );
-    let about = lang.text(&format!("command.{name}"));
+    let usage = msg!("help.usage_heading").render(lang);
     command
         .disable_help_flag(true)
         .arg(help)
-        .mut_args(described)
-        .about(about)
+        .mut_args(describe)
+        .about(lang.text(&format!("command.{name}")))
         .long_about(None)
-        .help_template(template)
+        .help_template(format!(
+            "{{about}}\n\n{usage} {{usage}}\n\n{{all-args}}{{after-help}}"
+        ))
         .args_override_self(true)
+}
+
+fn heading(arg: &Arg) -> Message {
+    if arg.is_positional() {
+        return msg!("help.arguments");
+    }
+    // These would inherit the heading of whatever flag came last.
+    if arg.is_global_set() || arg.get_id() == "help" {
+        return msg!("help.options");
+    }
+    match arg.get_help_heading() {
+        Some("programs") => msg!("help.programs"),
+        Some("judging") => msg!("help.judging"),
+        Some("search") => msg!("help.search"),
+        Some("building") => msg!("help.building"),
+        Some(_) => msg!("help.output"),
+        None => msg!("help.options"),
+    }
 }
 
 pub fn explain(error: &clap::Error) -> Message {
     let context = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
-    let (flag, value) = (
-        context(ContextKind::InvalidArg),
-        context(ContextKind::InvalidValue),
-    );
+    let flag = context(ContextKind::InvalidArg);
+    let value = context(ContextKind::InvalidValue);
     let meant = context(ContextKind::SuggestedArg);
     match error.kind() {
-        ErrorKind::UnknownArgument if std::path::Path::new(&flag).is_file() => {
-            msg!("usage.bare_file", flag)
-        }
+        ErrorKind::UnknownArgument if Path::new(&flag).is_file() => msg!("usage.bare_file", flag),
         ErrorKind::UnknownArgument if meant.is_empty() => msg!("usage.unknown", flag),
         ErrorKind::UnknownArgument => msg!("usage.misspelt", flag, meant),
         ErrorKind::InvalidValue if value.is_empty() => msg!("usage.needs_value", flag),
-        ErrorKind::InvalidValue => msg!(
-            "usage.bad_choice",
-            flag,
-            value,
-            choices = context(ContextKind::ValidValue)
-        ),
+        ErrorKind::InvalidValue => {
+            let choices = context(ContextKind::ValidValue);
+            msg!("usage.bad_choice", flag, value, choices)
+        }
         ErrorKind::ValueValidation => {
-            msg!(
-                "usage.bad_value",
-                flag,
-                value,
-                why = std::error::Error::source(error)
-                    .map(ToString::to_string)
-                    .unwrap_or_default()
-            )
+            let why = error.source().map(ToString::to_string).unwrap_or_default();
+            msg!("usage.bad_value", flag, value, why)
         }
         ErrorKind::MissingRequiredArgument => msg!("usage.missing", flag),
-        ErrorKind::ArgumentConflict => msg!(
-            "usage.conflict",
-            flag,
-            other = context(ContextKind::PriorArg)
-        ),
-        _ => msg!(
-            "common.verbatim",
-            text = error.to_string().trim_start_matches("error: ").trim_end()
-        ),
+        ErrorKind::ArgumentConflict => {
+            let other = context(ContextKind::PriorArg);
+            msg!("usage.conflict", flag, other)
+        }
+        _ => {
+            let said = error.to_string();
+            msg!(
+                "common.verbatim",
+                text = said.trim_start_matches("error: ").trim_end()
+            )
+        }
     }
 }
 
@@ -124,9 +116,9 @@ mod tests {
             top.clone().debug_assert();
             for command in top.get_subcommands().chain([&top]) {
                 assert!(command.get_about().is_some(), "{command}");
-                command.get_arguments().for_each(|arg| {
-                    assert!(arg.get_help().is_some(), "{command} {}", arg.get_id())
-                });
+                for arg in command.get_arguments() {
+                    assert!(arg.get_help().is_some(), "{command} {}", arg.get_id());
+                }
             }
         }
     }

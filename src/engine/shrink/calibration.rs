@@ -1,26 +1,41 @@
 //! Notices when edits that fit an inferred format break a promise that it cannot show.
 //!
-//! Each kind of edit is made once to inputs on which the solution *passes*. If it then fails far more often than on
-//! the generator's own inputs, or the brute crashes or answers in a new way, the edit is to blame.
+//! Each kind of edit is made once to inputs on which the solution *passes*. If it then fails far
+//! more often than on the generator's own inputs, or the brute crashes or answers in a new way, the
+//! edit is to blame. When the numbers must total 100, say, changing any one of them makes a solution
+//! that relies on that fail, so the values of that lane are *pinned*.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use duipai_generators::{Dice, Draw};
 
-use super::descent::{Space, Tape, lanes};
-use super::explore::random_cut;
-use super::gate::{Flow, Gate};
-use super::outline::{Count, Survey};
-use crate::judge::Verdict;
-use crate::model::{Case, unless_fault};
+use super::descent::{Space, lanes, with_values};
+use super::neighbours::random_cut;
+use super::outline::Survey;
+use super::trials::{Flow, Trials};
+use crate::engine::{Evaluator, Finding};
+use crate::format::Format;
+use crate::model::Tape;
 use crate::text;
 
+/// How many of the generator's inputs are run to learn how often the solution fails on them.
+const BASELINE: usize = 120;
 /// Edits of each kind.
-const TRIALS: u64 = 40;
+const EDITS: u64 = 40;
+/// Many edits break the format itself, so each is drawn up to this often.
+const REDRAWS: usize = 8;
 const MAX_COUNTS: usize = 4;
+/// So many upsets convict an edit, however often the solution fails.
+const TELLING_UPSETS: usize = 3;
+/// When shrinking a TLE, the runs here get this share of the time, since they are many.
+const TLE_TIME_DIVISOR: u32 = 20;
+
 /// More different words than this are data, not a vocabulary such as YES and NO.
 const MAX_WORDS: usize = 4;
+/// A longer answer that is always as long follows a count that the generator never varies.
 const MAX_FIXED_TOKENS: usize = 3;
+/// A smaller input with an answer this many times larger has most likely hit the brute's "infinity".
+const MAX_GROWTH: u64 = 1000;
 
 /// What all the answers to valid inputs had in common.
 #[derive(Debug, Default)]
@@ -32,7 +47,7 @@ pub struct AnswerShape {
 }
 
 impl AnswerShape {
-    pub fn learn(&mut self, answer: &[u8]) {
+    fn learn(&mut self, answer: &[u8]) {
         self.lengths.insert(text::tokens(answer).count());
         self.largest = self.largest.max(largest(answer));
         self.negative |= answer.contains(&b'-');
@@ -45,23 +60,20 @@ impl AnswerShape {
 
     pub fn admits(&self, answer: &[u8]) -> bool {
         let length = text::tokens(answer).count();
-        // A long answer that is always as long follows a count that the generator never varies.
-        let varies = self.lengths.len() > 1 || self.lengths.first() > Some(&MAX_FIXED_TOKENS);
-        let known_length = self.lengths.contains(&length) || (varies && length > 0);
+        let length_varies =
+            self.lengths.len() > 1 || self.lengths.first() > Some(&MAX_FIXED_TOKENS);
+        let known_length = self.lengths.contains(&length) || (length_varies && length > 0);
         let known_words =
             self.words.len() > MAX_WORDS || words(answer).all(|word| self.words.contains(word));
-        // A smaller input with a far larger answer has most likely hit the brute's "infinity".
-        let known_scale = largest(answer) / 1000 <= self.largest;
-        known_length && known_words && known_scale && (self.negative || !answer.contains(&b'-'))
+        let known_scale = largest(answer) / MAX_GROWTH <= self.largest;
+        let known_sign = self.negative || !answer.contains(&b'-');
+        known_length && known_words && known_scale && known_sign
     }
 }
 
 fn largest(answer: &[u8]) -> u64 {
-    text::tokens(answer)
-        .filter_map(text::integer)
-        .map(i64::unsigned_abs)
-        .max()
-        .unwrap_or(0)
+    let integers = text::tokens(answer).filter_map(text::integer);
+    integers.map(i64::unsigned_abs).max().unwrap_or(0)
 }
 
 fn words(answer: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -69,158 +81,186 @@ fn words(answer: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Reaction {
+enum Reaction {
     Passes,
     Fails,
     /// The brute or checker crashed or hung, or the answer is of a new kind.
     Upset,
 }
 
-/// How the programs take an input, and the reference's answer.
-pub fn react(
-    gate: &Gate,
-    case: &Case,
-    shape: Option<&AnswerShape>,
-) -> Flow<(Reaction, Option<Vec<u8>>)> {
-    gate.check_time()?;
-    let Some(expected) = unless_fault(gate.judge.expect(case, &gate.terms))? else {
-        return Ok((Reaction::Upset, None));
-    };
-    let answer = expected.map(|expected| expected.output);
-    // A control is not worth waiting out a time limit for.
-    let mut terms = gate.terms;
-    terms.solution.time = terms
-        .solution
-        .time
-        .min(std::time::Duration::from_millis(200).max(gate.original.judgement.outcome.time / 10));
-    let reaction =
-        match unless_fault(
-            gate.judge
-                .rule(case, answer.as_deref(), gate.solution, &terms),
-        )? {
-            // The edit took out every query. The gate refuses that by itself, and it says nothing of other edits.
-            _ if answer.as_deref().is_some_and(text::is_blank) => Reaction::Passes,
-            _ if shape
-                .zip(answer.as_ref())
-                .is_some_and(|(shape, answer)| !shape.admits(answer)) =>
-            {
-                Reaction::Upset
-            }
-            None => Reaction::Upset,
-            Some(judgement) if judgement.verdict == Verdict::Ac => Reaction::Passes,
-            Some(_) => Reaction::Fails,
+impl Reaction {
+    fn of(finding: Option<&Finding>, answers: &AnswerShape) -> Self {
+        let Some(finding) = finding else {
+            return Self::Upset;
         };
-    Ok((reaction, answer))
+        match finding.answer() {
+            // The edit took out every query. The shape refuses that by itself, and it says nothing of other edits.
+            Some(answer) if text::is_blank(answer) => Self::Passes,
+            Some(answer) if !answers.admits(answer) => Self::Upset,
+            _ if finding.fails() => Self::Fails,
+            _ => Self::Passes,
+        }
+    }
 }
 
-/// The lanes that must be left alone.
-#[derive(Debug, Default)]
-pub struct PinnedLanes {
-    /// Their elements may go, but their values may not change.
-    lanes: BTreeSet<u64>,
+/// How the programs take the generator's own inputs.
+pub struct Baseline {
+    pub answers: AnswerShape,
+    passing: Vec<Tape>,
+    pub failing: Vec<Vec<u8>>,
 }
+
+impl Baseline {
+    /// `known` are the answers to other valid inputs.
+    pub fn measure(
+        trials: &mut Trials,
+        samples: &[Vec<u8>],
+        format: &Format,
+        known: &[Vec<u8>],
+    ) -> Flow<Self> {
+        let samples = &samples[..samples.len().min(BASELINE)];
+        let findings = trials.evaluate_all(&evaluator(trials), samples.to_vec())?;
+        let mut answers = AnswerShape::default();
+        for answer in known {
+            answers.learn(answer);
+        }
+        for answer in findings.iter().flatten().filter_map(Finding::answer) {
+            answers.learn(answer);
+        }
+        let (mut passing, mut failing) = (Vec::new(), Vec::new());
+        for (input, finding) in samples.iter().zip(&findings) {
+            if Reaction::of(finding.as_ref(), &answers) != Reaction::Passes {
+                failing.push(input.clone());
+            } else if let Ok(read) = format.read(input) {
+                passing.push(read.tape);
+            }
+        }
+        Ok(Self {
+            answers,
+            passing,
+            failing,
+        })
+    }
+
+    /// Whether so many failures after one kind of edit are two deviations more than chance would bring.
+    fn is_exceeded_by(&self, reactions: &[Reaction]) -> bool {
+        let count = |wanted| {
+            reactions
+                .iter()
+                .filter(|&&reaction| reaction == wanted)
+                .count()
+        };
+        let fail_rate =
+            self.failing.len() as f64 / (self.failing.len() + self.passing.len()) as f64;
+        let usual = fail_rate * reactions.len() as f64;
+        let failures = reactions.len() - count(Reaction::Passes);
+        count(Reaction::Upset) >= TELLING_UPSETS
+            || failures as f64 > usual + 2.0 * usual.sqrt() + 2.0
+    }
+}
+
+fn evaluator(trials: &Trials) -> Evaluator {
+    let mut evaluator = trials.tester.evaluator.clone();
+    if trials.is_tle() {
+        evaluator.judge.limits.time /= TLE_TIME_DIVISOR;
+    }
+    evaluator
+}
+
+/// The lanes whose elements may go, but whose values may not change.
+#[derive(Debug, Default)]
+pub struct PinnedLanes(BTreeSet<u64>);
 
 impl PinnedLanes {
-    /// `passing` are tapes of the generator's inputs, and `fail_rate` is the share of its inputs that were not.
-    pub fn find(gate: &Gate, space: &Space, passing: &[Tape], fail_rate: f64) -> Flow<Self> {
-        let tested = gate.workers.until(
-            0..if passing.is_empty() { 0 } else { TRIALS },
-            |trial| {
-                let tape = &passing[trial as usize % passing.len()];
-                let edited = one_edit_a_lane(space, tape, &mut Dice::new(0, trial))?;
-                edited
-                    .into_iter()
-                    .map(|(lane, case)| Ok((lane, react(gate, &case, space.warrant.answers)?.0)))
-                    .collect::<Flow<Vec<_>>>()
-            },
-            Result::is_err,
-        );
-        let mut reactions: BTreeMap<u64, Vec<Reaction>> = BTreeMap::new();
-        for (lane, reaction) in tested
-            .into_iter()
-            .collect::<Flow<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-        {
-            reactions.entry(lane).or_default().push(reaction);
-        }
-        let breaks_a_promise = |reactions: &[Reaction]| {
-            let count = |wanted| {
-                reactions
-                    .iter()
-                    .filter(|&&reaction| reaction == wanted)
-                    .count() as f64
-            };
-            let usual = fail_rate * reactions.len() as f64;
-            count(Reaction::Upset) >= 3.0
-                || count(Reaction::Fails) + count(Reaction::Upset)
-                    > usual + 2.0 * usual.sqrt() + 2.0
+    pub fn find(trials: &mut Trials, space: &Space, baseline: &Baseline) -> Flow<Self> {
+        let tester = &trials.tester;
+        let edit = |(index, tape): (u64, &Tape)| {
+            tester.check_deadline()?;
+            one_edit_a_lane(space, tape, &mut Dice::new(0, index))
         };
-        Ok(Self {
-            lanes: reactions
-                .into_iter()
-                .filter(|(_, reactions)| breaks_a_promise(reactions))
-                .map(|(lane, _)| lane)
-                .collect(),
-        })
+        let tapes = (0..EDITS).zip(baseline.passing.iter().cycle());
+        let (mut lanes, mut inputs) = (Vec::new(), Vec::new());
+        for edited in trials.workers.until(tapes, edit, Result::is_err) {
+            for (lane, input) in edited? {
+                lanes.push(lane);
+                inputs.push(input);
+            }
+        }
+
+        let mut reactions: BTreeMap<u64, Vec<Reaction>> = BTreeMap::new();
+        for (lane, finding) in lanes
+            .into_iter()
+            .zip(trials.evaluate_all(&evaluator(trials), inputs)?)
+        {
+            reactions
+                .entry(lane)
+                .or_default()
+                .push(Reaction::of(finding.as_ref(), &baseline.answers));
+        }
+        reactions.retain(|_, reactions| baseline.is_exceeded_by(reactions));
+        Ok(Self(reactions.into_keys().collect()))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.lanes.is_empty()
+        self.0.is_empty()
     }
 
     /// Whether each pinned lane of `edited` is what is left of that lane in `original`.
-    pub fn allows(&self, original: &[Draw], edited: &[Draw]) -> bool {
-        self.lanes.iter().all(|&lane| {
+    pub fn allow(&self, original: &[Draw], edited: &[Draw]) -> bool {
+        self.0.iter().all(|&lane| {
             let mut left = original.iter().filter(|draw| draw.lane == lane);
-            edited
-                .iter()
-                .filter(|draw| draw.lane == lane)
-                .all(|draw| left.any(|old| old.value == draw.value))
+            let mut kept = edited.iter().filter(|draw| draw.lane == lane);
+            kept.all(|draw| left.any(|old| old.value == draw.value))
         })
     }
 }
 
-/// For each lane, an input that differs from `tape` by one edit there: a cut if it counts something, else a new value.
-fn one_edit_a_lane(space: &Space, tape: &[Draw], dice: &mut Dice) -> Flow<Vec<(u64, Case)>> {
-    let counts: Vec<Count> = Survey::counts(space, tape, MAX_COUNTS)?;
+/// For each lane, an input that differs from `tape` by one edit there: a cut if it counts something,
+/// and otherwise a new value.
+fn one_edit_a_lane(space: &Space, tape: &[Draw], dice: &mut Dice) -> Flow<Vec<(u64, Vec<u8>)>> {
+    let counts = Survey::counts(space, tape, MAX_COUNTS)?;
     let mut edited = Vec::new();
-    for lane in lanes(tape) {
-        let name = tape[lane[0]].lane;
-        let count = counts.iter().position(|count| tape[count.at].lane == name);
-        // Many edits break the format itself, and those are never tried on a failure either.
-        for attempt in 0..8 {
+    for positions in lanes(tape) {
+        let lane = tape[positions[0]].lane;
+        let count = counts.iter().position(|count| tape[count.at].lane == lane);
+        for attempt in 0..REDRAWS {
             let edit = match count {
                 Some(at) => random_cut(tape, &counts[at], &counts[..at], dice),
                 None => {
-                    let (mut tape, at) = (tape.to_vec(), dice.pick(&lane));
+                    let at = dice.pick(&positions);
                     let Draw {
                         low, value, high, ..
                     } = tape[at];
-                    tape[at].value = dice.roll(low..=if attempt < 4 { high } else { value });
-                    Some(tape)
+                    // A lower value is the likelier to fit.
+                    let most = if attempt < REDRAWS / 2 { high } else { value };
+                    Some(with_values(tape, [(at, dice.roll(low..=most))]))
                 }
             };
-            let Some(edit) = edit.filter(|edit| edit != tape) else {
-                continue;
-            };
-            let made = space.replay(&edit)?;
-            // In a sorted array one raised value drags all the later ones along, and that is no longer one edit.
-            let dragged = edit
-                .iter()
-                .zip(&made.tape)
-                .filter(|(asked, got)| asked.value != got.value)
-                .count();
-            if let Some(case) = made
-                .case
-                .filter(|case| dragged <= 2 && (space.admits)(&made.tape, &case.input))
+            if let Some(edit) = edit
+                && edit != tape
+                && let Some(input) = input_of(space, &edit)?
             {
-                edited.push((name, case));
+                edited.push((lane, input));
                 break;
             }
         }
     }
     Ok(edited)
+}
+
+/// `None` if the shrinker would not try it, or if it is not one edit: in a sorted array, one raised
+/// value drags all the later ones along.
+fn input_of(space: &Space, edit: &[Draw]) -> Flow<Option<Vec<u8>>> {
+    let made = space.replay(edit)?;
+    let dragged = edit
+        .iter()
+        .zip(&made.tape)
+        .filter(|(asked, got)| asked.value != got.value)
+        .count();
+    Ok(match made.case {
+        Some(case) if dragged <= 2 && (space.admits)(&made.tape, &case.input) => Some(case.input),
+        _ => None,
+    })
 }
 
 #[cfg(test)]

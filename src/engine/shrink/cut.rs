@@ -1,18 +1,28 @@
 //! The ways to take elements out of a tape while keeping what refers to the rest.
+//!
+//! Nobody knows what the elements are, so each way assumes something, and the replay and the
+//! evaluation decide. For the edge `2 3` of the path `4 3 / 1 2 / 2 3 / 3 4`, with `/` for a line end:
+//!
+//! | Way | Assumes | Gives |
+//! |---|---|---|
+//! | `Plain` | Nothing refers to it | `4 2 / 1 2 / 3 4` |
+//! | `Contracted` | It is an edge, and its ends become one vertex | `3 2 / 1 2 / 2 3` |
+//! | `ByLabel` | A vertex goes, here 3, with every edge at it | `3 1 / 1 2` |
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use duipai_generators::Draw;
 
-use super::descent::Tape;
+use super::edit::{Dropped, Edit};
 use super::outline::{Count, Layout, Loop};
+use crate::model::Tape;
+use crate::union_find::UnionFind;
 
-/// Above this many turns or labels, trying all pairs of them costs too much.
+/// Above this many elements or labels, trying all pairs of them costs too much.
 const MAX_PAIRED: usize = 24;
 
 /// Some elements of one count, to be removed.
-#[derive(Clone)]
 pub struct Cut<'a> {
     pub tape: &'a [Draw],
     pub count: &'a Count,
@@ -22,136 +32,148 @@ pub struct Cut<'a> {
     pub chosen: Range<usize>,
 }
 
+/// Each is the method of [`Cut`] with its name. A count is the owner of labels that the elements hold.
+#[derive(Clone, Copy)]
+enum Way<'a> {
+    Renumbered(Layout),
+    Plain(Layout),
+    Contracted(&'a Count),
+    ByLabel(&'a Count),
+    WithHeldLabels(&'a Count),
+    WithTwins,
+    /// By the element with this index.
+    Absorbed(usize),
+}
+
 impl<'a> Cut<'a> {
     /// Every way to do it, the likeliest first. Each is only worked out when it is asked for.
     pub fn ways(self) -> impl Iterator<Item = Tape> + Send + 'a {
-        type Way<'w> = Box<dyn FnOnce(&Cut) -> Option<Edit> + Send + 'w>;
-        let mut ways: Vec<Way> = Vec::new();
-        let count = self.count;
-        let holds = |owner: &&Count| {
-            count.loops.iter().any(|it| {
-                self.tape[it.span()]
-                    .iter()
-                    .any(|draw| owner.labels_of(draw).is_some())
-            })
-        };
-        let owners: Vec<&Count> = [count]
+        let edits = self
+            .possible_ways()
             .into_iter()
-            .chain(self.others)
-            .filter(holds)
-            .collect();
-        if self.chosen.len() <= count.spare(self.tape) {
-            let has_stride = count.loops.iter().any(|it| it.stride > 1);
-            for &layout in if has_stride {
-                &[Layout::Rows, Layout::Columns, Layout::Turns][..]
+            .filter_map(move |way| match way {
+                Way::Renumbered(layout) => self.renumbered(layout),
+                Way::Plain(layout) => Some(self.plain(layout)),
+                Way::Contracted(owner) => self.contracted(owner),
+                Way::ByLabel(owner) => self.by_label(owner),
+                Way::WithHeldLabels(owner) => self.with_held_labels(owner),
+                Way::WithTwins => self.with_twins(),
+                Way::Absorbed(neighbour) => self.absorbed(neighbour),
+            });
+        edits.map(Edit::finish)
+    }
+
+    fn possible_ways(&self) -> Vec<Way<'a>> {
+        let Self {
+            tape,
+            count,
+            others,
+            ..
+        } = *self;
+        let can_fall = self.chosen.len() <= count.spare(tape);
+        let mut ways = Vec::new();
+        if can_fall {
+            let has_stride = count.loops.iter().any(|within| within.stride > 1);
+            let layouts: &[Layout] = if has_stride {
+                &[Layout::Rows, Layout::Columns, Layout::Turns]
             } else {
                 &[Layout::Rows]
-            } {
-                ways.push(Box::new(move |cut| cut.renumbered(layout)));
-                ways.push(Box::new(move |cut| Some(cut.plain(layout))));
+            };
+            for &layout in layouts {
+                ways.extend([Way::Renumbered(layout), Way::Plain(layout)]);
             }
         }
-        for owner in owners {
-            ways.push(Box::new(move |cut| cut.contracted(owner)));
-            ways.push(Box::new(move |cut| cut.by_label(owner)));
-            ways.push(Box::new(move |cut| cut.with_held_labels(owner)));
+        for owner in [count].into_iter().chain(others) {
+            let mut draws = count.loops.iter().flat_map(|within| &tape[within.span()]);
+            if draws.any(|draw| owner.labels_of(draw).is_some()) {
+                ways.extend([
+                    Way::Contracted(owner),
+                    Way::ByLabel(owner),
+                    Way::WithHeldLabels(owner),
+                ]);
+            }
         }
-        if self.chosen.len() == 1 && count.spare(self.tape) > 0 {
-            ways.push(Box::new(|cut| cut.with_twins()));
-            ways.push(Box::new(|cut| cut.absorbed(cut.chosen.start + 1)));
-            ways.push(Box::new(|cut| {
-                cut.absorbed(cut.chosen.start.checked_sub(1)?)
-            }));
+        if can_fall && self.chosen.len() == 1 {
+            let element = self.chosen.start;
+            ways.extend([Way::WithTwins, Way::Absorbed(element + 1)]);
+            ways.extend(element.checked_sub(1).map(Way::Absorbed));
         }
-        ways.into_iter()
-            .filter_map(move |way| way(&self))
-            .map(Edit::finish)
+        ways
     }
 
-    fn chosen_draws(&self, within: &'a Loop, layout: Layout) -> impl Iterator<Item = usize> + 'a {
-        self.chosen
-            .clone()
-            .flat_map(move |element| within.element(layout, element))
-    }
-
-    fn plain(&self, layout: Layout) -> Edit {
-        let mut edit = Edit::new(self.tape);
-        self.count
-            .loops
-            .iter()
-            .for_each(|it| edit.remove(self.chosen_draws(it, layout)));
-        edit.lower(self.count, self.chosen.len());
-        edit
+    /// The positions of the chosen elements' draws, in all the loops.
+    fn chosen_draws(&self, layout: Layout) -> impl Iterator<Item = usize> + '_ {
+        let loops = self.count.loops.iter();
+        loops.flat_map(move |within| {
+            self.chosen
+                .clone()
+                .flat_map(move |element| within.element(layout, element))
+        })
     }
 
     /// The labels that name the chosen elements.
     fn own_labels(&self, owner: &Count) -> Option<Vec<i64>> {
-        let (first, end) = (
-            owner.labelled.checked_sub(self.chosen.end)?,
-            owner.labelled - self.chosen.start,
-        );
+        let first = owner.labelled.checked_sub(self.chosen.end)?;
+        let end = owner.labelled - self.chosen.start;
         Some((first as i64..end as i64).collect())
     }
 
-    /// The labels of `owner` among some draws, each with its lane.
-    fn held(
-        &self,
-        owner: &'a Count,
-        draws: impl Iterator<Item = usize> + 'a,
-    ) -> impl Iterator<Item = (u64, i64)> + 'a {
-        let tape = self.tape;
-        draws.filter_map(move |at| {
-            owner
-                .labels_of(&tape[at])
-                .map(|labels| (labels.lane, tape[at].value - labels.base))
-        })
+    /// The label of `owner`'s that the draw at this position holds.
+    fn label_at(&self, owner: &Count, at: usize) -> Option<i64> {
+        let draw = &self.tape[at];
+        Some(owner.labels_of(draw)?.label(draw.value))
+    }
+
+    /// If the elements went with some of `owner`'s things, their own count has to fall too.
+    fn lower_unless_owner(&self, edit: &mut Edit, owner: &Count, by: usize) {
+        if owner.at != self.count.at {
+            edit.lower(self.count, by);
+        }
+    }
+
+    fn plain(&self, layout: Layout) -> Edit {
+        let mut edit = Edit::new(self.tape);
+        edit.remove(self.chosen_draws(layout));
+        edit.lower(self.count, self.chosen.len());
+        edit
     }
 
     /// Later indices move down. What pointed at a removed vertex points at its parent.
     fn renumbered(&self, layout: Layout) -> Option<Edit> {
-        let mut parents = HashMap::new();
-        for at in self
-            .count
-            .loops
-            .iter()
-            .flat_map(|it| self.chosen_draws(it, layout))
-            .collect::<BTreeSet<_>>()
-        {
-            if let Some(labels) = self
-                .count
-                .labels_of(&self.tape[at])
-                .filter(|labels| labels.backward)
+        let mut dropped = Dropped::everywhere(self.own_labels(self.count)?);
+        for at in BTreeSet::from_iter(self.chosen_draws(layout)) {
+            let draw = &self.tape[at];
+            if let Some(labels) = self.count.labels_of(draw)
+                && labels.backward
             {
-                let parent = self.tape[at].value - labels.base;
-                parents.insert(
-                    self.tape[at].high - labels.base + 1,
-                    parents.get(&parent).copied().unwrap_or(parent),
-                );
+                // A parent can be any vertex before the child, so its upper bound names the child.
+                let child = labels.label(draw.high).saturating_add(1);
+                let parent = labels.label(draw.value);
+                let heir = dropped.heirs.get(&parent).copied().unwrap_or(parent);
+                dropped.heirs.insert(child, heir);
             }
         }
         let mut edit = self.plain(layout);
-        edit.drop_labels(self.count, None, &self.own_labels(self.count)?, &parents);
+        edit.renumber(self.count, &dropped);
         Some(edit)
     }
 
-    /// Each lane loses the labels that it held in the chosen elements: a permutation stays one, a path closes up.
-    fn with_held_labels(&self, owner: &'a Count) -> Option<Edit> {
-        let held: BTreeSet<(u64, i64)> = self
-            .count
-            .loops
-            .iter()
-            .flat_map(|it| self.held(owner, self.chosen_draws(it, Layout::Rows)))
-            .collect();
+    /// Each lane loses the labels that it held in the chosen elements: a permutation stays one, and
+    /// a path closes up.
+    fn with_held_labels(&self, owner: &Count) -> Option<Edit> {
         let mut edit = self.plain(Layout::Rows);
         let mut most = 0;
         for labels in &owner.labels {
-            let dropped: Vec<i64> = held
-                .iter()
-                .filter(|(lane, _)| *lane == labels.lane)
-                .map(|&(_, label)| label)
+            let draws = self.chosen_draws(Layout::Rows).map(|at| self.tape[at]);
+            let held: BTreeSet<i64> = draws
+                .filter(|draw| draw.lane == labels.lane)
+                .map(|draw| labels.label(draw.value))
                 .collect();
-            edit.drop_labels(owner, Some(labels.lane), &dropped, &HashMap::new());
-            most = most.max(dropped.len());
+            most = most.max(held.len());
+            edit.renumber(
+                owner,
+                &Dropped::in_lane(labels.lane, held.into_iter().collect()),
+            );
         }
         if owner.at != self.count.at {
             edit.lower(owner, most);
@@ -159,79 +181,94 @@ impl<'a> Cut<'a> {
         (most > 0).then_some(edit)
     }
 
-    /// The chosen elements are edges, and the two ends of each become one vertex.
-    fn contracted(&self, owner: &'a Count) -> Option<Edit> {
-        let ends = |edges: &'a Loop, element| {
-            let mut labels = self
-                .held(owner, edges.element(Layout::Rows, element))
-                .map(|(_, label)| label);
-            labels.next().zip(labels.next())
-        };
-        let edges = self
-            .count
-            .loops
-            .iter()
-            .find(|it| ends(it, self.chosen.start).is_some())?;
-        let mut merged = crate::union_find::UnionFind::new(owner.labelled);
-        let in_range = |&(from, to): &(i64, i64)| {
-            from.min(to) >= 0 && (from.max(to) as usize) < owner.labelled
-        };
-        for (from, to) in self
-            .chosen
-            .clone()
-            .filter_map(|element| ends(edges, element))
-            .filter(in_range)
-        {
-            merged.join(from as usize, to as usize);
+    /// The first two labels in an element.
+    fn ends(&self, owner: &Count, edges: &Loop, element: usize) -> Option<[i64; 2]> {
+        let mut labels = edges
+            .element(Layout::Rows, element)
+            .filter_map(|at| self.label_at(owner, at));
+        Some([labels.next()?, labels.next()?])
+    }
+
+    /// The chosen elements are edges, and the two ends of each become one vertex. Edges that turn
+    /// into loops or repeats go too.
+    fn contracted(&self, owner: &Count) -> Option<Edit> {
+        let holds_edges = |within: &&Loop| self.ends(owner, within, self.chosen.start).is_some();
+        let edges = self.count.loops.iter().find(holds_edges)?;
+        let heirs = self.merged_vertices(owner, edges);
+        if heirs.is_empty() {
+            return None;
         }
-        let into: HashMap<i64, i64> = (0..owner.labelled)
-            .map(|label| (label as i64, merged.root(label) as i64))
-            .filter(|(from, to)| from != to)
-            .collect();
         let mut edit = Edit::new(self.tape);
-        let (mut kept, mut removed) = (HashSet::new(), 0);
+        let mut kept = HashSet::new();
+        let mut removed = 0;
         for element in 0..edges.len(Layout::Rows) {
-            let (from, to) = ends(edges, element).unwrap_or((-1, -2 - element as i64));
-            let [from, to] = [from, to].map(|label| into.get(&label).copied().unwrap_or(label));
-            if self.chosen.contains(&element)
-                || from == to
-                || !kept.insert((from.min(to), from.max(to)))
-            {
+            let mut stays = !self.chosen.contains(&element);
+            if stays && let Some(ends) = self.ends(owner, edges, element) {
+                let [from, to] = ends.map(|label| heirs.get(&label).copied().unwrap_or(label));
+                stays = from != to && kept.insert((from.min(to), from.max(to)));
+            }
+            if !stays {
                 edit.remove(edges.element(Layout::Rows, element));
                 removed += 1;
             }
         }
-        let dropped: Vec<i64> = into
-            .keys()
-            .copied()
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect();
-        edit.remove_things(owner, &dropped, &into);
-        if owner.at != self.count.at {
-            edit.lower(self.count, removed);
+        let mut labels: Vec<i64> = heirs.keys().copied().collect();
+        labels.sort_unstable();
+        edit.remove_things(
+            owner,
+            &Dropped {
+                labels,
+                heirs,
+                lane: None,
+            },
+        );
+        self.lower_unless_owner(&mut edit, owner, removed);
+        Some(edit)
+    }
+
+    /// For each vertex that the chosen edges join to a lesser one, the least such.
+    fn merged_vertices(&self, owner: &Count, edges: &Loop) -> HashMap<i64, i64> {
+        let vertices = 0..owner.labelled as i64;
+        let mut merged = UnionFind::new(owner.labelled);
+        for element in self.chosen.clone() {
+            if let Some([from, to]) = self.ends(owner, edges, element)
+                && vertices.contains(&from)
+                && vertices.contains(&to)
+            {
+                merged.join(from as usize, to as usize);
+            }
         }
-        (!dropped.is_empty()).then_some(edit)
+        let mut heirs = HashMap::new();
+        for vertex in vertices {
+            let heir = merged.root(vertex as usize) as i64;
+            if heir != vertex {
+                heirs.insert(vertex, heir);
+            }
+        }
+        heirs
     }
 
     /// Some things go, and with them every element that mentions one, wherever it stands.
-    fn by_label(&self, owner: &'a Count) -> Option<Edit> {
-        let dropped = self.own_labels(owner)?;
+    fn by_label(&self, owner: &Count) -> Option<Edit> {
+        let labels = self.own_labels(owner)?;
+        let is_dropped = |at| {
+            self.label_at(owner, at)
+                .is_some_and(|label| labels.binary_search(&label).is_ok())
+        };
         let mut edit = Edit::new(self.tape);
         let mut most = 0;
         for within in &self.count.loops {
-            let mentions = |&turn: &usize| {
-                self.held(owner, within.turn(turn))
-                    .any(|(_, label)| dropped.binary_search(&label).is_ok())
-            };
-            let turns: Vec<usize> = (0..within.turns()).filter(mentions).collect();
-            most = most.max(turns.len() / within.stride);
-            edit.remove(turns.into_iter().flat_map(|turn| within.turn(turn)));
+            let mut turns = 0;
+            for turn in (0..within.turns()).map(|turn| within.turn(turn)) {
+                if turn.clone().any(is_dropped) {
+                    edit.remove(turn);
+                    turns += 1;
+                }
+            }
+            most = most.max(turns / within.stride);
         }
-        edit.remove_things(owner, &dropped, &HashMap::new());
-        if owner.at != self.count.at {
-            edit.lower(self.count, most);
-        }
+        edit.remove_things(owner, &Dropped::everywhere(labels));
+        self.lower_unless_owner(&mut edit, owner, most);
         Some(edit)
     }
 
@@ -239,146 +276,85 @@ impl<'a> Cut<'a> {
     fn with_twins(&self) -> Option<Edit> {
         let within = self.count.loops.first()?;
         let value = self.tape[within.element(Layout::Rows, self.chosen.start).next()?].value;
-        let twins: Vec<usize> = (0..within.turns())
-            .filter(|&turn| self.tape[within.turn(turn).start].value == value)
+        let turns = (0..within.turns()).map(|turn| within.turn(turn));
+        let twins: Vec<Range<usize>> = turns
+            .filter(|turn| self.tape[turn.start].value == value)
             .collect();
+        if twins.len() < 2 {
+            return None;
+        }
         let mut edit = Edit::new(self.tape);
-        edit.remove(twins.iter().flat_map(|&turn| within.turn(turn)));
         edit.lower(self.count, twins.len() / within.stride);
-        (twins.len() > 1).then_some(edit)
+        edit.remove(twins.into_iter().flatten());
+        Some(edit)
     }
 
     /// The element's values are added to a neighbour's, for a failure that depends on a sum.
     fn absorbed(&self, neighbour: usize) -> Option<Edit> {
+        let within = self.count.loops.first()?;
+        if neighbour >= within.len(Layout::Rows) {
+            return None;
+        }
         let mut edit = self.plain(Layout::Rows);
-        let within = self
-            .count
-            .loops
-            .first()
-            .filter(|it| neighbour < it.len(Layout::Rows))?;
-        for (from, to) in self
-            .chosen_draws(within, Layout::Rows)
-            .zip(within.element(Layout::Rows, neighbour))
-        {
-            if self.tape[from].lane == self.tape[to].lane
-                && self.count.labels_of(&self.tape[to]).is_none()
-            {
-                edit.tape[to].value = self.tape[to].value.saturating_add(self.tape[from].value);
+        let own = within.element(Layout::Rows, self.chosen.start);
+        for (from, to) in own.zip(within.element(Layout::Rows, neighbour)) {
+            let (giver, taker) = (&self.tape[from], &self.tape[to]);
+            if giver.lane == taker.lane && self.count.labels_of(taker).is_none() {
+                edit.tape[to].value = taker.value.saturating_add(giver.value);
             }
         }
         Some(edit)
     }
 }
 
-/// Cuts of two things that need not be neighbours: a pair of brackets, or a row and a column of a square board.
+/// Cuts that lower a count by one and take out two things that need not be neighbours.
 pub fn paired_cuts<'a>(
     tape: &'a [Draw],
     count: &'a Count,
 ) -> impl Iterator<Item = Tape> + Send + 'a {
-    let pairs = |len: usize| {
-        (0..len * len)
-            .filter(move |_| len <= MAX_PAIRED)
-            .map(move |pair| (pair / len, pair % len))
-    };
-    let lowered = move || {
-        let mut edit = Edit::new(tape);
+    let edits = (count.spare(tape) > 0)
+        .then(|| pairs_of_turns(tape, count).chain(rows_with_columns(tape, count)));
+    edits.into_iter().flatten().map(move |mut edit| {
         edit.lower(count, 1);
-        edit
-    };
-    let turns = count
+        edit.finish()
+    })
+}
+
+/// Any two turns of a loop that has two for each element, such as a bracket and its partner.
+fn pairs_of_turns<'a>(
+    tape: &'a [Draw],
+    count: &'a Count,
+) -> impl Iterator<Item = Edit> + Send + 'a {
+    let is_of_pairs = |within: &&Loop| within.stride == 2 && within.turns() <= 2 * MAX_PAIRED;
+    count
         .loops
         .iter()
-        .filter(|it| it.stride == 2 && it.turns() <= 2 * MAX_PAIRED)
+        .filter(is_of_pairs)
         .flat_map(move |within| {
-            (0..within.turns())
-                .flat_map(|second| (0..second).map(move |first| (first, second)))
-                .map(move |(first, second)| {
-                    let mut edit = lowered();
-                    edit.remove(within.turn(first).chain(within.turn(second)));
-                    edit
-                })
-        });
+            let pairs = (0..within.turns())
+                .flat_map(|second| (0..second).map(move |first| (first, second)));
+            pairs.map(move |(first, second)| {
+                let mut edit = Edit::new(tape);
+                edit.remove(within.turn(first).chain(within.turn(second)));
+                edit
+            })
+        })
+}
+
+/// Any row with any column of a square board, whose cells are listed by their two coordinates.
+fn rows_with_columns<'a>(
+    tape: &'a [Draw],
+    count: &'a Count,
+) -> impl Iterator<Item = Edit> + Send + 'a {
     let is_board =
         count.labels.len() == 2 && count.loops.is_empty() && count.labelled <= MAX_PAIRED;
-    let lines = pairs(if is_board { count.labelled } else { 0 }).map(move |(row, column)| {
-        let mut edit = lowered();
-        for (labels, dropped) in count.labels.iter().zip([row, column]) {
-            edit.drop_labels(count, Some(labels.lane), &[dropped as i64], &HashMap::new());
+    let side = if is_board { count.labelled as i64 } else { 0 };
+    let cells = (0..side).flat_map(move |row| (0..side).map(move |column| [row, column]));
+    cells.map(move |cell| {
+        let mut edit = Edit::new(tape);
+        for (labels, line) in count.labels.iter().zip(cell) {
+            edit.renumber(count, &Dropped::in_lane(labels.lane, vec![line]));
         }
         edit
-    });
-    turns
-        .chain(lines)
-        .filter(move |_| count.spare(tape) > 0)
-        .map(Edit::finish)
-}
-
-/// A tape being edited. Positions stay as they were until it is finished.
-struct Edit {
-    tape: Tape,
-    removed: Vec<bool>,
-}
-
-impl Edit {
-    fn new(tape: &[Draw]) -> Self {
-        Self {
-            tape: tape.to_vec(),
-            removed: vec![false; tape.len()],
-        }
-    }
-
-    fn remove(&mut self, draws: impl Iterator<Item = usize>) {
-        draws.for_each(|at| self.removed[at] = true);
-    }
-
-    fn lower(&mut self, count: &Count, by: usize) {
-        self.tape[count.at].value = self.tape[count.at].value.saturating_sub(by as i64);
-    }
-
-    /// Closes the gaps that the sorted labels `dropped` leave, in one lane or in all. A draw that named one of them
-    /// names what it went `into`, or else the one before.
-    fn drop_labels(
-        &mut self,
-        owner: &Count,
-        lane: Option<u64>,
-        dropped: &[i64],
-        into: &HashMap<i64, i64>,
-    ) {
-        for draw in &mut self.tape[owner.scope.clone()] {
-            if let Some(labels) = owner
-                .labels_of(draw)
-                .filter(|labels| lane.is_none_or(|lane| lane == labels.lane))
-            {
-                let label = draw.value.saturating_sub(labels.base);
-                let label = into.get(&label).copied().unwrap_or(label);
-                draw.value = labels.base
-                    + (label - dropped.partition_point(|&gone| gone <= label) as i64).max(0);
-            }
-        }
-    }
-
-    /// Takes labelled things out of their count, along with their entries in its plain arrays.
-    fn remove_things(&mut self, owner: &Count, dropped: &[i64], into: &HashMap<i64, i64>) {
-        for array in &owner.loops {
-            if self.tape[array.span()]
-                .iter()
-                .all(|draw| owner.labels_of(draw).is_none())
-            {
-                self.remove(dropped.iter().flat_map(|&label| {
-                    array.element(Layout::Rows, owner.labelled - 1 - label as usize)
-                }));
-            }
-        }
-        self.drop_labels(owner, None, dropped, into);
-        self.lower(owner, dropped.len());
-    }
-
-    fn finish(self) -> Tape {
-        self.tape
-            .into_iter()
-            .zip(self.removed)
-            .filter(|(_, removed)| !removed)
-            .map(|(draw, _)| draw)
-            .collect()
-    }
+    })
 }

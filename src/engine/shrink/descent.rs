@@ -1,23 +1,23 @@
-//! A failing tape, and the rule for moving from it to an edited one.
+//! A tape that meets the objective, and the rule for moving from it to an edited one.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use duipai_generators::Draw;
 
-use super::gate::{Flow, Gate, Tried, Warrant};
 use super::rank::Rank;
-use crate::model::{CaseId, Replayed, Taped};
-
-pub type Tape = Vec<Draw>;
+use super::targets::Targets;
+use super::trials::{Flow, Proposal, Trials, ValidityPolicy};
+use crate::engine::Candidate;
+use crate::model::{CaseId, Replayed, Tape, Taped};
 
 /// Where inputs come from, and which of them may be tried.
 #[derive(Clone, Copy)]
 pub struct Space<'a> {
     pub source: &'a dyn Taped,
+    /// The case that its tapes descend from.
     pub id: CaseId,
-    pub warrant: Warrant<'a>,
+    pub policy: ValidityPolicy<'a>,
     /// Sees each tape with its input.
     pub admits: &'a (dyn Fn(&[Draw], &[u8]) -> bool + Sync),
 }
@@ -28,7 +28,7 @@ impl Space<'_> {
     }
 }
 
-/// What an edit has to achieve.
+/// What an edit has to achieve, besides meeting the objective.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Goal {
     /// A lower rank.
@@ -56,22 +56,52 @@ impl Position {
     }
 }
 
-pub struct Descent<'a, 'g> {
-    pub gate: &'a mut Gate<'g>,
-    pub space: Space<'a>,
-    pub here: Position,
-    /// Edits offered so far. Unlike time and evaluations, this does not depend on the number of workers.
-    pub proposals: usize,
-    /// Edits that have failed since the last move that was not downhill.
-    refused: HashSet<u64>,
+impl Goal {
+    fn is_reached(self, here: &Position, there: &Position) -> bool {
+        match self {
+            Self::Simpler => there.rank < here.rank,
+            Self::Shorter => there.rank.size < here.rank.size,
+            // A tape can be far longer than its input, as when it plays moves on a board.
+            Self::Elsewhere(size) => {
+                there.rank.size <= size && there.tape.len() <= 4 * here.tape.len() + 200
+            }
+        }
+    }
+
+    /// Of two tapes that make one input, the simpler makes later edits simpler.
+    fn prefers_tape(self, here: &[Draw], there: &[Draw]) -> bool {
+        let distance = |draw: &Draw| u128::from(draw.value.abs_diff(draw.simplest()));
+        let weight = |tape: &[Draw]| (tape.len(), tape.iter().map(distance).sum::<u128>());
+        match self {
+            Self::Simpler => weight(there) < weight(here),
+            Self::Shorter => there.len() < here.len(),
+            Self::Elsewhere(_) => false,
+        }
+    }
 }
 
-impl<'a, 'g> Descent<'a, 'g> {
-    pub fn new(gate: &'a mut Gate<'g>, space: Space<'a>, here: Position) -> Self {
+pub struct Descent<'a, 't> {
+    pub trials: &'a mut Trials<'t>,
+    pub space: Space<'a>,
+    pub here: Position,
+    /// Of the current pass.
+    pub goal: Goal,
+    /// As they were when values last began to be lowered.
+    pub targets: Targets,
+    /// Edits offered so far, also those that needed no evaluation.
+    pub proposals: usize,
+    /// Edits that have lost since the last move that was not downhill, by their hashes.
+    refused: HashSet<(Goal, u64)>,
+}
+
+impl<'a, 't> Descent<'a, 't> {
+    pub fn new(trials: &'a mut Trials<'t>, space: Space<'a>, here: Position) -> Self {
         Self {
-            gate,
+            trials,
             space,
             here,
+            goal: Goal::Simpler,
+            targets: Targets::default(),
             proposals: 0,
             refused: HashSet::new(),
         }
@@ -81,133 +111,113 @@ impl<'a, 'g> Descent<'a, 'g> {
         Arc::clone(&self.here.tape)
     }
 
+    pub fn size(&self) -> usize {
+        self.here.rank.size
+    }
+
     pub fn jump(&mut self, to: Position) {
         self.here = to;
         self.refused.clear();
     }
 
-    /// Repeats the passes until none makes progress, cheap and productive ones first.
-    pub fn settle(&mut self) -> Flow<()> {
-        loop {
-            let before = self.tape();
-            self.cut()?;
-            self.lower_values()?;
-            if before == self.here.tape {
-                return Ok(());
-            }
-        }
+    /// Moves to `edit` if it reaches the goal, and says whether it did.
+    pub fn attempt(&mut self, edit: Tape) -> Flow<bool> {
+        Ok(self.attempt_first([((), edit)].into_iter())?.is_some())
     }
 
-    /// Moves to the earliest of `edits` that meets `goal` and still fails, and returns its tag.
-    pub fn attempt<T: Send>(
+    /// Moves to the earliest of `edits` that reaches the goal, and returns its tag.
+    pub fn attempt_first<T: Send>(
         &mut self,
-        goal: Goal,
         edits: impl Iterator<Item = (T, Tape)> + Send,
     ) -> Flow<Option<T>> {
-        let (space, refused) = (self.space, std::mem::take(&mut self.refused));
-        let (mut offered, mut seen) = (Vec::new(), HashSet::new());
-        let here = self.tape();
-        let fresh = edits.filter(|(_, tape)| {
-            let mut hasher = DefaultHasher::new();
-            (goal, tape.len()).hash(&mut hasher);
-            let mix = |hash: u64, draw: &Draw| {
-                (hash.rotate_left(23) ^ draw.lane ^ (draw.value as u64).rotate_left(8))
-                    .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            };
-            let key = tape.iter().fold(hasher.finish(), mix);
-            let fresh = *tape != *here && !refused.contains(&key) && seen.insert(key);
-            offered.extend(fresh.then_some(key));
-            fresh
-        });
+        let (space, goal, here) = (self.space, self.goal, self.tape());
+        let mut refused = std::mem::take(&mut self.refused);
+        let mut offered = Vec::new();
+        let mut seen = HashSet::new();
+        let offer_if_new = |(tag, tape): (T, Tape)| {
+            let key = (goal, hash(&tape));
+            if tape == *here || refused.contains(&key) || !seen.insert(key) {
+                return None;
+            }
+            offered.push(key);
+            Some((tag, tape))
+        };
         let before = self.proposals;
-        let winner =
-            self.attempt_with(goal, fresh, |(tag, tape)| Ok((tag, space.replay(&tape)?)))?;
-        self.refused = refused;
+        let winner = self.attempt_made(goal, edits.filter_map(offer_if_new), |(tag, tape)| {
+            Ok((tag, space.replay(&tape)?))
+        })?;
         // Workers may have taken edits past the winner. Whether they did must not matter later.
-        self.refused.extend(
-            offered
-                .into_iter()
-                .take(self.proposals - before - usize::from(winner.is_some())),
-        );
+        let losers = self.proposals - before - usize::from(winner.is_some());
+        refused.extend(&offered[..losers]);
+        self.refused = refused;
         Ok(winner)
     }
 
-    /// As [`Descent::attempt`], for candidates that the workers `make` themselves.
-    pub fn attempt_with<C: Send, T: Send>(
+    /// As [`Descent::attempt_first`], for edits that the workers `make` themselves.
+    pub fn attempt_made<I: Send, T: Send>(
         &mut self,
         goal: Goal,
-        candidates: impl Iterator<Item = C> + Send,
-        make: impl Fn(C) -> Flow<(T, Replayed)> + Sync,
+        items: impl Iterator<Item = I> + Send,
+        make: impl Fn(I) -> Flow<(T, Replayed)> + Sync,
     ) -> Flow<Option<T>> {
         let (space, here) = (self.space, &self.here);
-        let (winner, count) = self.gate.first(candidates, |gate, candidate| {
+        let propose = |item| {
             let (
                 tag,
                 Replayed {
                     case: Some(case),
                     tape,
                 },
-            ) = make(candidate)?
+            ) = make(item)?
             else {
-                return Ok(Tried::SKIPPED);
+                return Ok(Proposal::Skip);
             };
             if case.input == *here.input {
-                // The same input from a simpler tape needs no test, and makes later edits simpler.
-                let simpler = match goal {
-                    Goal::Simpler => weight(&tape) < weight(&here.tape),
-                    Goal::Shorter => tape.len() < here.tape.len(),
-                    Goal::Elsewhere(_) => false,
-                };
-                let passed = simpler.then(|| {
-                    (
-                        (
-                            tag,
-                            Position {
-                                tape: Arc::new(tape),
-                                ..here.clone()
-                            },
-                        ),
-                        None,
-                    )
-                });
-                return Ok(Tried {
-                    evaluated: false,
-                    passed,
-                });
+                if !goal.prefers_tape(&here.tape, &tape) {
+                    return Ok(Proposal::Skip);
+                }
+                return Ok(Proposal::Accept((
+                    tag,
+                    Position {
+                        tape: Arc::new(tape),
+                        ..here.clone()
+                    },
+                )));
             }
             let there = Position::new(tape, case.input.clone());
-            let meets_goal = match goal {
-                Goal::Simpler => there.rank < here.rank,
-                Goal::Shorter => there.rank.size < here.rank.size,
-                // A tape can be far longer than its input, as when it plays moves on a board.
-                Goal::Elsewhere(size) => {
-                    there.rank.size <= size && there.tape.len() <= 4 * here.tape.len() + 200
-                }
-            };
-            if !meets_goal || !(space.admits)(&there.tape, &there.input) {
-                return Ok(Tried::SKIPPED);
+            if !goal.is_reached(here, &there) || !(space.admits)(&there.tape, &there.input) {
+                return Ok(Proposal::Skip);
             }
-            gate.test(case, space.warrant, (tag, there))
-        })?;
+            let candidate = Candidate::from_tape(
+                case,
+                Arc::clone(&there.tape),
+                space.id,
+                space.policy.validity,
+            );
+            Ok(Proposal::Test(candidate, (tag, there)))
+        };
+        let (winner, count) = self.trials.first(space.policy, items, propose)?;
         self.proposals += count;
         let Some((tag, there)) = winner else {
             return Ok(None);
         };
-        if matches!(goal, Goal::Elsewhere(_)) {
-            self.refused.clear();
+        match goal {
+            Goal::Elsewhere(_) => self.jump(there),
+            Goal::Simpler | Goal::Shorter => self.here = there,
         }
-        self.here = there;
         Ok(Some(tag))
     }
 }
 
-fn weight(tape: &[Draw]) -> (usize, u128) {
-    (
-        tape.len(),
-        tape.iter()
-            .map(|draw| u128::from(draw.value.abs_diff(draw.simplest())))
-            .sum(),
-    )
+/// Of the lanes and values, which are all that a replay reads.
+fn hash(tape: &[Draw]) -> u64 {
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mix = |hash: u64, draw: &Draw| {
+        (hash.rotate_left(23) ^ draw.lane ^ (draw.value as u64).rotate_left(8))
+            .wrapping_mul(GOLDEN_RATIO)
+    };
+    tape.iter()
+        .fold((tape.len() as u64 + 1).wrapping_mul(GOLDEN_RATIO), mix)
 }
 
 /// The positions of each lane's draws, in order of first appearance.
@@ -225,9 +235,17 @@ pub fn lanes(tape: &[Draw]) -> Vec<Vec<usize>> {
     lanes
 }
 
+/// A copy of `tape` with the values at some positions replaced.
+pub fn with_values(tape: &[Draw], changes: impl IntoIterator<Item = (usize, i64)>) -> Tape {
+    let mut tape = tape.to_vec();
+    for (at, value) in changes {
+        tape[at].value = value;
+    }
+    tape
+}
+
 /// `len`, then halves of it down to 1.
 pub fn halving(len: usize) -> impl Iterator<Item = usize> + Send {
-    std::iter::successors(Some(len).filter(|&len| len > 0), |&len| {
-        (len > 1).then_some(len.div_ceil(2))
-    })
+    let halve = |&len: &usize| (len > 1).then_some(len.div_ceil(2));
+    std::iter::successors((len > 0).then_some(len), halve)
 }

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use duipai_generators::Draw;
 
-use super::descent::Tape;
 use crate::format::{Format, Lane, has_directed_cycle};
+use crate::model::Tape;
 
 /// Rules are tried for all pairs of lanes, so only for formats and samples up to these sizes.
 const MAX_LANES: usize = 24;
@@ -52,63 +52,85 @@ impl Invariant {
                 kind,
                 adds,
                 removes,
-            } => {
-                let mut stock = 0;
-                let stocks = values(tape, lane).into_iter().map(|now| {
-                    let before = stock;
-                    stock += i64::from(now == adds) - i64::from(Some(now) == removes);
-                    (now == kind).then_some(before)
-                });
-                stocks.flatten().min().map(|least| least > 0)
-            }
+            } => is_stocked(&values(tape, lane), kind, adds, removes),
             Self::Known {
                 lane,
                 source,
                 uses_up,
-            } => {
-                let (mut stocks, mut holds) = (HashMap::<i64, i64>::new(), None);
-                for draw in tape
-                    .iter()
-                    .filter(|draw| [lane, source].contains(&draw.lane))
-                {
-                    let stock = stocks.entry(draw.value).or_default();
-                    if draw.lane == lane {
-                        holds = Some(holds != Some(false) && *stock > 0);
-                    }
-                    *stock += if draw.lane == source {
-                        1
-                    } else {
-                        -i64::from(uses_up)
-                    };
-                }
-                holds
-            }
+            } => are_known(tape, lane, source, uses_up),
             Self::Above { lane, other, gap } => {
-                let [high, low] = [lane, other].map(|lane| values(tape, lane));
-                Some(
-                    high.len() == low.len()
-                        && high
-                            .iter()
-                            .zip(low)
-                            .all(|(high, low)| high.saturating_sub(low) >= gap),
-                )
+                let (highs, lows) = (values(tape, lane), values(tape, other));
+                let is_above = |(high, low): (&i64, &i64)| high.saturating_sub(*low) >= gap;
+                Some(highs.len() == lows.len() && highs.iter().zip(&lows).all(is_above))
             }
-            Self::Acyclic { lane, turns } => {
-                let (count, mut turn, mut links) = (values(tape, turns).len(), 0, Vec::new());
-                for draw in tape {
-                    turn += usize::from(draw.lane == turns);
-                    if draw.lane == lane {
-                        let Some(to) = usize::try_from(draw.value).ok().filter(|&to| to <= count)
-                        else {
-                            return Some(false);
-                        };
-                        links.push([turn, to]);
-                    }
-                }
-                (!links.is_empty()).then(|| !has_directed_cycle(count + 1, &links))
+            Self::Acyclic { lane, turns } => is_acyclic(tape, lane, turns),
+        }
+    }
+
+    fn is_shown_by(self, samples: &[&Tape]) -> bool {
+        let mut evidence = 0;
+        for tape in samples {
+            match self.holds(tape) {
+                Some(false) => return false,
+                Some(true) => evidence += 1,
+                None => {}
+            }
+        }
+        evidence >= EVIDENCE
+    }
+}
+
+fn is_stocked(kinds: &[i64], kind: i64, adds: i64, removes: Option<i64>) -> Option<bool> {
+    let mut stock = 0;
+    for &now in kinds {
+        if now == kind && stock <= 0 {
+            return Some(false);
+        }
+        if now == adds {
+            stock += 1;
+        }
+        if Some(now) == removes {
+            stock -= 1;
+        }
+    }
+    kinds.contains(&kind).then_some(true)
+}
+
+fn are_known(tape: &[Draw], lane: u64, source: u64, uses_up: bool) -> Option<bool> {
+    let mut stocks: HashMap<i64, usize> = HashMap::new();
+    let mut holds = None;
+    for draw in tape {
+        if draw.lane == source {
+            *stocks.entry(draw.value).or_default() += 1;
+        } else if draw.lane == lane {
+            let Some(stock @ 1..) = stocks.get_mut(&draw.value) else {
+                return Some(false);
+            };
+            if uses_up {
+                *stock -= 1;
+            }
+            holds = Some(true);
+        }
+    }
+    holds
+}
+
+fn is_acyclic(tape: &[Draw], lane: u64, turns: u64) -> Option<bool> {
+    let count = values(tape, turns).len();
+    let mut turn = 0;
+    let mut links = Vec::new();
+    for draw in tape {
+        if draw.lane == turns {
+            turn += 1;
+        }
+        if draw.lane == lane {
+            match usize::try_from(draw.value) {
+                Ok(to) if to <= count => links.push([turn, to]),
+                _ => return Some(false),
             }
         }
     }
+    (!links.is_empty()).then(|| !has_directed_cycle(count + 1, &links))
 }
 
 #[derive(Debug, Default)]
@@ -125,70 +147,20 @@ impl Invariants {
         if lanes.len() > MAX_LANES {
             return Some(Self::default());
         }
-        let is_repeated = |lane: u64| samples.iter().any(|tape| values(tape, lane).len() > 1);
-        let repeated: Vec<u64> = lanes
-            .keys()
-            .copied()
-            .filter(|&lane| is_repeated(lane))
-            .collect();
-        let mut invariants = Vec::new();
+        let is_repeated = |&lane: &u64| samples.iter().any(|tape| values(tape, lane).len() > 1);
+        let (repeated, single): (Vec<u64>, Vec<u64>) = lanes.keys().copied().partition(is_repeated);
+        let has_counts = lanes.values().any(|&role| role == Lane::Count);
         for (&lane, &role) in &lanes {
-            let others = lanes.keys().copied().filter(|&other| other != lane);
+            let follows = |&other: &u64| other != lane && go_together(&samples, [lane, other]);
             match role {
-                Lane::UnstatedLength
-                    if others
-                        .filter(|other| !repeated.contains(other))
-                        .any(|other| go_together(&samples, [lane, other])) =>
-                {
-                    return None;
-                }
+                Lane::UnstatedLength if single.iter().any(follows) => return None,
                 // Most likely these are more tests, laid out like the first, or they end with a mark such as `0 0`.
-                Lane::UnstatedTurns
-                    if lanes.values().any(|&role| role == Lane::Count) || end_alike(&samples) =>
-                {
-                    return None;
-                }
-                Lane::Choice(kinds) => {
-                    let pairs =
-                        (0..kinds).flat_map(|kind| (0..kinds).map(move |adds| (kind, adds)));
-                    for (kind, adds) in pairs {
-                        let removers = (0..kinds).map(Some).chain([None]);
-                        invariants.extend(removers.map(|removes| Invariant::Stocked {
-                            lane,
-                            kind,
-                            adds,
-                            removes,
-                        }));
-                    }
-                }
-                Lane::Value if repeated.contains(&lane) => {
-                    invariants.extend(
-                        repeated
-                            .iter()
-                            .map(|&turns| Invariant::Acyclic { lane, turns }),
-                    );
-                    for &other in repeated
-                        .iter()
-                        .filter(|&&other| other != lane && lanes[&other] == Lane::Value)
-                    {
-                        invariants.extend([false, true].map(|uses_up| Invariant::Known {
-                            lane,
-                            source: other,
-                            uses_up,
-                        }));
-                        invariants.extend([0, 1].map(|gap| Invariant::Above { lane, other, gap }));
-                    }
-                }
+                Lane::UnstatedTurns if has_counts || end_alike(&samples) => return None,
                 _ => {}
             }
         }
-        invariants.retain(|invariant| {
-            let tested = samples.iter().filter_map(|tape| invariant.holds(tape));
-            tested
-                .map(|holds| holds.then_some(1))
-                .sum::<Option<usize>>()
-                >= Some(EVIDENCE)
-        });
+        let mut invariants = conceivable(&lanes, &repeated);
+        invariants.retain(|invariant| invariant.is_shown_by(&samples));
         Some(Self(invariants))
     }
 
@@ -197,6 +169,47 @@ impl Invariants {
             .iter()
             .all(|invariant| invariant.holds(tape) != Some(false))
     }
+}
+
+/// Every rule of each kind. `repeated` are the lanes that some sample draws more than once.
+fn conceivable(lanes: &BTreeMap<u64, Lane>, repeated: &[u64]) -> Vec<Invariant> {
+    let mut invariants = Vec::new();
+    for (&lane, &role) in lanes {
+        let Lane::Choice(kinds) = role else { continue };
+        for kind in 0..kinds {
+            for adds in 0..kinds {
+                let removers = (0..kinds).map(Some).chain([None]);
+                invariants.extend(removers.map(|removes| Invariant::Stocked {
+                    lane,
+                    kind,
+                    adds,
+                    removes,
+                }));
+            }
+        }
+    }
+    let columns = || {
+        repeated
+            .iter()
+            .copied()
+            .filter(|lane| lanes[lane] == Lane::Value)
+    };
+    for lane in columns() {
+        invariants.extend(
+            repeated
+                .iter()
+                .map(|&turns| Invariant::Acyclic { lane, turns }),
+        );
+        for other in columns().filter(|&other| other != lane) {
+            invariants.extend([false, true].map(|uses_up| Invariant::Known {
+                lane,
+                source: other,
+                uses_up,
+            }));
+            invariants.extend([0, 1].map(|gap| Invariant::Above { lane, other, gap }));
+        }
+    }
+    invariants
 }
 
 fn end_alike(samples: &[&Tape]) -> bool {
@@ -209,7 +222,11 @@ fn go_together(samples: &[&Tape], lanes: [u64; 2]) -> bool {
     let [first, second] = lanes.map(|lane| {
         let seen: Vec<f64> = samples
             .iter()
-            .map(|tape| values(tape, lane).first().map_or(0.0, |&it| it as f64))
+            .map(|tape| {
+                values(tape, lane)
+                    .first()
+                    .map_or(0.0, |&value| value as f64)
+            })
             .collect();
         let mean = seen.iter().sum::<f64>() / seen.len() as f64;
         seen.into_iter()
@@ -250,7 +267,7 @@ mod tests {
     }
 
     #[test]
-    fn each_kind_of_habit_is_learnt_and_kept() {
+    fn each_kind_of_invariant_is_learnt_and_kept() {
         let log = "q: 1..9; repeat q { \"I\", x: 1..99 | \"D\", x: 1..99 | \"TOP\" }";
         let samples = [
             "5/I 50/I 70/D 50/TOP/D 70",

@@ -27,15 +27,20 @@ impl Rank {
                 ),
             }
         }
+        let total = values
+            .iter()
+            .map(|&value| u128::from(value.div_ceil(2)))
+            .sum();
         Self {
             size: values.len(),
-            total: values
-                .iter()
-                .map(|&value| u128::from(value.div_ceil(2)))
-                .sum(),
+            total,
             values,
         }
     }
+}
+
+pub fn size_of_input(input: &[u8]) -> usize {
+    Rank::of(input).size
 }
 
 #[cfg(test)]
@@ -45,10 +50,7 @@ mod tests {
     #[test]
     fn size_comes_before_values_and_values_before_order() {
         let ascending = ["999", "0 1", "0 -1", "1 0", "1 1", "0 3", "..#", "a b c"];
-        assert!(
-            ascending
-                .map(|input| Rank::of(input.as_bytes()))
-                .is_sorted_by(|a, b| a < b)
-        );
+        let ranks = ascending.map(|input| Rank::of(input.as_bytes()));
+        assert!(ranks.is_sorted_by(|a, b| a < b));
     }
 }

@@ -8,7 +8,7 @@ use std::cell::Cell;
 thread_local!(static CORE: Cell<Option<usize>> = const { Cell::new(None) });
 
 /// The core that this thread keeps to.
-pub fn current() -> Option<usize> {
+pub fn current_core() -> Option<usize> {
     CORE.get()
 }
 
@@ -34,9 +34,10 @@ mod system {
         let cores: Vec<usize> = (0..CpuSet::MAX_CPU)
             .filter(|&core| allowed.is_set(core))
             .collect();
-        let core = workers
-            .is_multiple_of(cores.len())
-            .then(|| cores[worker % cores.len()])?;
+        if !workers.is_multiple_of(cores.len()) {
+            return None;
+        }
+        let core = cores[worker % cores.len()];
         let mut only = CpuSet::new();
         only.set(core);
         sched_setaffinity(None, &only).ok().map(|()| core)
@@ -46,9 +47,9 @@ mod system {
     pub fn releaser() -> impl Fn() + Send + Sync {
         let allowed = allowed();
         move || {
-            _ = allowed
-                .as_ref()
-                .map(|allowed| sched_setaffinity(None, allowed))
+            if let Some(allowed) = &allowed {
+                let _ = sched_setaffinity(None, allowed);
+            }
         }
     }
 }

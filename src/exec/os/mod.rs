@@ -6,8 +6,38 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-pub use self::cores::{claim_core, current as current_core};
+use std::time::Duration;
+
+pub use self::cores::{claim_core, current_core};
 #[cfg(unix)]
-pub use self::unix::{HOST, Launcher, run_helper, signal_name, spawn_detached, stream};
+pub use self::unix::{HOST, Launcher, run_helper, spawn_detached, stream};
 #[cfg(windows)]
-pub use self::windows::{HOST, Launcher, run_helper, signal_name, spawn_detached, stream};
+pub use self::windows::{HOST, Launcher, run_helper, spawn_detached, stream};
+
+/// How often a running process is looked at.
+const TICK: Duration = Duration::from_millis(10);
+
+/// The system that duipai runs on, for those who must choose compiler flags or quoting by it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(dead_code, reason = "each build names only its own system")]
+pub enum Host {
+    Linux,
+    Mac,
+    Windows,
+}
+
+/// What a process and its descendants have used.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Usage {
+    pub time: Duration,
+    pub memory: u64,
+}
+
+impl Usage {
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            time: self.time.max(other.time),
+            memory: self.memory.max(other.memory),
+        }
+    }
+}

@@ -18,9 +18,11 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::{JobObjects as jobs, Threading as threading};
 
-use crate::exec::slot::{Pipes, Streams, TICK};
-use crate::exec::{Host, Launch, Usage};
-use crate::model::{Start, Termination};
+use super::{Host, TICK, Usage};
+use crate::exec::process::ExecMode;
+use crate::exec::streams::Streams;
+use crate::exec::{Launch, Pipes};
+use crate::model::Termination;
 
 pub const HOST: Host = Host::Windows;
 
@@ -33,11 +35,6 @@ unsafe extern "system" {
 /// Jobs leave no work for helper processes.
 pub fn run_helper(_: &[OsString]) -> Option<ExitCode> {
     None
-}
-
-/// For failure files from other systems.
-pub fn signal_name(signal: i32) -> String {
-    signal.to_string()
 }
 
 /// Starts low-priority work that may outlive duipai, out of the reach of the console's Ctrl-C.
@@ -181,7 +178,9 @@ fn usage_of(process: HANDLE) -> Usage {
 pub struct Launcher {
     launch: Launch,
     folder: PathBuf,
-    streams: Streams,
+    stdin: File,
+    stdout: File,
+    stderr: File,
     running: Option<(Child, Job)>,
     /// Holds the process's own ends of its pipes, so that they close only in `clean_up`.
     command: Option<Command>,
@@ -191,7 +190,7 @@ impl Launcher {
     pub fn open(
         launch: &Launch,
         _: &[OsString],
-        _: Start,
+        _: ExecMode,
         folder: &Path,
         streams: &Streams,
     ) -> io::Result<Self> {
@@ -206,15 +205,12 @@ impl Launcher {
             Job::new(jobs::JOB_OBJECT_LIMIT_BREAKAWAY_OK)
                 .and_then(|job| job.adopt(myself).map(|()| job))
         });
-        let streams = Streams {
-            stdin: streams.stdin.try_clone()?,
-            stdout: streams.stdout.try_clone()?,
-            stderr: streams.stderr.try_clone()?,
-        };
         Ok(Self {
             launch: launch.clone(),
             folder: folder.to_owned(),
-            streams,
+            stdin: streams.stdin.try_clone()?,
+            stdout: streams.stdout.try_clone()?,
+            stderr: streams.stderr.try_clone()?,
             running: None,
             command: None,
         })
@@ -239,7 +235,7 @@ impl Launcher {
             .env("DUIPAI_SEED", seed.to_string());
         command
             .current_dir(self.launch.folder.as_ref().unwrap_or(&self.folder))
-            .stderr(self.streams.stderr.try_clone()?);
+            .stderr(self.stderr.try_clone()?);
         let mut pipes = None;
         if piped {
             let ((their_input, input), (output, their_output)) = (io::pipe()?, io::pipe()?);
@@ -250,19 +246,22 @@ impl Launcher {
             });
         } else {
             command
-                .stdin(self.streams.stdin.try_clone()?)
-                .stdout(self.streams.stdout.try_clone()?);
+                .stdin(self.stdin.try_clone()?)
+                .stdout(self.stdout.try_clone()?);
         }
         let job = Job::new(jobs::JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION)?;
         // Suspended, so that it cannot start a child before it is in the job; in a new group, so that Ctrl-C misses it.
         let mut child = command
             .creation_flags(threading::CREATE_SUSPENDED | threading::CREATE_NEW_PROCESS_GROUP)
             .spawn()?;
-        job.adopt(child.as_raw_handle())
-            .inspect_err(|_| drop(child.kill()))?;
+        if let Err(error) = job.adopt(child.as_raw_handle()) {
+            let _ = child.kill();
+            return Err(error);
+        }
         // SAFETY: the handle is open for as long as `child` lives.
         check(unsafe { NtResumeProcess(child.as_raw_handle()) } >= 0)?;
-        (self.running, self.command) = (Some((child, job)), Some(command));
+        self.running = Some((child, job));
+        self.command = Some(command);
         Ok(pipes)
     }
 
@@ -303,7 +302,9 @@ impl Launcher {
     }
 
     pub fn kill(&self) {
-        self.running.iter().for_each(|(_, job)| job.kill());
+        if let Some((_, job)) = &self.running {
+            job.kill();
+        }
     }
 
     /// Ends whatever the process left running, and waits, since a file cannot be removed while it is open.
@@ -311,9 +312,12 @@ impl Launcher {
         if let Some((mut child, job)) = self.running.take() {
             job.kill();
             let _ = child.wait();
-            (0..500)
-                .take_while(|_| job.accounts().ActiveProcesses > 0)
-                .for_each(|_| std::thread::sleep(Duration::from_millis(1)));
+            for _ in 0..500 {
+                if job.accounts().ActiveProcesses == 0 {
+                    break;
+                }
+                std::thread::sleep(Duration::from_millis(1));
+            }
         }
         self.command = None;
     }

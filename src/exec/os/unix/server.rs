@@ -1,6 +1,6 @@
 //! The protocol of a fork server, and the plain server, which follows each fork with an exec.
 //!
-//! The warm servers in `shims/` speak the same protocol on the socket named by `DUIPAI_SERVER`:
+//! The fork servers in `shims/` speak the same protocol on the socket named by `DUIPAI_SERVER`:
 //!
 //! - The server starts with a reply of `HELLO`, its process id and 0.
 //! - A request is its length as a native `u32`, then strings that each end in NUL: the seed, the paths of pipes
@@ -19,7 +19,8 @@ use std::process::Command;
 use rustix::fs::OFlags;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 
-use super::{HOST, Host, open_pipe, supervisor};
+use super::pipes::open_pipe;
+use super::{HOST, Host, supervisor};
 
 pub const COMMAND: &str = "__server";
 pub const CONTROL: &str = "DUIPAI_SERVER";

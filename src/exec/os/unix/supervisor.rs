@@ -14,6 +14,9 @@ use super::{server, set_soft_limit, tree};
 
 pub const COMMAND: &str = "__supervisor";
 
+/// A process that is stuck in the kernel cannot be killed, and is not waited for longer than this.
+const KILL_WAIT: Duration = Duration::from_secs(5);
+
 pub fn run(args: &[OsString]) -> io::Result<()> {
     let [
         control,
@@ -87,16 +90,14 @@ pub fn kill(id: i32) {
 
 /// Kills the trees under `roots` until none is left, since a process can fork while they are being listed.
 pub fn kill_all(roots: impl Fn() -> Vec<i32>) {
-    let mut deadline = None;
-    loop {
-        let roots = roots();
-        if roots.is_empty()
-            || Instant::now()
-                > *deadline.get_or_insert_with(|| Instant::now() + Duration::from_secs(5))
-        {
-            return;
-        }
-        descendants(roots).into_iter().for_each(kill);
+    let mut living = roots();
+    if living.is_empty() {
+        return;
+    }
+    let started = Instant::now();
+    while !living.is_empty() && started.elapsed() < KILL_WAIT {
+        descendants(living).into_iter().for_each(kill);
         std::thread::sleep(Duration::from_micros(200));
+        living = roots();
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::Usage;
+use crate::exec::os::Usage;
 
 /// Makes this process the parent of its orphaned descendants, so that not even a daemon slips away.
 pub fn adopt_orphans() {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Usage;
+use crate::exec::os::Usage;
 
 /// macOS cannot adopt orphans. The server kills the program's process group instead, which only a daemon escapes.
 pub fn adopt_orphans() {}

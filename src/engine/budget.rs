@@ -1,0 +1,84 @@
+//! How much work may be done.
+
+use std::time::{Duration, Instant};
+
+use crate::model::{CaseId, Shard};
+
+/// With neither `--iters` nor `--time`, a search stops at whichever of these comes first.
+const DEFAULT_ITERS: u64 = 100_000;
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+/// Which cases a search covers, and when it stops.
+#[derive(Debug, Clone, Copy)]
+pub struct Budget {
+    pub seed: u64,
+    /// Over all shards.
+    pub iters: Option<u64>,
+    pub time: Option<Duration>,
+    /// A time that the user sets is a promise about the whole run; the default is only a share for the search.
+    pub time_includes_shrinking: bool,
+    pub shard: Option<Shard>,
+}
+
+impl Budget {
+    pub fn new(
+        seed: u64,
+        iters: Option<u64>,
+        time: Option<Duration>,
+        shard: Option<Shard>,
+    ) -> Self {
+        if iters.is_none() && time.is_none() {
+            return Self {
+                seed,
+                iters: Some(DEFAULT_ITERS),
+                time: Some(DEFAULT_TIME),
+                time_includes_shrinking: false,
+                shard,
+            };
+        }
+        Self {
+            seed,
+            iters,
+            time,
+            time_includes_shrinking: true,
+            shard,
+        }
+    }
+
+    /// This shard's cases, in order.
+    pub fn ids(&self) -> impl Iterator<Item = CaseId> + Clone + use<> {
+        let Shard { number, count } = self.shard.unwrap_or(Shard {
+            number: 1,
+            count: 1,
+        });
+        let seed = self.seed;
+        let indices = u64::from(number) - 1..self.iters.unwrap_or(u64::MAX);
+        indices
+            .step_by(count as usize)
+            .map(move |index| CaseId { seed, index })
+    }
+
+    /// How many cases this shard covers, if it is not stopped first.
+    pub fn cases(&self) -> Option<u64> {
+        self.iters.map(|_| self.ids().size_hint().0 as u64)
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Deadline {
+    started: Instant,
+    allowed: Duration,
+}
+
+impl Deadline {
+    pub fn after(allowed: Duration) -> Self {
+        Self {
+            started: Instant::now(),
+            allowed,
+        }
+    }
+
+    pub fn is_reached(self) -> bool {
+        self.started.elapsed() >= self.allowed
+    }
+}

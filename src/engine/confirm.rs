@@ -1,0 +1,156 @@
+//! A failure is run again, alone and in the trusted way, before anyone is blamed for it.
+
+use super::evaluator::on;
+use super::{Candidate, Evaluator, Finding};
+use crate::exec::Executable;
+use crate::model::{Error, Outcome, Result, Verdict, msg, unless_fault, verbose};
+
+/// How many reruns a wrong answer or a crash has to survive to be called repeatable.
+const RERUNS: usize = 3;
+/// How often two ways of running must differ before that is put down to the way, and not to chance.
+const AUDIT_ROUNDS: usize = 6;
+/// How often a failure that was flaky is tried before it is called fixed.
+const FLAKY_RERUNS: usize = 30;
+
+/// What became of a saved failure.
+pub enum Recheck {
+    Fails(Box<Finding>),
+    Passes,
+    /// With its new answer.
+    ReferenceChanged(Vec<u8>),
+}
+
+impl Evaluator {
+    /// Runs a solution on a saved input. `answer` is what the reference said then.
+    pub fn recheck(
+        &self,
+        candidate: Candidate,
+        answer: Option<&[u8]>,
+        solution: usize,
+        flaky: bool,
+    ) -> Result<Recheck> {
+        let trusted = self.trusted();
+        let expected = match (trusted.answer(&candidate)?, answer) {
+            (Some(now), Some(then))
+                if !trusted
+                    .judge
+                    .same_answer(candidate.input(), then, &now.output)? =>
+            {
+                return Ok(Recheck::ReferenceChanged(now.output));
+            }
+            (None, Some(then)) => Some(Outcome::of_answer(then.to_vec())),
+            (now, _) => now,
+        };
+        let runs = if flaky { FLAKY_RERUNS } else { 1 };
+        for _ in 0..runs {
+            let finding =
+                trusted.evaluate_against(candidate.clone(), expected.clone(), solution)?;
+            if finding.fails() {
+                return Ok(Recheck::Fails(Box::new(Finding { flaky, ..finding })));
+            }
+        }
+        Ok(Recheck::Passes)
+    }
+
+    /// The failure as the trusted way shows it, or `None` if it came from a busy machine or from
+    /// the way that a program was run.
+    pub fn confirm(&self, suspect: Finding) -> Result<Option<Finding>> {
+        let Finding {
+            candidate,
+            solution,
+            ..
+        } = &suspect;
+        let trusted = self.without_validation().trusted();
+        let expected = trusted.answer(candidate)?;
+        let has_changed = trusted
+            .check_answer(&suspect, expected.as_ref())
+            .map_err(on(candidate))?;
+        if has_changed
+            && !self.audit(candidate, &[*solution])?
+            && let Some(reference) = &self.judge.reference
+        {
+            let fault = Error::fault(msg!("fault.brute_varies", who = reference.title()), &[]);
+            return Err(on(candidate)(fault));
+        }
+
+        let rerun = || trusted.evaluate_against(candidate.clone(), expected.clone(), *solution);
+        let first = rerun()?;
+        // Time and memory are measured, and the measurement that counts is the one taken alone.
+        let is_measured =
+            |finding: &Finding| matches!(finding.verdict(), Verdict::Tle | Verdict::Mle);
+        if is_measured(&first) || is_measured(&suspect) {
+            if !first.fails() {
+                verbose!("log.not_repeated", verdict = suspect.verdict());
+                return Ok(None);
+            }
+            return Ok(Some(first));
+        }
+        let mut reruns = vec![first];
+        while reruns.len() < RERUNS {
+            reruns.push(rerun()?);
+        }
+        let flaky = !reruns.iter().all(Finding::fails);
+        if let Some(failed) = reruns.into_iter().find(Finding::fails) {
+            return Ok(Some(Finding { flaky, ..failed }));
+        }
+        if has_changed || self.audit(candidate, &[*solution])? {
+            return Ok(None);
+        }
+        Ok(Some(Finding {
+            flaky: true,
+            ..suspect
+        }))
+    }
+
+    /// Makes sure that the checker accepts `expected`. Says whether it differs from the suspect's answer.
+    fn check_answer(&self, suspect: &Finding, expected: Option<&Outcome>) -> Result<bool> {
+        self.judge.check_checker(suspect.input(), expected)?;
+        match (suspect.answer(), expected) {
+            (Some(old), Some(new)) => {
+                Ok(!self.judge.same_answer(suspect.input(), old, &new.output)?)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Looks for programs whose fastest way of running changes what comes of `candidate`, by running
+    /// one at a time that way. Each falls back. Says whether there were any.
+    pub(super) fn audit(&self, candidate: &Candidate, solutions: &[usize]) -> Result<bool> {
+        let trusted = self.trusted();
+        let Some(expected) = unless_fault(trusted.answer(candidate))? else {
+            return Ok(false);
+        };
+        let mut found = false;
+        for (index, suspect) in self.clone().executables().into_iter().enumerate() {
+            let trial = |handle: &Executable| {
+                let mut evaluator = trusted.clone();
+                *evaluator.executables()[index] = handle.clone();
+                unless_fault(evaluator.observe(candidate, expected.as_ref(), solutions))
+            };
+            found |= suspect.audit(AUDIT_ROUNDS, trial)?;
+        }
+        Ok(found)
+    }
+
+    /// Whether the reference gives an answer like `expected`, and the solutions' verdicts.
+    fn observe(
+        &self,
+        candidate: &Candidate,
+        expected: Option<&Outcome>,
+        solutions: &[usize],
+    ) -> Result<(bool, Vec<Verdict>)> {
+        let evaluation = self.evaluate(candidate.clone(), solutions)?;
+        let agrees = match (expected, &evaluation.expected) {
+            (Some(old), Some(new)) => {
+                self.judge
+                    .same_answer(candidate.input(), &old.output, &new.output)?
+            }
+            _ => true,
+        };
+        let verdicts = evaluation
+            .judgements
+            .iter()
+            .map(|(_, judgement)| judgement.verdict);
+        Ok((agrees, verdicts.collect()))
+    }
+}

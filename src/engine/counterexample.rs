@@ -1,0 +1,94 @@
+//! A failure as the engine hands it over, and as it takes it back from an earlier run.
+
+use std::path::PathBuf;
+
+use super::{Checkpoint, Finding};
+use crate::model::{CaseId, Message, Validity, Verdict};
+
+#[derive(Debug, Clone)]
+pub struct Counterexample {
+    /// The smallest so far.
+    pub best: Finding,
+    /// The smallest that rests on no guess, if `best` does.
+    pub certain: Option<Test>,
+    pub original: Original,
+    pub state: ShrinkState,
+    /// The file in which an earlier run left it.
+    pub saved_as: Option<PathBuf>,
+}
+
+/// An input and its right answer, if there is one to compare with.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Test {
+    pub input: Vec<u8>,
+    pub answer: Option<Vec<u8>>,
+}
+
+/// A failure as it was found.
+#[derive(Debug, Clone)]
+pub struct Original {
+    pub id: Option<CaseId>,
+    pub input: Vec<u8>,
+    pub verdict: Verdict,
+}
+
+#[derive(Debug, Clone)]
+pub enum ShrinkState {
+    NotStarted,
+    Stopped(Checkpoint),
+    Finished,
+}
+
+/// What is said about a counterexample besides what is saved.
+#[derive(Default)]
+pub struct Explanation {
+    /// The size that it had, and the evaluations that shrinking took.
+    pub shrinking: Option<(usize, u64)>,
+    pub notes: Vec<Message>,
+    /// The stderr of a build with the sanitizers, which failed.
+    pub sanitizer: Option<Vec<u8>>,
+}
+
+/// A counterexample that an earlier run saved for one of this run's solutions.
+pub struct PastFailure {
+    pub path: PathBuf,
+    pub solution: usize,
+    pub best: Test,
+    pub validity: Validity,
+    pub certain: Option<Test>,
+    pub original: Original,
+    pub state: ShrinkState,
+    pub flaky: bool,
+    pub generator_has_changed: bool,
+}
+
+impl Counterexample {
+    pub fn new(finding: Finding) -> Self {
+        let original = Original {
+            id: finding.candidate.origin.id(),
+            input: finding.input().to_vec(),
+            verdict: finding.verdict(),
+        };
+        Self {
+            best: finding,
+            certain: None,
+            original,
+            state: ShrinkState::NotStarted,
+            saved_as: None,
+        }
+    }
+
+    /// The smallest that rests on no guess.
+    pub fn test(&self) -> Test {
+        self.certain.clone().unwrap_or_else(|| Test::of(&self.best))
+    }
+}
+
+impl Test {
+    pub fn of(finding: &Finding) -> Self {
+        Self {
+            input: finding.input().to_vec(),
+            answer: finding.answer().map(<[u8]>::to_vec),
+        }
+    }
+}

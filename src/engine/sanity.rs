@@ -1,0 +1,125 @@
+//! What weakens a pass, and what makes it no pass at all.
+
+use std::time::Duration;
+
+use super::stats::Stats;
+use super::{Budget, Event, Session};
+use crate::model::{CaseId, Generator, Message, Result, Role, msg};
+use crate::problem::Problem;
+use crate::text;
+use crate::toolchain::Program;
+
+/// With fewer cases than this, their being alike says little.
+const TELLING: u64 = 20;
+const SAME_ANSWER_PERCENT: u64 = 95;
+const SLOW_REFERENCE: Duration = Duration::from_millis(200);
+
+pub fn review_pass(session: &mut Session) -> Result<()> {
+    let (problem, stats) = (session.problem, &session.stats);
+    if stats.cases == 0 {
+        return Err(msg!("caveat.no_cases").into());
+    }
+    if stats.answered == 0 {
+        return Err(msg!("caveat.no_output").into());
+    }
+    let mut warnings = Vec::new();
+    if let (Some(generator), Some(program)) = (&problem.generator, problem.helper(Role::Generator))
+    {
+        warnings.extend(check_seeding(
+            generator.as_ref(),
+            program,
+            &session.config.budget,
+            stats,
+        )?);
+    }
+    warnings.extend(variety_warnings(problem, stats));
+    warnings.extend(judging_warnings(problem));
+    if stats.slowest_reference > SLOW_REFERENCE {
+        warnings.extend(advice_for_slow_brute(problem));
+    }
+    for warning in warnings {
+        session.emit(Event::Warning(warning));
+    }
+    Ok(())
+}
+
+pub fn advice_for_slow_brute(problem: &Problem) -> Option<Message> {
+    let size = problem.settings.caps().size;
+    problem
+        .generates_from_format()
+        .then(|| msg!("caveat.lower_max_size", size))
+}
+
+/// An error if the user's generator ignores its seed, and a warning if the seed does not decide its output.
+fn check_seeding(
+    generator: &dyn Generator,
+    program: &Program,
+    budget: &Budget,
+    stats: &Stats,
+) -> Result<Option<Message>> {
+    let (who, distinct, cases) = (program.title(), stats.inputs.count(), stats.cases);
+    let first = budget.ids().next().map_or(0, |id| id.index);
+    let input = |index| -> Result<u64> {
+        let case = generator.generate(CaseId {
+            seed: budget.seed,
+            index,
+        })?;
+        Ok(text::hash(&case.input))
+    };
+    let again = input(first)?;
+    if distinct == 1 {
+        // A few equal inputs can be chance.
+        let more: Vec<u64> = (first + 1..=first + TELLING)
+            .map(input)
+            .collect::<Result<_>>()?;
+        if more.iter().all(|&other| other == again) {
+            return Err(msg!("caveat.one_input", who, cases).into());
+        }
+    }
+    Ok((stats.first_input != Some(again))
+        .then(|| msg!("caveat.not_repeatable", who, distinct, cases)))
+}
+
+fn variety_warnings(problem: &Problem, stats: &Stats) -> Vec<Message> {
+    let mut warnings = Vec::new();
+    let (distinct, cases) = (stats.inputs.count(), stats.cases);
+    if cases >= TELLING && distinct < cases / 4 && stats.inputs.is_exact() {
+        warnings.push(match problem.helper(Role::Generator) {
+            Some(_) => msg!("caveat.few_inputs", distinct, cases),
+            None => msg!("caveat.small_domain", distinct, cases),
+        });
+    }
+    let (same, cases) = (stats.commonest_answer(), stats.judged());
+    if cases >= TELLING && same * 100 >= cases * SAME_ANSWER_PERCENT {
+        warnings.push(msg!("caveat.same_answer", same, cases));
+    }
+    warnings
+}
+
+fn judging_warnings(problem: &Problem) -> Vec<Message> {
+    let mut warnings = Vec::new();
+    let judge = &problem.judge;
+    if judge.reference.is_none() && judge.checker.is_none() {
+        match &judge.interactor {
+            None => warnings.push(msg!("caveat.no_reference")),
+            Some(interactor) if interactor.wrote_result() => {
+                warnings.push(msg!("caveat.unjudged_result"))
+            }
+            Some(_) => {}
+        }
+    }
+    if let Some(brute) = &judge.reference {
+        for solution in problem
+            .solutions
+            .iter()
+            .filter(|solution| solution.is_same_as(brute))
+        {
+            warnings.push(msg!(
+                "caveat.same_program",
+                solution = solution.name(),
+                brute = brute.name()
+            ));
+        }
+    }
+    warnings
+}

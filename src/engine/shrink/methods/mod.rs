@@ -1,0 +1,236 @@
+//! The methods of shrinking, in order. Each has a line in [`METHODS`].
+
+mod seeds;
+mod structure;
+mod tape;
+pub mod text;
+
+use std::collections::BTreeMap;
+
+use super::passes::Explored;
+use super::trials::{Flow, Halt, Trials};
+use super::{Checkpoint, Exploration};
+use crate::engine::{Origin, sample};
+use crate::format::infer::{self, Guess, Trust};
+use crate::model::{CaseId, Message, Validity, verbose};
+use crate::problem::Problem;
+
+/// A TLE's candidates take seconds each, so a method gives up on it after so many without a gain.
+const TLE_PATIENCE: u64 = 60;
+
+struct Method {
+    /// It is saved in checkpoints.
+    name: &'static str,
+    applies: fn(&Context) -> bool,
+    /// Says whether it worked, so that the methods which stand in for it are not needed.
+    run: fn(&mut Context) -> Flow<bool>,
+}
+
+const TAPE: &str = "tape";
+const FORMAT: &str = "format";
+const INFERRED: &str = "inferred-format";
+const SEEDS: &str = "seeds";
+
+const METHODS: [Method; 8] = [
+    // When every success costs seconds, the one step that gains the most has to come first.
+    Method {
+        name: "seeds-first",
+        applies: |context| context.trials.is_tle(),
+        run: seeds::smallest_seed,
+    },
+    Method {
+        name: TAPE,
+        applies: |context| context.trials.best.certain.candidate.origin.id().is_some(),
+        run: tape::edit_draws,
+    },
+    Method {
+        name: FORMAT,
+        applies: |context| context.problem.format.is_some() && !context.tape_is_enough(),
+        run: structure::by_users_format,
+    },
+    Method {
+        name: INFERRED,
+        applies: |context| context.problem.format.is_none() && context.is_opaque(),
+        run: structure::by_inferred_format,
+    },
+    Method {
+        name: "own-format",
+        applies: |context| context.has_validator() && !context.could_edit_freely(),
+        run: structure::by_own_format,
+    },
+    Method {
+        name: "text",
+        applies: |context| context.has_validator() && !context.tape_is_enough(),
+        run: text::edit_text,
+    },
+    Method {
+        name: SEEDS,
+        applies: |context| !context.could_edit_freely() && !context.trials.is_tle(),
+        run: seeds::smallest_seed,
+    },
+    Method {
+        name: "inferred-format-again",
+        applies: |context| context.worked(SEEDS) && context.is_opaque(),
+        run: structure::by_inferred_format,
+    },
+];
+
+/// What is kept from one failure of a run to the next.
+#[derive(Default)]
+pub struct Memory {
+    /// Outputs of the generator.
+    samples: Vec<Vec<u8>>,
+    explored: Explored,
+}
+
+/// One failure being shrunk.
+pub struct Context<'a> {
+    pub problem: &'a Problem,
+    pub memory: &'a mut Memory,
+    pub trials: Trials<'a>,
+    /// The input as it was found.
+    pub original: &'a [u8],
+    /// The answer to the certain input that this run started from.
+    pub first_answer: Option<&'a [u8]>,
+    /// The best rests on a guess of an earlier run's, and no method has ended since.
+    pub guess_is_unfinished: bool,
+    /// The case that it was found at, whose seed the samples are taken from.
+    pub id: CaseId,
+    /// See [`Checkpoint::finished`].
+    pub finished: BTreeMap<String, bool>,
+    pub notes: Vec<Message>,
+}
+
+pub fn run_all(context: &mut Context) -> Flow<()> {
+    for method in METHODS {
+        if !context.finished.contains_key(method.name) && (method.applies)(context) {
+            let worked = run(&method, context)?;
+            context.finished.insert(method.name.to_owned(), worked);
+            context.trials.exploration = Exploration::default();
+            context.guess_is_unfinished = false;
+        }
+    }
+    Ok(())
+}
+
+fn run(method: &Method, context: &mut Context) -> Flow<bool> {
+    let trials = &mut context.trials;
+    trials.tester.check_deadline()?;
+    trials.set_patience(if trials.is_tle() {
+        TLE_PATIENCE
+    } else {
+        u64::MAX
+    });
+    let (from, evaluations_before) = (trials.best.rank.size, trials.evaluations);
+    let ended = (method.run)(context);
+
+    let trials = &mut context.trials;
+    let evaluations = trials.evaluations - evaluations_before;
+    verbose!(
+        "log.method",
+        name = method.name,
+        evaluations,
+        from,
+        to = trials.best.rank.size
+    );
+    for (name, pass) in std::mem::take(&mut trials.passes) {
+        verbose!(
+            "log.pass",
+            name,
+            evaluations = pass.evaluations,
+            gain = pass.gain,
+            improvements = pass.improvements
+        );
+    }
+    match ended {
+        Err(Halt::Stalled) => {
+            verbose!("log.stalled", name = method.name);
+            Ok(true)
+        }
+        ended => ended,
+    }
+}
+
+impl Context<'_> {
+    pub fn checkpoint(&self) -> Checkpoint {
+        let origin = match self.finished.get(TAPE) {
+            Some(_) => Origin::Given,
+            None => self.trials.best.certain.candidate.origin.clone(),
+        };
+        Checkpoint {
+            finished: self.finished.clone(),
+            origin,
+            exploration: self.trials.exploration,
+        }
+    }
+
+    fn worked(&self, method: &str) -> bool {
+        self.finished.get(method) == Some(&true)
+    }
+
+    fn is_opaque(&self) -> bool {
+        self.problem
+            .generator
+            .as_ref()
+            .is_some_and(|generator| generator.is_opaque())
+    }
+
+    fn has_validator(&self) -> bool {
+        self.problem.judge.validity() == Some(Validity::Validator)
+    }
+
+    /// A built-in problem's or a format's tapes can make every valid input.
+    fn tape_is_enough(&self) -> bool {
+        self.worked(TAPE) && !self.is_opaque()
+    }
+
+    fn could_edit_freely(&self) -> bool {
+        [TAPE, FORMAT, INFERRED]
+            .into_iter()
+            .any(|method| self.worked(method))
+    }
+
+    fn note(&mut self, note: Message) {
+        verbose!("common.verbatim", text = note);
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// A format that the generator's outputs fit. It fills [`Memory::samples`] on the way.
+    fn infer(&mut self, trust: Trust) -> Flow<Option<Guess>> {
+        if self.memory.samples.is_empty()
+            && let Some(generator) = &self.problem.generator
+        {
+            let tester = &self.trials.tester;
+            let samples = sample(
+                generator.as_ref(),
+                self.id.seed,
+                self.trials.workers,
+                tester.deadline,
+            )?;
+            // Fewer samples would give another format.
+            tester.check_deadline()?;
+            self.memory.samples = samples;
+        }
+        let mut inputs: Vec<&[u8]> = self.memory.samples.iter().map(Vec::as_slice).collect();
+        inputs.push(self.original);
+        let mut guess = infer::infer(&inputs, trust);
+        // A shrunk input would hide the generator's floors, so it only counts if it does not fit.
+        let certain = self.trials.best.certain.input();
+        if guess
+            .as_ref()
+            .is_some_and(|guess| guess.format.read(certain).is_err())
+        {
+            inputs.push(certain);
+            guess = infer::infer(&inputs, trust);
+        }
+        if let Some(guess) = &guess {
+            verbose!(
+                "log.inferred",
+                format = guess.format.text().replace('\n', "; ")
+            );
+        }
+        Ok(guess)
+    }
+}

@@ -1,0 +1,129 @@
+//! Leaves a local minimum: steps sideways to another input that meets the objective, and descends
+//! again from there.
+//!
+//! A board that fails at 5×5 may have no row or column to spare, while another 5×5 board, one cell
+//! different, has. Each round makes one such step from where the last one ended. *Home* is the best
+//! position so far, to which the walk returns when it has strayed.
+
+use duipai_generators::Dice;
+
+use crate::engine::shrink::Exploration;
+use crate::engine::shrink::descent::{Descent, Goal, Position};
+use crate::engine::shrink::neighbours::{Neighbourhood, Resize};
+use crate::engine::shrink::rank::Rank;
+use crate::engine::shrink::trials::Flow;
+use crate::model::CaseId;
+
+/// Exploring ends after this many evaluations without a shorter input.
+pub(super) const PATIENCE: u32 = 2000;
+/// Or after this many proposals, since in a small space few of them are new.
+pub(super) const MAX_PROPOSALS: u32 = 10_000;
+/// With nothing left to cut, only values can fall, and that gets this much less.
+const AT_FLOOR_DIVISOR: u32 = 10;
+/// How many random neighbours are tried for one step.
+const NEIGHBOURS: u64 = 60;
+/// Keeps the dice here apart from those of the run's own cases.
+const SEED: u64 = 0x5348_5249_4e4b;
+
+/// The kinds of step, which the rounds take in turn.
+#[derive(Clone, Copy)]
+enum Step {
+    Near(Resize),
+    /// To a fresh case of the generator.
+    Fresh,
+}
+
+const STEPS: [Step; 5] = [
+    Step::Near(Resize::Down),
+    Step::Near(Resize::Trade),
+    Step::Near(Resize::Up),
+    Step::Near(Resize::Trade),
+    Step::Fresh,
+];
+/// A walk that is larger than home goes back there at the end of so many rounds.
+const ROUNDS_AWAY: u32 = 4;
+/// Lowering values costs far more than cutting, so at the same size it is done once in so many rounds.
+const ROUNDS_PER_LOWERING: u32 = 8;
+
+pub fn explore(descent: &mut Descent) -> Flow<()> {
+    let simplest = descent.space.replay(&[])?.case;
+    let floor = simplest.map(|case| Rank::of(&case.input));
+    let mut home = descent.here.clone();
+    while is_worth_going_on(descent.trials.exploration, &home, floor.as_ref()) {
+        let (evaluations, proposals) = (descent.trials.evaluations, descent.proposals);
+        let round = descent.trials.exploration.round;
+        descend_from_a_step_aside(descent, round, &home)?;
+
+        let progress = &mut descent.trials.exploration;
+        progress.round = round.wrapping_add(1);
+        progress.evaluations += (descent.trials.evaluations - evaluations) as u32;
+        progress.proposals += (descent.proposals - proposals) as u32;
+        if descent.here.rank.size < home.rank.size {
+            progress.evaluations = 0;
+            progress.proposals = 0;
+        }
+        if descent.here.rank < home.rank {
+            home = descent.here.clone();
+        } else if descent.size() > home.rank.size && ends_a_run_of(ROUNDS_AWAY, round) {
+            descent.jump(home.clone());
+        }
+    }
+    descent.jump(home);
+    Ok(())
+}
+
+/// `floor` is the rank of the simplest input that there is.
+fn is_worth_going_on(progress: Exploration, home: &Position, floor: Option<&Rank>) -> bool {
+    let divisor = match floor {
+        Some(floor) if *home.rank <= *floor => return false,
+        Some(floor) if home.rank.size <= floor.size => AT_FLOOR_DIVISOR,
+        _ => 1,
+    };
+    progress.evaluations < PATIENCE / divisor && progress.proposals < MAX_PROPOSALS / divisor
+}
+
+fn ends_a_run_of(rounds: u32, round: u32) -> bool {
+    round % rounds == rounds - 1
+}
+
+fn descend_from_a_step_aside(descent: &mut Descent, round: u32, home: &Position) -> Flow<()> {
+    if !step_aside(descent, round.into(), home.rank.size)? {
+        return Ok(());
+    }
+    descent.shorten()?;
+    let is_level = descent.size() == home.rank.size;
+    if descent.size() < home.rank.size || (is_level && ends_a_run_of(ROUNDS_PER_LOWERING, round)) {
+        descent.settle()?;
+    }
+    Ok(())
+}
+
+/// Moves to some other input that is not much larger than `size`, if one turns up.
+fn step_aside(descent: &mut Descent, round: u64, size: usize) -> Flow<bool> {
+    let space = descent.space;
+    let moved = match STEPS[round as usize % STEPS.len()] {
+        Step::Fresh => {
+            descent.attempt_made(Goal::Elsewhere(3 * size + 20), 0..NEIGHBOURS, |nth| {
+                // Early indices make small cases, where the generator's sizes grow.
+                let id = CaseId {
+                    seed: SEED + round,
+                    index: nth * nth / 4,
+                };
+                Ok(((), space.source.record(id)?))
+            })?
+        }
+        Step::Near(resize) => {
+            let goal = match resize {
+                Resize::Down => Goal::Shorter,
+                Resize::Trade => Goal::Elsewhere(descent.size().max(size)),
+                Resize::Up => Goal::Elsewhere(size + size / 3 + 3),
+            };
+            let neighbourhood = Neighbourhood::of(space, &descent.here)?;
+            descent.attempt_made(goal, 0..NEIGHBOURS, |nth| {
+                let mut dice = Dice::new(SEED, round * NEIGHBOURS + nth);
+                Ok(((), neighbourhood.sample(&mut dice, resize)?))
+            })?
+        }
+    };
+    Ok(moved.is_some())
+}

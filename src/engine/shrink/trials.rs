@@ -1,0 +1,362 @@
+//! Every candidate, however it was made, is tested and counted here.
+//!
+//! Workers run ahead of the candidate that wins, by a number that depends on timing. Only the
+//! results up to the winner are counted or remembered, so that no budget depends on it.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::Exploration;
+use super::best::Best;
+use super::calibration::AnswerShape;
+use crate::engine::objective::Objective;
+use crate::engine::{Candidate, Deadline, Evaluator, Event, Finding, Listener, Origin};
+use crate::exec::Workers;
+use crate::model::{Error, Result, Validity, Verdict, interrupt, unless_fault};
+use crate::problem::Problem;
+use crate::text;
+
+/// A smaller input should not take much longer, and a candidate that hangs should cost little. So a
+/// run gets this many times what the failure took, or [`LEAST_TIME`] if that is more.
+const SLOWDOWN: u32 = 10;
+const LEAST_TIME: Duration = Duration::from_millis(500);
+/// A TLE has to take this many time limits, or it would end up on the edge, failing only now and then.
+const TLE_MARGIN: u32 = 2;
+/// A larger input that met the objective is run again rather than remembered.
+const MAX_REMEMBERED: usize = 4096;
+
+/// Why a method stops early.
+#[derive(Debug)]
+pub enum Halt {
+    /// Its patience has run out. The next method takes over.
+    Stalled,
+    Deadline,
+    Error(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+pub type Flow<T> = Result<T, Halt>;
+
+/// Why candidates are believed valid, and how that is checked.
+#[derive(Debug, Clone, Copy)]
+pub struct ValidityPolicy<'a> {
+    pub validity: Validity,
+    /// Most candidates are invalid, so ask the validator before a program can hang on one. Otherwise
+    /// it is only asked about those that meet the objective.
+    pub validates_first: bool,
+    /// The kind of answer that valid inputs have been seen to get.
+    pub answers: Option<&'a AnswerShape>,
+}
+
+impl From<Validity> for ValidityPolicy<'_> {
+    fn from(validity: Validity) -> Self {
+        Self {
+            validity,
+            validates_first: false,
+            answers: None,
+        }
+    }
+}
+
+/// What is to be done with one item. `T` is what its caller gets back if it wins.
+pub enum Proposal<T> {
+    Skip,
+    /// It wins with no test, since its input is already known to meet the objective.
+    Accept(T),
+    Test(Candidate, T),
+}
+
+/// An input's hash, and whether its validity is a guess.
+type Key = (u64, bool);
+
+enum Tried<T> {
+    Skipped,
+    Missed(Key),
+    Accepted(T),
+    Met(Key, Box<Finding>, T),
+}
+
+/// What one pass has cost and brought.
+#[derive(Default)]
+pub struct PassStats {
+    pub evaluations: u64,
+    /// By how much the size fell.
+    pub gain: usize,
+    /// How often it found a new best, also of the same size.
+    pub improvements: u64,
+}
+
+pub struct Trials<'a> {
+    pub tester: Tester<'a>,
+    pub workers: &'a Workers,
+    pub best: Best,
+    pub evaluations: u64,
+    pub exploration: Exploration,
+    /// Of the current method.
+    pub passes: BTreeMap<&'static str, PassStats>,
+    open_passes: Vec<&'static str>,
+    /// The evaluations that the current method may spend without making the input shorter.
+    patience: u64,
+    spent_since_gain: u64,
+    listener: &'a mut dyn Listener,
+}
+
+/// The part that the workers share.
+pub struct Tester<'a> {
+    /// It validates nothing by itself.
+    pub evaluator: Evaluator,
+    pub solution: usize,
+    pub deadline: Deadline,
+    objective: &'a dyn Objective,
+    /// `None` for an input that missed the objective.
+    known: HashMap<Key, Option<Box<Finding>>>,
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(
+        problem: &Problem,
+        workers: &'a Workers,
+        start: Finding,
+        objective: &'a dyn Objective,
+        deadline: Deadline,
+        listener: &'a mut dyn Listener,
+    ) -> Self {
+        let tester = Tester {
+            evaluator: evaluator_for(problem, &start),
+            solution: start.solution,
+            deadline,
+            objective,
+            known: HashMap::new(),
+        };
+        Self {
+            tester,
+            workers,
+            best: Best::new(start),
+            evaluations: 0,
+            exploration: Exploration::default(),
+            passes: BTreeMap::new(),
+            open_passes: Vec::new(),
+            patience: u64::MAX,
+            spent_since_gain: 0,
+            listener,
+        }
+    }
+
+    /// Each candidate that still fails then takes seconds, so only large gains are worth trying for.
+    pub fn is_tle(&self) -> bool {
+        self.best.finding.verdict() == Verdict::Tle
+    }
+
+    /// From now on, so many evaluations without a shorter input end in [`Halt::Stalled`].
+    pub fn set_patience(&mut self, evaluations: u64) {
+        self.patience = evaluations;
+        self.spent_since_gain = 0;
+    }
+
+    /// What happens until the matching [`Trials::end_pass`] is put down to this pass. One that runs
+    /// inside another counts toward that one.
+    pub fn begin_pass(&mut self, name: &'static str) {
+        self.open_passes.push(name);
+    }
+
+    pub fn end_pass(&mut self) {
+        self.open_passes.pop();
+    }
+
+    fn pass_stats(&mut self) -> Option<&mut PassStats> {
+        Some(self.passes.entry(self.open_passes.first()?).or_default())
+    }
+
+    /// Tries the items in parallel, and returns the earliest that wins, whichever ends first. Also
+    /// says how many items that took.
+    pub fn first<I: Send, T: Send>(
+        &mut self,
+        policy: ValidityPolicy,
+        mut items: impl Iterator<Item = I> + Send,
+        propose: impl Fn(I) -> Flow<Proposal<T>> + Sync,
+    ) -> Flow<(Option<T>, usize)> {
+        let mut taken = 0;
+        loop {
+            // An item costs one evaluation at most, so this many cannot overrun the patience.
+            let affordable = self.patience.saturating_sub(self.spent_since_gain) as usize;
+            if affordable == 0 {
+                return Err(Halt::Stalled);
+            }
+            let batch = items.by_ref().take(affordable);
+            let results = self.tester.try_batch(self.workers, policy, batch, &propose);
+            let count = results.len();
+            taken += count;
+            let mut winner = None;
+            for tried in results {
+                winner = self.record(tried?);
+            }
+            self.listener.on(Event::Shrinking {
+                best: &self.best.rank,
+                evaluations: self.evaluations,
+            });
+            if winner.is_some() || count < affordable {
+                return Ok((winner, taken));
+            }
+        }
+    }
+
+    /// What the programs make of each input, with no thought of shrinking. `None` stands for a fault.
+    pub fn evaluate_all(
+        &mut self,
+        evaluator: &Evaluator,
+        inputs: Vec<Vec<u8>>,
+    ) -> Flow<Vec<Option<Finding>>> {
+        let tester = &self.tester;
+        let evaluate = |input| {
+            tester.check_deadline()?;
+            let candidate = Candidate::given(input, Validity::Inferred);
+            Ok(unless_fault(
+                evaluator.evaluate_one(candidate, tester.solution),
+            )?)
+        };
+        let results = self
+            .workers
+            .until(inputs.into_iter(), evaluate, Result::is_err);
+        self.evaluations += results.iter().flatten().count() as u64;
+        results.into_iter().collect()
+    }
+
+    fn record<T>(&mut self, tried: Tried<T>) -> Option<T> {
+        let (key, finding, value) = match tried {
+            Tried::Skipped => return None,
+            Tried::Accepted(value) => return Some(value),
+            Tried::Missed(key) => {
+                if self.tester.known.insert(key, None).is_none() {
+                    self.count_evaluation();
+                }
+                return None;
+            }
+            Tried::Met(key, finding, value) => (key, finding, value),
+        };
+        if !self.tester.known.contains_key(&key) {
+            self.count_evaluation();
+            if finding.input().len() <= MAX_REMEMBERED {
+                let mut remembered = finding.clone();
+                remembered.candidate.origin = Origin::Given;
+                self.tester.known.insert(key, Some(remembered));
+            }
+        }
+        let size = self.best.rank.size;
+        if self.best.offer(*finding) {
+            let gain = size - self.best.rank.size;
+            if gain > 0 {
+                self.spent_since_gain = 0;
+            }
+            if let Some(stats) = self.pass_stats() {
+                stats.gain += gain;
+                stats.improvements += 1;
+            }
+        }
+        Some(value)
+    }
+
+    fn count_evaluation(&mut self) {
+        self.evaluations += 1;
+        self.spent_since_gain += 1;
+        if let Some(stats) = self.pass_stats() {
+            stats.evaluations += 1;
+        }
+    }
+}
+
+/// With time limits that suit inputs smaller than `start`.
+fn evaluator_for(problem: &Problem, start: &Finding) -> Evaluator {
+    let brisk = |took: Duration, limit: Duration| (took * SLOWDOWN).max(LEAST_TIME).min(limit);
+    let mut evaluator = Evaluator::new(problem).without_validation();
+    let judge = &mut evaluator.judge;
+    let reference_took = start
+        .expected
+        .as_ref()
+        .map(|expected| expected.time)
+        .unwrap_or_default();
+    judge.reference_limits.time = brisk(reference_took, judge.reference_limits.time);
+    judge.limits.time = match start.verdict() {
+        Verdict::Tle => judge.limits.time * TLE_MARGIN,
+        _ => brisk(start.judgement.outcome.time, judge.limits.time),
+    };
+    evaluator
+}
+
+impl Tester<'_> {
+    pub fn check_deadline(&self) -> Flow<()> {
+        interrupt::check()?;
+        if self.deadline.is_reached() {
+            return Err(Halt::Deadline);
+        }
+        Ok(())
+    }
+
+    /// The results up to the first winner or error.
+    fn try_batch<I: Send, T: Send>(
+        &self,
+        workers: &Workers,
+        policy: ValidityPolicy,
+        items: impl Iterator<Item = I> + Send,
+        propose: impl Fn(I) -> Flow<Proposal<T>> + Sync,
+    ) -> Vec<Flow<Tried<T>>> {
+        // Different edits often make one input. This only saves running it again.
+        let missed = Mutex::new(HashSet::new());
+        let missed = || missed.lock().unwrap_or_else(PoisonError::into_inner);
+        let try_one = |item| {
+            self.check_deadline()?;
+            let (candidate, value) = match propose(item)? {
+                Proposal::Skip => return Ok(Tried::Skipped),
+                Proposal::Accept(value) => return Ok(Tried::Accepted(value)),
+                Proposal::Test(candidate, value) => (candidate, value),
+            };
+            let key = (
+                text::hash(candidate.input()),
+                policy.validity == Validity::Inferred,
+            );
+            let finding = match self.known.get(&key) {
+                Some(Some(known)) => Some(Finding {
+                    candidate,
+                    ..Finding::clone(known)
+                }),
+                Some(None) => None,
+                None if missed().contains(&key) => None,
+                None => unless_fault(self.test(candidate, policy))?.flatten(),
+            };
+            let Some(finding) = finding else {
+                missed().insert(key);
+                return Ok(Tried::Missed(key));
+            };
+            Ok(Tried::Met(key, Box::new(finding), value))
+        };
+        workers.until(items, try_one, |tried| {
+            !matches!(tried, Ok(Tried::Skipped | Tried::Missed(_)))
+        })
+    }
+
+    /// The finding, if the candidate is valid and meets the objective.
+    fn test(&self, candidate: Candidate, policy: ValidityPolicy) -> Result<Option<Finding>> {
+        let judge = &self.evaluator.judge;
+        if policy.validates_first && judge.validate(candidate.input())?.is_err() {
+            return Ok(None);
+        }
+        let finding = self.evaluator.evaluate_one(candidate, self.solution)?;
+        let is_strange =
+            |shape: &AnswerShape| finding.answer().is_some_and(|answer| !shape.admits(answer));
+        let is_met = self
+            .objective
+            .is_met(&finding.candidate, &finding.judgement);
+        if !is_met || policy.answers.is_some_and(is_strange) {
+            return Ok(None);
+        }
+        if !policy.validates_first && judge.validate(finding.input())?.is_err() {
+            return Ok(None);
+        }
+        Ok(Some(finding))
+    }
+}

@@ -1,0 +1,254 @@
+//! duipai's end of one slot's supervisor and server.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, PipeWriter, Read, Write};
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::Once;
+use std::time::Duration;
+
+use rustix::fs::Dir;
+use rustix::io::FdFlags;
+use rustix::process::Resource;
+
+use super::pipes::named_pipe;
+use super::server::{self, Reply, Request};
+use super::{HOST, set_soft_limit, supervisor, tree};
+use crate::exec::os::{Host, TICK, Usage, cores};
+use crate::exec::process::ExecMode;
+use crate::exec::streams::Streams;
+use crate::exec::{Launch, Pipes};
+use crate::model::{Signal, Termination};
+
+/// A server that has not said hello by then is taken not to be one.
+const HELLO_WAIT: Duration = Duration::from_secs(20);
+/// Each slot holds several descriptors. macOS refuses more than this.
+const MAX_OPEN_FILES: u64 = if matches!(HOST, Host::Linux) {
+    65_536
+} else {
+    10_240
+};
+
+pub struct Launcher {
+    supervisor: Child,
+    /// Never written to. The supervisor sees it close.
+    parent_death_pipe: Option<PipeWriter>,
+    control: UnixStream,
+    server: i32,
+    adopted: tree::Children,
+    folder: PathBuf,
+    /// The folder, kept open.
+    listing: Dir,
+    /// The process's own ends of its pipes, held so that they close only in `clean_up`.
+    held: Vec<File>,
+}
+
+impl Launcher {
+    pub fn open(
+        launch: &Launch,
+        args: &[OsString],
+        mode: ExecMode,
+        folder: &Path,
+        streams: &Streams,
+    ) -> io::Result<Self> {
+        static MANY_FILES: Once = Once::new();
+        MANY_FILES.call_once(|| set_soft_limit(Resource::Nofile, MAX_OPEN_FILES));
+
+        let (control, their_control) = UnixStream::pair()?;
+        let (their_pipe, parent_death_pipe) = io::pipe()?;
+        let inherited = [their_control.as_raw_fd(), their_pipe.as_raw_fd()];
+        let listing = Dir::new(File::open(folder)?)?;
+        let myself = own_executable()?;
+        let mut command = Command::new(&myself);
+        command
+            .arg(supervisor::COMMAND)
+            .args(inherited.map(|fd| fd.to_string()))
+            .arg(launch.stack.to_string())
+            .arg(folder);
+        match mode {
+            ExecMode::ForkServer => command.args(&launch.command).args(args),
+            ExecMode::Spawn => command
+                .arg(&myself)
+                .arg(server::COMMAND)
+                .args(&launch.command),
+        };
+        command
+            .envs(launch.environment.iter().cloned())
+            .current_dir(launch.folder.as_deref().unwrap_or(folder))
+            .stdin(streams.stdin.try_clone()?)
+            .stdout(streams.stdout.try_clone()?)
+            .stderr(streams.stderr.try_clone()?);
+        let supervisor = spawn(&mut command, inherited, mode)?;
+        drop((their_control, their_pipe));
+
+        let adopted = tree::Children::of(supervisor.id() as i32);
+        let folder = folder.to_owned();
+        let mut launcher = Self {
+            supervisor,
+            parent_death_pipe: Some(parent_death_pipe),
+            control,
+            server: 0,
+            adopted,
+            folder,
+            listing,
+            held: Vec::new(),
+        };
+        launcher.control.set_read_timeout(Some(HELLO_WAIT))?;
+        let mut hello = [0; Reply::LEN];
+        launcher.control.read_exact(&mut hello)?;
+        launcher.server = Reply::from_bytes(hello)
+            .server_id()
+            .ok_or(io::ErrorKind::InvalidData)?;
+        launcher.control.set_read_timeout(Some(TICK))?;
+        Ok(launcher)
+    }
+
+    pub fn start(
+        &mut self,
+        args: &[OsString],
+        seed: u32,
+        piped: bool,
+    ) -> io::Result<Option<Pipes>> {
+        let mut request = Request {
+            seed,
+            args: args.to_vec(),
+            pipes: None,
+        };
+        let mut pipes = None;
+        if piped {
+            let paths = [".duipai-stdin", ".duipai-stdout"].map(|name| self.folder.join(name));
+            let (their_input, input) = named_pipe(&paths[0])?;
+            let (output, their_output) = named_pipe(&paths[1])?;
+            self.held = vec![their_input, their_output];
+            request.pipes = Some(paths);
+            pipes = Some(Pipes { input, output });
+        }
+        self.control.write_all(&request.to_bytes())?;
+        Ok(pipes)
+    }
+
+    /// Waits one tick for the process to end.
+    pub fn wait(&mut self) -> io::Result<Option<(Termination, Usage)>> {
+        use io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
+        let mut bytes = [0; Reply::LEN];
+        match self.control.read(&mut bytes) {
+            Err(error) if matches!(error.kind(), WouldBlock | TimedOut | Interrupted) => {
+                return Ok(None);
+            }
+            read => self.control.read_exact(&mut bytes[read?..])?,
+        }
+        let reply = Reply::from_bytes(bytes);
+        if reply.status < 0 {
+            return Err(io::Error::from_raw_os_error(-reply.status as i32));
+        }
+        let usage = Usage {
+            time: Duration::from_micros(reply.micros as u64),
+            memory: reply.kib as u64 * 1024,
+        };
+        Ok(Some((
+            termination(ExitStatus::from_raw(reply.status as i32)),
+            usage,
+        )))
+    }
+
+    fn processes(&self) -> Vec<i32> {
+        supervisor::descendants(self.adopted.list())
+            .into_iter()
+            .filter(|&id| id != self.server)
+            .collect()
+    }
+
+    pub fn usage(&self) -> Usage {
+        let add = |sum: Usage, one: Usage| Usage {
+            time: sum.time + one.time,
+            memory: sum.memory.max(one.memory),
+        };
+        self.processes()
+            .into_iter()
+            .filter_map(tree::usage)
+            .fold(Usage::default(), add)
+    }
+
+    pub fn kill(&self) {
+        self.processes().into_iter().for_each(supervisor::kill);
+    }
+
+    /// True for most cases, and quicker than opening the folder anew.
+    pub fn left_no_files(&mut self) -> bool {
+        self.listing.rewind();
+        self.listing
+            .all(|entry| entry.is_ok_and(|entry| [c".", c".."].contains(&entry.file_name())))
+    }
+
+    /// Ends whatever the process left running.
+    pub fn clean_up(&mut self) {
+        supervisor::kill_all(|| {
+            self.adopted
+                .list()
+                .into_iter()
+                .filter(|&id| id != self.server)
+                .collect()
+        });
+        self.held.clear();
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        self.parent_death_pipe = None;
+        let _ = self.supervisor.wait();
+    }
+}
+
+fn own_executable() -> io::Result<PathBuf> {
+    let path = std::env::current_exe()?;
+    if HOST == Host::Linux && !path.exists() {
+        // This name still works after the binary on disk has been replaced.
+        return Ok("/proc/self/exe".into());
+    }
+    Ok(path)
+}
+
+/// Starts the supervisor, which is to keep the `inherited` descriptors open.
+fn spawn(command: &mut Command, inherited: [RawFd; 2], mode: ExecMode) -> io::Result<Child> {
+    // Compilers and virtual machines want every core.
+    let keeps_to_core = mode == ExecMode::ForkServer && cores::current_core().is_some();
+    let release = cores::releaser();
+    // SAFETY: the closure only makes system calls, on descriptors that stay open until `spawn` has returned.
+    unsafe {
+        command.pre_exec(move || {
+            if !keeps_to_core {
+                release();
+            }
+            for fd in inherited {
+                rustix::io::fcntl_setfd(BorrowedFd::borrow_raw(fd), FdFlags::empty())?;
+            }
+            Ok(())
+        });
+    }
+    // In a group of its own, neither Ctrl-C nor a kill of duipai's group reaches it.
+    command.process_group(0).spawn()
+}
+
+fn termination(status: ExitStatus) -> Termination {
+    let Some(number) = status.signal() else {
+        return Termination::Exited(status.code().unwrap_or_default());
+    };
+    let name = match number {
+        libc::SIGSEGV => Some("SIGSEGV"),
+        libc::SIGABRT => Some("SIGABRT"),
+        libc::SIGFPE => Some("SIGFPE"),
+        libc::SIGILL => Some("SIGILL"),
+        libc::SIGBUS => Some("SIGBUS"),
+        libc::SIGTRAP => Some("SIGTRAP"),
+        libc::SIGKILL => Some("SIGKILL"),
+        libc::SIGTERM => Some("SIGTERM"),
+        libc::SIGPIPE => Some("SIGPIPE"),
+        _ => None,
+    };
+    Termination::Signalled(Signal { number, name })
+}

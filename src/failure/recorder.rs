@@ -1,0 +1,116 @@
+//! Saves each counterexample before it is shrunk, and again after.
+
+use std::path::PathBuf;
+
+use super::Failure;
+use super::store::{Saved, Store};
+use crate::engine::Counterexample;
+use crate::model::Result;
+use crate::problem::Problem;
+
+pub struct Recorder<'a> {
+    problem: &'a Problem,
+    store: Store,
+    /// The file of the counterexample that is being shrunk.
+    provisional: Option<Saved>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        Self {
+            problem,
+            store: Store::of(problem),
+            provisional: None,
+        }
+    }
+
+    pub fn save_before_shrinking(&mut self, counterexample: &Counterexample) {
+        self.provisional = match &counterexample.saved_as {
+            Some(path) => Some(Saved::earlier(path, counterexample.best.input())),
+            // If this cannot be saved, neither can the result, and that is reported.
+            None => self
+                .store
+                .save(&Failure::new(self.problem, counterexample))
+                .ok(),
+        };
+    }
+
+    /// The failure, and the file that holds it.
+    pub fn save(&mut self, counterexample: &Counterexample) -> (Failure, Result<PathBuf>) {
+        let failure = Failure::new(self.problem, counterexample);
+        let path = match (self.provisional.take(), &counterexample.saved_as) {
+            (None, Some(unchanged)) => Ok(unchanged.clone()),
+            (provisional, _) => self.replace(provisional, &failure),
+        };
+        (failure, path)
+    }
+
+    fn replace(&self, provisional: Option<Saved>, failure: &Failure) -> Result<PathBuf> {
+        let saved = self.store.save(failure)?;
+        if let Some(provisional) = provisional
+            && provisional.path != saved.path
+        {
+            provisional.withdraw();
+        }
+        Ok(saved.path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicI64, Ordering};
+
+    use duipai_generators::Draws;
+
+    use super::*;
+    use crate::engine::Event;
+    use crate::engine::testing::{self, array, numbers};
+    use crate::exec::Workers;
+    use crate::failure::past_failures;
+
+    /// One run, and the one file that it leaves.
+    fn run_and_load(problem: &Problem) -> Failure {
+        let mut recorder = Recorder::new(problem);
+        let mut listener = |event: Event| match event {
+            Event::ShrinkStarted(counterexample) => recorder.save_before_shrinking(counterexample),
+            Event::Failure(counterexample, _) => drop(recorder.save(counterexample).1.unwrap()),
+            _ => {}
+        };
+        let config = testing::config(1, past_failures(problem));
+        testing::run(
+            problem,
+            &config,
+            &Workers::new(Some(1)).unwrap(),
+            &mut listener,
+        );
+        let [(_, failure)] = Store::of(problem).saved().try_into().unwrap();
+        failure
+    }
+
+    #[test]
+    fn what_a_panic_cuts_short_is_saved_and_the_next_run_goes_on_from_it() {
+        let calls_left = Arc::new(AtomicI64::new(0));
+        let fuse = Arc::clone(&calls_left);
+        let make = move |draws: &mut Draws| {
+            assert!(fuse.fetch_sub(1, Ordering::Relaxed) > 0, "planted");
+            array(draws)
+        };
+        let mut problem = testing::problem_with(make, |input| {
+            numbers(input)[1..].iter().sum::<i64>() >= 4321
+        });
+        let folder = tempfile::tempdir().unwrap();
+        problem.settings.work.failures = Some(folder.path().to_owned());
+
+        calls_left.store(30, Ordering::Relaxed);
+        let stopped = run_and_load(&problem);
+        assert!(!stopped.shrunk && stopped.resume.is_some());
+        assert!(stopped.input.len() < stopped.original_input.len());
+
+        calls_left.store(i64::MAX, Ordering::Relaxed);
+        let finished = run_and_load(&problem);
+        assert!(finished.shrunk && finished.resume.is_none());
+        assert_eq!(*finished.input, *b"5\n321 1000 1000 1000 1000\n");
+        assert_eq!(finished.original_input, stopped.original_input);
+    }
+}

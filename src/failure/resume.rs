@@ -1,0 +1,133 @@
+//! Where shrinking stopped, as a failure file holds it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use duipai_generators::Draw;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Checkpoint, Exploration, Origin, ShrinkState};
+use crate::model::{CaseId, Tape};
+
+/// Only ever a head start: a tape that does not give the saved input again is not used.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Resume {
+    finished: BTreeMap<String, bool>,
+    exploration: Exploration,
+    /// The case that the generator makes the certain input from.
+    seed: Option<String>,
+    case: Option<u64>,
+    /// Its edited draws, each written `lane:value`.
+    tape: Option<String>,
+}
+
+impl Resume {
+    pub fn of(state: &ShrinkState) -> Option<Self> {
+        let ShrinkState::Stopped(Checkpoint {
+            finished,
+            origin,
+            exploration,
+        }) = state
+        else {
+            return None;
+        };
+        Some(Self {
+            finished: finished.clone(),
+            exploration: *exploration,
+            seed: origin.id().map(|id| id.seed.to_string()),
+            case: origin.id().map(|id| id.index),
+            tape: match origin {
+                Origin::Tape { tape, .. } => Some(write_tape(tape)),
+                Origin::Seed(_) | Origin::Given => None,
+            },
+        })
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            finished: self.finished.clone(),
+            origin: self.origin().unwrap_or_default(),
+            exploration: self.exploration,
+        }
+    }
+
+    fn origin(&self) -> Option<Origin> {
+        let id = CaseId {
+            seed: self.seed.as_ref()?.parse().ok()?,
+            index: self.case?,
+        };
+        Some(match &self.tape {
+            Some(tape) => Origin::Tape {
+                tape: Arc::new(read_tape(tape)?),
+                parent: id,
+            },
+            None => Origin::Seed(id),
+        })
+    }
+}
+
+fn write_tape(tape: &[Draw]) -> String {
+    let draws: Vec<String> = tape
+        .iter()
+        .map(|draw| format!("{}:{}", draw.lane, draw.value))
+        .collect();
+    draws.join(" ")
+}
+
+/// The ranges are not saved, since a replay brings them back.
+fn read_tape(text: &str) -> Option<Tape> {
+    let read_draw = |written: &str| {
+        let (lane, value) = written.split_once(':')?;
+        let value = value.parse().ok()?;
+        Some(Draw {
+            lane: lane.parse().ok()?,
+            value,
+            low: value,
+            high: value,
+        })
+    };
+    text.split_whitespace().map(read_draw).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checkpoint_comes_back_from_its_json() {
+        let tape = Arc::new(vec![
+            Draw {
+                lane: u64::MAX,
+                value: -7,
+                low: -7,
+                high: -7
+            };
+            2
+        ]);
+        let parent = CaseId {
+            seed: u64::MAX,
+            index: 3,
+        };
+        for origin in [
+            Origin::Given,
+            Origin::Seed(parent),
+            Origin::Tape { tape, parent },
+        ] {
+            let checkpoint = Checkpoint {
+                finished: BTreeMap::from([("tape".to_owned(), false)]),
+                origin,
+                exploration: Exploration {
+                    round: 1,
+                    evaluations: 2,
+                    proposals: 3,
+                },
+            };
+            let json =
+                serde_json::to_string(&Resume::of(&ShrinkState::Stopped(checkpoint.clone())))
+                    .unwrap();
+            let again = serde_json::from_str::<Resume>(&json).unwrap().checkpoint();
+            assert_eq!(format!("{again:?}"), format!("{checkpoint:?}"));
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Who plays each role, as the user named them.
+
+use std::path::Path;
+
+use super::Settings;
+use super::builtin::Builtin;
+use crate::files::files_in;
+use crate::model::{Error, Result, Role, msg};
+use crate::toolchain::Language;
+
+/// How far below a folder of solutions sources are looked for.
+const FOLDER_DEPTH: usize = 3;
+
+#[derive(Clone, Default)]
+pub struct Roles {
+    pub builtin: Option<&'static dyn Builtin>,
+    pub generator: Option<String>,
+    pub format: Option<String>,
+    pub brute: Option<String>,
+    pub checker: Option<String>,
+    pub validator: Option<String>,
+    pub interactor: Option<String>,
+    pub solutions: Vec<String>,
+    /// A solver of the built-in problem.
+    pub solver: Option<String>,
+}
+
+impl Roles {
+    /// Everyone but the solutions.
+    pub fn new(builtin: Option<&'static dyn Builtin>, settings: &Settings) -> Self {
+        let Settings {
+            inputs,
+            judging,
+            solver,
+            ..
+        } = settings.clone();
+        Self {
+            builtin,
+            generator: inputs.generator,
+            format: inputs.format,
+            brute: judging.brute,
+            checker: judging.checker,
+            validator: judging.validator,
+            interactor: judging.interactor,
+            solutions: Vec::new(),
+            solver,
+        }
+    }
+
+    /// A folder stands for the sources in it and below it, other than the helpers'.
+    pub fn add_solutions(&mut self, names: &[String]) -> Result<()> {
+        for name in names {
+            let path = Path::new(name);
+            let found = if path.is_dir() {
+                self.sources_in(path)?
+            } else {
+                vec![name.clone()]
+            };
+            for solution in found {
+                if !self.solutions.contains(&solution) {
+                    self.solutions.push(solution);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn sources_in(&self, folder: &Path) -> Result<Vec<String>> {
+        let is_helper = |source: &Path| {
+            self.helpers()
+                .any(|(_, helper)| Path::new(helper.trim_start_matches("./")) == source)
+        };
+        let mut sources = Vec::new();
+        for file in files_in(folder, FOLDER_DEPTH).map_err(Error::reading(folder))? {
+            if Language::of(&file).is_some() && !is_helper(&file) {
+                sources.push(file.display().to_string());
+            }
+        }
+        if sources.is_empty() {
+            return Err(msg!("plan.empty_folder", path = folder).into());
+        }
+        Ok(sources)
+    }
+
+    pub fn has_inputs(&self) -> bool {
+        self.generator.is_some() || self.format.is_some()
+    }
+
+    pub fn helpers(&self) -> impl Iterator<Item = (Role, &String)> {
+        let roles = [
+            (Role::Generator, &self.generator),
+            (Role::Brute, &self.brute),
+            (Role::Checker, &self.checker),
+            (Role::Validator, &self.validator),
+            (Role::Interactor, &self.interactor),
+        ];
+        roles
+            .into_iter()
+            .filter_map(|(role, name)| Some((role, name.as_ref()?)))
+    }
+
+    /// The helpers, then the solutions.
+    pub fn programs(&self) -> impl Iterator<Item = (Role, &String)> {
+        self.helpers()
+            .chain(self.solutions.iter().map(|name| (Role::Solution, name)))
+    }
+}

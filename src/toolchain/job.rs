@@ -1,0 +1,92 @@
+//! What a language is asked to build, and what it hands back.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Spec;
+use super::cache::Entry;
+use crate::files::{self, MAX_SOURCE};
+use crate::model::{Limits, Result, Role};
+use crate::text::{self, MIB};
+
+/// A stack may be as large as the memory limit, between these.
+const MIN_STACK: u64 = 8 * MIB;
+const MAX_STACK: u64 = 1024 * MIB;
+
+/// One of the builds that a source can have.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Variant {
+    Plain,
+    /// With whatever run-time checks the language has.
+    Sanitized,
+    /// A generator whose draws go through a tape.
+    Taped,
+}
+
+pub struct Job<'a> {
+    pub spec: &'a Spec,
+    pub role: Role,
+    pub limits: Limits,
+    pub variant: Variant,
+    /// The source, as saved and as text. Empty for an executable.
+    pub bytes: Vec<u8>,
+    pub text: String,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(spec: &'a Spec, role: Role, limits: Limits, variant: Variant) -> Result<Self> {
+        let bytes = match spec.language {
+            Some(_) => files::read(&spec.path, MAX_SOURCE)?,
+            None => Vec::new(),
+        };
+        Ok(Self {
+            spec,
+            role,
+            limits,
+            variant,
+            text: text::decode(&bytes),
+            bytes,
+        })
+    }
+
+    pub fn stack(&self) -> u64 {
+        self.limits.memory.clamp(MIN_STACK, MAX_STACK)
+    }
+
+    pub fn is_sanitized(&self) -> bool {
+        self.variant == Variant::Sanitized
+    }
+}
+
+#[derive(Default)]
+pub struct Built {
+    /// Starts it as a judge would.
+    pub command: Vec<OsString>,
+    /// A command that speaks the fork server's protocol in its stead. It may run another binary.
+    pub fork_server: Option<Vec<OsString>>,
+    pub environment: Vec<(&'static str, OsString)>,
+    pub overhead: Overhead,
+    /// The tool and the flags that were chosen, for `-v`.
+    pub recipe: Vec<OsString>,
+    /// A native executable in which to look for file names.
+    pub binary: Option<PathBuf>,
+    pub entries: Vec<Entry>,
+}
+
+/// Room on top of the limits for what a runtime or a sanitizer needs for itself.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Overhead {
+    pub time: Duration,
+    pub memory: u64,
+}
+
+impl Overhead {
+    pub fn added_to(self, limits: Limits) -> Limits {
+        Limits {
+            time: limits.time + self.time,
+            memory: limits.memory + self.memory,
+            ..limits
+        }
+    }
+}

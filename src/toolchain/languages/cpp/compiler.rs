@@ -1,0 +1,376 @@
+//! The compiler's command lines, and the attempts that it takes to get a source built.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::Dialect;
+use super::precompile::Header;
+use super::shim::{CLOCK, PAUSE, SERVER, SERVES, Shim};
+use crate::exec::{HOST, Host};
+use crate::files;
+use crate::model::{Outcome, Result, Role, interrupt, msg, verbose};
+use crate::text::MIB;
+use crate::toolchain::Builder;
+use crate::toolchain::cache::Entry;
+use crate::toolchain::job::Job;
+use crate::toolchain::tool::{Tool, executable, prerequisites, require_success};
+
+const USUAL_STANDARD: &str = "gnu++17";
+/// Tried in turn for a source that the usual standard refuses. `2a` is what older compilers call 20.
+const OTHER_STANDARDS: [&str; 4] = ["gnu++2a", "gnu++14", "gnu++2b", "gnu++98"];
+/// In an entry, the standard that it was built with.
+pub const STANDARD: &str = "standard.txt";
+const DEPENDENCIES: &str = "program.d";
+
+const SANITIZERS: [&str; 5] = [
+    "-g",
+    "-O1",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-D_GLIBCXX_ASSERTIONS",
+];
+/// MinGW has no sanitizer runtimes, but it can trap on undefined behaviour and check the containers.
+const MINGW_SANITIZERS: [&str; 4] = [
+    "-g",
+    "-fsanitize=undefined",
+    "-fsanitize-undefined-trap-on-error",
+    "-D_GLIBCXX_DEBUG",
+];
+const MAX_MAC_STACK: u64 = 512 * MIB;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Linking {
+    /// And statically, where that helps the fork server.
+    WithShims,
+    Plain,
+}
+
+/// A compiler, and the flags that hold for every attempt at one source.
+pub(super) struct Compiler<'a> {
+    pub builder: &'a Builder,
+    pub job: &'a Job<'a>,
+    pub dialect: Dialect,
+    tool: Tool,
+    flags: Vec<String>,
+    shims: Vec<Shim>,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(builder: &'a Builder, job: &'a Job<'a>, dialect: Dialect) -> Result<Self> {
+        let mut flags = vec!["-O2", "-DONLINE_JUDGE", "-pipe"];
+        if job.is_sanitized() {
+            flags.extend(match HOST {
+                Host::Windows => MINGW_SANITIZERS.as_slice(),
+                _ => &SANITIZERS,
+            });
+        }
+        let mut flags: Vec<String> = flags.into_iter().map(String::from).collect();
+        flags.extend(builder.options.flags.iter().map(|flag| anchored(flag)));
+        Ok(Self {
+            builder,
+            job,
+            dialect,
+            tool: find_tool(builder, dialect)?,
+            flags,
+            shims: shims(job),
+        })
+    }
+
+    pub fn add(&mut self, flags: &[&str], shim: Shim) {
+        self.flags.extend(flags.iter().copied().map(String::from));
+        self.shims.push(shim);
+    }
+
+    pub fn build(&self) -> Result<Entry> {
+        self.builder
+            .compiled(self.job, &self.recipe(), |folder| self.compile(folder))
+    }
+
+    /// Everything but the source that decides what is built.
+    pub fn recipe(&self) -> Vec<String> {
+        let mut recipe = vec![self.tool.version.clone(), self.standards().join(" ")];
+        recipe.extend(self.flags.clone());
+        recipe.extend(self.link_flags(Linking::WithShims));
+        recipe.extend(self.shims.iter().map(|shim| shim.source.to_owned()));
+        recipe
+    }
+
+    /// The command line of a finished build, without its paths.
+    pub fn describe(&self, standard: &str, serves: bool) -> Vec<OsString> {
+        let linking = if serves {
+            Linking::WithShims
+        } else {
+            Linking::Plain
+        };
+        let standard = vec![format!("-std={standard}")];
+        self.tool
+            .command([standard, self.flags.clone(), self.link_flags(linking)].concat())
+    }
+
+    /// The standards to try, the preferred one first. A solution is held to the one that the user names.
+    pub fn standards(&self) -> Vec<&str> {
+        let is_cpp = self.dialect == Dialect::Cpp;
+        let named = self.builder.options.standard.as_deref();
+        match named.filter(|standard| standard.contains("++") == is_cpp) {
+            Some(named) if self.job.role == Role::Solution || !is_cpp => vec![named],
+            named if is_cpp => named
+                .into_iter()
+                .chain([USUAL_STANDARD])
+                .chain(OTHER_STANDARDS)
+                .collect(),
+            _ => vec!["gnu11"],
+        }
+    }
+
+    fn link_flags(&self, linking: Linking) -> Vec<String> {
+        // Before glibc 2.34, threads crash in a static program.
+        let has_threads = ["thread", "<future>", "omp.h"]
+            .iter()
+            .any(|word| self.job.text.contains(word));
+        let has_sanitizer = self.flags.iter().any(|flag| flag.starts_with("-fsanitize"));
+        let stack = self.job.stack();
+        let flags = match HOST {
+            Host::Windows => format!("-static -Wl,--stack,{stack}"),
+            Host::Mac => format!(
+                "-Wl,-stack_size,{:#x}",
+                stack.min(MAX_MAC_STACK).next_multiple_of(MIB)
+            ),
+            // Fewer pages and fewer segments make a fork cheaper.
+            Host::Linux if linking == Linking::WithShims && !has_threads && !has_sanitizer => {
+                "-static -Wl,--gc-sections,-z,noseparate-code,-z,norelro".to_owned()
+            }
+            Host::Linux => "-pthread".to_owned(),
+        };
+        flags.split(' ').chain(["-lm"]).map(String::from).collect()
+    }
+
+    /// Tries the quickest build first, then gives up shims and static linking, then tries other standards.
+    fn compile(&self, folder: &Path) -> Result<Vec<String>> {
+        let source = self.readable_source(folder)?;
+        let standards = self.standards();
+        let header = match self.dialect {
+            Dialect::Cpp => Header::wanted_by(self.job, &self.tool, standards[0], &self.flags),
+            Dialect::C => None,
+        };
+        let precompiled = header
+            .as_ref()
+            .and_then(|header| header.ready(self.builder));
+        let include = precompiled
+            .as_ref()
+            .map(Header::args_for)
+            .unwrap_or_default();
+
+        let mut outcome = self.attempt(&source, standards[0], &include, folder)?;
+        if !outcome.termination.is_clean() && !failed_to_link(&outcome) {
+            // The precompiled header may itself be what the first standard stumbled over.
+            let untried = if precompiled.is_some() {
+                &standards[..]
+            } else {
+                &standards[1..]
+            };
+            if let Some(standard) = self.first_that_accepts(&source, untried) {
+                outcome = self.attempt(&source, standard, &[], folder)?;
+            }
+        }
+        interrupt::check()?;
+        require_success(self.job, &outcome)?;
+
+        let mut included = self.own_headers(folder);
+        if let Some(header) = header {
+            included.extend(header.local_name());
+            if precompiled.is_none() {
+                header.start_building(self.builder);
+            }
+        }
+        Ok(included)
+    }
+
+    fn attempt(
+        &self,
+        source: &Path,
+        standard: &str,
+        before: &[OsString],
+        folder: &Path,
+    ) -> Result<Outcome> {
+        if let Ok(outcome) = self.link(source, standard, before, Linking::WithShims, folder)
+            && (outcome.termination.is_clean() || !failed_to_link(&outcome))
+        {
+            return Ok(outcome);
+        }
+        verbose!("log.no_shims", name = self.job.spec.text);
+        self.link(source, standard, &[], Linking::Plain, folder)
+    }
+
+    /// Checks only the syntax, under all the `standards` at once.
+    fn first_that_accepts<'s>(&self, source: &Path, standards: &[&'s str]) -> Option<&'s str> {
+        let accepts = |standard: &str| {
+            let quick = ["-fsyntax-only".into(), "-Wfatal-errors".into()];
+            let outcome = self.invoke(source, standard, &quick, Vec::new());
+            outcome.is_ok_and(|outcome| outcome.termination.is_clean())
+        };
+        let at = std::thread::scope(|scope| {
+            let probes: Vec<_> = standards
+                .iter()
+                .map(|standard| scope.spawn(|| accepts(standard)))
+                .collect();
+            probes
+                .into_iter()
+                .position(|probe| probe.join().unwrap_or(false))
+        })?;
+        Some(standards[at])
+    }
+
+    /// Compiles and links `source` into `folder`.
+    pub fn link(
+        &self,
+        source: &Path,
+        standard: &str,
+        before: &[OsString],
+        linking: Linking,
+        folder: &Path,
+    ) -> Result<Outcome> {
+        let mut after: Vec<OsString> =
+            vec!["-MD".into(), "-MF".into(), folder.join(DEPENDENCIES).into()];
+        // Held so that no other run evicts them before the linker has read them.
+        let mut objects = Vec::new();
+        if linking == Linking::WithShims {
+            for shim in &self.shims {
+                let entry = shim.compile(self.builder, &self.tool)?;
+                after.extend(shim.linker_args(&entry));
+                objects.push(entry);
+            }
+        }
+        after.extend(self.link_flags(linking).into_iter().map(OsString::from));
+        after.extend(["-o".into(), executable(folder).into()]);
+        let outcome = self.invoke(source, standard, before, after)?;
+        if outcome.termination.is_clean() {
+            fs::write(folder.join(STANDARD), standard)?;
+            if linking == Linking::WithShims && HOST == Host::Linux {
+                fs::write(folder.join(SERVES), "")?;
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// Runs the compiler beside `source`, with some arguments before and after the usual ones.
+    fn invoke(
+        &self,
+        source: &Path,
+        standard: &str,
+        before: &[OsString],
+        after: Vec<OsString>,
+    ) -> Result<Outcome> {
+        let language = match self.dialect {
+            Dialect::Cpp => "c++",
+            Dialect::C => "c",
+        };
+        // A bare name keeps messages short; `./` is only needed so that `-x.cpp` is not taken for a flag.
+        let mut name = PathBuf::from(source.file_name().unwrap_or_default());
+        if files::name(source).starts_with(['-', '@']) {
+            name = Path::new(".").join(name);
+        }
+        let (libraries, flags): (Vec<&String>, _) =
+            self.flags.iter().partition(|flag| flag.starts_with("-l"));
+        let beside = self.job.spec.folder();
+
+        let mut command = self.tool.command([format!("-std={standard}")]);
+        command.extend_from_slice(before);
+        command.extend(flags.into_iter().map(OsString::from));
+        // After the system's folders, so that `<testlib.h>` is found here but a program named `random` is not.
+        command.extend(["-idirafter".into(), beside.into()]);
+        command.extend(["-iquote".into(), beside.into()]);
+        command.extend(["-x".into(), language.into(), name.into()]);
+        command.extend(["-x".into(), "none".into()]);
+        command.extend(after);
+        command.extend(libraries.into_iter().map(OsString::from));
+        self.builder
+            .run_tool(command, source.parent().unwrap_or(source))
+    }
+
+    /// The source itself, or a copy in `folder` if it was saved as UTF-16, which compilers do not read.
+    fn readable_source(&self, folder: &Path) -> Result<PathBuf> {
+        if !matches!(self.job.bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            return Ok(self.job.spec.path.clone());
+        }
+        let copy = folder.join(self.job.spec.file_name());
+        fs::write(&copy, &self.job.text)?;
+        Ok(copy)
+    }
+
+    /// The headers that the build read, other than the toolchain's, which change only with the compiler.
+    fn own_headers(&self, folder: &Path) -> Vec<String> {
+        // The folder above `bin`, unless that is the root.
+        let toolchain = match self.tool.path.ancestors().nth(2) {
+            Some(prefix) if prefix.parent().is_some() => prefix,
+            _ => Path::new("/usr"),
+        };
+        let foreign = [
+            Path::new("/usr/include"),
+            Path::new("/usr/lib"),
+            &toolchain.join("include"),
+            &toolchain.join("lib"),
+            self.builder.cache.root(),
+        ];
+        let mut headers = Vec::new();
+        for name in prerequisites(&folder.join(DEPENDENCIES)) {
+            let path = Path::new(&name);
+            if !foreign.iter().any(|root| path.starts_with(root)) {
+                // Relative, so that a copy of the folder is checked against its own headers.
+                let relative = path.strip_prefix(self.job.spec.folder()).unwrap_or(path);
+                headers.push(relative.to_string_lossy().into_owned());
+            }
+        }
+        headers
+    }
+}
+
+/// The one that the flag names, else the one in `$CXX` or `$CC`, else the first of the usual ones.
+fn find_tool(builder: &Builder, dialect: Dialect) -> Result<Tool> {
+    let (flag, variable, usual) = match dialect {
+        Dialect::Cpp => (
+            builder.options.cxx.clone(),
+            "CXX",
+            ["g++", "clang++", "c++"],
+        ),
+        Dialect::C => (None, "CC", ["gcc", "clang", "cc"]),
+    };
+    let from_variable = std::env::var(variable)
+        .ok()
+        .filter(|name| which::which(name).is_ok());
+    match flag.or(from_variable) {
+        Some(chosen) => Tool::find(&[&chosen], msg!("install.cpp")),
+        None => Tool::find(&usual, msg!("install.cpp")),
+    }
+}
+
+fn shims(job: &Job) -> Vec<Shim> {
+    let mut shims = Vec::new();
+    if HOST == Host::Mac {
+        return shims;
+    }
+    if HOST == Host::Linux {
+        shims.push(SERVER);
+    }
+    if job.role == Role::Generator {
+        shims.push(CLOCK);
+    }
+    if job.text.to_lowercase().contains("\"pause\"") {
+        shims.push(PAUSE);
+    }
+    shims
+}
+
+fn failed_to_link(outcome: &Outcome) -> bool {
+    outcome.complains_of("collect2") || outcome.complains_of("linker command failed")
+}
+
+/// The compiler runs beside the source, but the user means `-Ilib` from where they stand.
+fn anchored(flag: &str) -> String {
+    let takes_a_path = flag.starts_with("-I") || flag.starts_with("-L");
+    let (prefix, path) = flag.split_at(if takes_a_path { 2 } else { 0 });
+    match std::path::absolute(path) {
+        Ok(path) if path.exists() => format!("{prefix}{}", path.display()),
+        _ => flag.to_owned(),
+    }
+}

@@ -1,0 +1,84 @@
+//! The C files that are linked into users' programs.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::PathBuf;
+
+use crate::model::{Result, msg};
+use crate::toolchain::Builder;
+use crate::toolchain::cache::Entry;
+use crate::toolchain::tool::Tool;
+
+/// In an entry, present if the fork server is linked in.
+pub const SERVES: &str = "serves";
+
+#[derive(Clone, Copy)]
+pub struct Shim {
+    pub source: &'static str,
+    /// The symbols whose calls it takes over.
+    wraps: &'static [&'static str],
+}
+
+pub const SERVER: Shim = Shim {
+    source: include_str!("../../../../shims/server.c"),
+    wraps: &[],
+};
+pub const TAPE: Shim = Shim {
+    source: include_str!("../../../../shims/tape.c"),
+    wraps: &["rand", "random"],
+};
+pub const PAUSE: Shim = Shim {
+    source: include_str!("../../../../shims/pause.c"),
+    wraps: &["system"],
+};
+pub const CLOCK: Shim = Shim {
+    source: include_str!("../../../../shims/clock.c"),
+    wraps: &[
+        "time",
+        "_time64",
+        "clock",
+        "gettimeofday",
+        "clock_gettime",
+        "getpid",
+        "_ZNSt6chrono3_V212steady_clock3nowEv",
+        "_ZNSt6chrono3_V212system_clock3nowEv",
+        "_ZNSt13random_device9_M_getvalEv",
+    ],
+};
+
+impl Shim {
+    /// The entry that holds its object file.
+    pub fn compile(self, builder: &Builder, compiler: &Tool) -> Result<Entry> {
+        builder.cached(&[&compiler.version, self.source], |folder| {
+            fs::write(folder.join("shim.c"), self.source)?;
+            let command = compiler.command([
+                "-x",
+                "c",
+                "-std=gnu11",
+                "-O1",
+                "-fPIC",
+                "-fno-omit-frame-pointer",
+                "-c",
+                "shim.c",
+            ]);
+            if !builder.run_tool(command, folder)?.termination.is_clean() {
+                return Err(msg!("tape.build_failed").into());
+            }
+            Ok(())
+        })
+    }
+
+    pub fn object_in(self, entry: &Entry) -> PathBuf {
+        entry.folder.join("shim.o")
+    }
+
+    pub fn linker_args(self, entry: &Entry) -> Vec<OsString> {
+        let mut args: Vec<OsString> = self
+            .wraps
+            .iter()
+            .map(|symbol| format!("-Wl,--wrap={symbol}").into())
+            .collect();
+        args.push(self.object_in(entry).into());
+        args
+    }
+}

@@ -1,0 +1,152 @@
+//! Java.
+
+use std::fs;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use regex::Regex;
+
+use super::Language;
+use crate::model::{Result, msg};
+use crate::text::MIB;
+use crate::toolchain::Builder;
+use crate::toolchain::job::{Built, Job, Overhead};
+use crate::toolchain::tool::{Tool, require_success};
+
+pub const JAVA: Language = Language {
+    extensions: &["java"],
+    build,
+    variants: &[],
+    takes_flags: false,
+};
+
+/// What the virtual machine needs for itself.
+const START_TIME: Duration = Duration::from_millis(200);
+const OWN_MEMORY: u64 = 128 * MIB;
+const MIN_HEAP: u64 = 16 * MIB;
+
+fn build(builder: &Builder, job: &Job) -> Result<Built> {
+    let javac = Tool::find(&["javac"], msg!("install.java"))?;
+    let java = Tool::find(&["java"], msg!("install.java"))?;
+    let classes = Classes::of(&job.text);
+    let entry = builder.compiled(job, std::slice::from_ref(&javac.version), |folder| {
+        // javac wants the file named after its public class, in UTF-8 with no BOM.
+        let name = format!("{}.java", classes.public.unwrap_or("Main"));
+        fs::write(folder.join(&name), &job.text)?;
+        let command = javac.command([
+            "-J-XX:TieredStopAtLevel=1",
+            "-encoding",
+            "UTF-8",
+            "-cp",
+            ".",
+            "-d",
+            ".",
+            &name,
+        ]);
+        require_success(job, &builder.run_tool(command, folder)?)?;
+        Ok(Vec::new())
+    })?;
+
+    let mut recipe = java.command([
+        &format!("-Xmx{}m", job.limits.memory.max(MIN_HEAP) / MIB),
+        &format!("-Xss{}m", job.stack() / MIB),
+        "-XX:+UseSerialGC",
+        "-XX:-UsePerfData",
+        "-Dfile.encoding=UTF-8",
+        "-DONLINE_JUDGE=true",
+    ]);
+    if job.is_sanitized() {
+        recipe.push("-ea".into());
+    }
+    let mut command = recipe.clone();
+    command.extend([
+        "-cp".into(),
+        entry.folder.clone().into(),
+        classes.main.into(),
+    ]);
+    Ok(Built {
+        command,
+        // The heap is held to the limit by -Xmx.
+        overhead: Overhead {
+            time: START_TIME,
+            memory: job.stack() + OWN_MEMORY,
+        },
+        recipe,
+        entries: vec![entry],
+        ..Built::default()
+    })
+}
+
+/// The top-level classes that matter.
+#[derive(Debug, PartialEq)]
+struct Classes<'a> {
+    public: Option<&'a str>,
+    /// The full name of the one that holds `main`.
+    main: String,
+}
+
+/// Comments and literals are matched so that they are passed over whole.
+static PIECE: LazyLock<Regex> = LazyLock::new(|| {
+    let pieces = [
+        r#"//.*|/\*(?s:.)*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"#,
+        r"\bpackage\s+(?<package>[\w.]+)\s*;",
+        r"\b(?<public>public\s+(?:(?:final|abstract)\s+)*)?(?:class|record|enum)\s+(?<class>\w+)",
+        r"(?<main>\bvoid\s+main\s*\()",
+        r"[{}]",
+    ];
+    Regex::new(&pieces.join("|")).expect("a fixed pattern")
+});
+
+impl<'a> Classes<'a> {
+    fn of(source: &'a str) -> Self {
+        let mut package = String::new();
+        let mut current = "Main";
+        let (mut public, mut main) = (None, None);
+        let mut depth = 0;
+        for piece in PIECE.captures_iter(source) {
+            if &piece[0] == "{" {
+                depth += 1;
+            } else if &piece[0] == "}" {
+                depth -= 1;
+            } else if let Some(name) = piece.name("package") {
+                package = format!("{}.", name.as_str());
+            } else if depth == 0
+                && let Some(name) = piece.name("class")
+            {
+                current = name.as_str();
+                if public.is_none() && piece.name("public").is_some() {
+                    public = Some(current);
+                }
+            } else if piece.name("main").is_some() && (main.is_none() || public == Some(current)) {
+                main = Some(current);
+            }
+        }
+        Self {
+            public,
+            main: package + main.or(public).unwrap_or(current),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_main_class_is_found_past_comments_and_inner_classes() {
+        let source = "package a.b; // public class No
+            class Io { char c = '{'; }
+            class Run { public class In {} static void main(String[] a) {} }";
+        assert_eq!(
+            Classes::of(source),
+            Classes {
+                public: None,
+                main: "a.b.Run".into()
+            }
+        );
+        assert_eq!(
+            Classes::of("public final class Main {}").public,
+            Some("Main")
+        );
+    }
+}

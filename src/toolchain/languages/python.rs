@@ -1,0 +1,133 @@
+//! Python: finds the real interpreter, checks the syntax, and lays out the shims.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::Language;
+use crate::exec::{HOST, Host};
+use crate::model::{Result, Role, msg};
+use crate::text;
+use crate::toolchain::job::{Built, Job};
+use crate::toolchain::tool::{Tool, require_success};
+use crate::toolchain::{Builder, Variant};
+
+pub const PYTHON: Language = Language {
+    extensions: &["py"],
+    build,
+    // A generator's shim turns the tape on when it is given one, so the build is the same.
+    variants: &[Variant::Taped],
+    takes_flags: false,
+};
+
+/// Set for every program, since a command line may start Python too.
+pub const ENVIRONMENT: [(&str, &str); 3] = [
+    ("PYTHONHASHSEED", "0"),
+    ("PYTHONDONTWRITEBYTECODE", "1"),
+    ("PYTHONUTF8", "1"),
+];
+
+const MAIN_SHIM: &str = "duipai_main.py";
+const SHIMS: [(&str, &str); 3] = [
+    (MAIN_SHIM, include_str!("../../../shims/duipai_main.py")),
+    (
+        "duipai_server.py",
+        include_str!("../../../shims/duipai_server.py"),
+    ),
+    (
+        "duipai_tape.py",
+        include_str!("../../../shims/duipai_tape.py"),
+    ),
+];
+
+const CHECK_SYNTAX: &str = "import sys, traceback
+try: compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
+except (SyntaxError, ValueError): sys.exit(traceback.format_exc(0))";
+const PRINT_OWN_PATH: &str = "import sys; sys.stdout.buffer.write(sys.executable.encode())";
+
+fn build(builder: &Builder, job: &Job) -> Result<Built> {
+    let interpreter = builder
+        .interpreter
+        .get_or_init(|| find_interpreter(builder).map_err(|error| error.message()))
+        .clone()?;
+    let python = Tool::find(&[&interpreter.to_string_lossy()], msg!("install.python"))?;
+    let needs_copy = !python_can_read(job);
+    let script = |folder: &Path| {
+        if needs_copy {
+            folder.join(job.spec.file_name())
+        } else {
+            job.spec.path.clone()
+        }
+    };
+    let checked = builder.compiled(job, std::slice::from_ref(&python.version), |folder| {
+        if needs_copy {
+            fs::write(script(folder), &job.text)?;
+        }
+        let mut command = python.command(["-IS", "-Xutf8", "-c", CHECK_SYNTAX]);
+        command.push(script(folder).into());
+        require_success(job, &builder.run_tool(command, folder)?)?;
+        Ok(Vec::new())
+    })?;
+    let shims = builder.cached(&SHIMS.map(|(_, source)| source), |folder| {
+        for (name, source) in SHIMS {
+            fs::write(folder.join(name), source)?;
+        }
+        Ok(())
+    })?;
+
+    let script = OsString::from(script(&checked.folder));
+    let is_generator = job.role == Role::Generator;
+    let shimmed = python.command([
+        shims.folder.join(MAIN_SHIM).into(),
+        if is_generator { "generator" } else { "other" }.into(),
+        job.spec.folder().into(),
+        script.clone(),
+    ]);
+    // The shim seeds a generator, and lets a copy import the modules beside its original.
+    let command = if is_generator || needs_copy {
+        shimmed.clone()
+    } else {
+        python.command([script])
+    };
+    Ok(Built {
+        command,
+        fork_server: Some(shimmed),
+        recipe: vec![python.path.into()],
+        entries: vec![checked, shims],
+        ..Built::default()
+    })
+}
+
+/// It reads UTF-8, and any encoding but UTF-16 that the source declares.
+fn python_can_read(job: &Job) -> bool {
+    let is_declaration = |line: &str| line.starts_with('#') && line.contains("coding");
+    let declares_encoding = job.text.lines().take(2).any(is_declaration);
+    std::str::from_utf8(&job.bytes).is_ok() || (declares_encoding && !job.bytes.contains(&0))
+}
+
+/// Asks Python where it is. What `PATH` holds is often a launcher that costs more than the program, or a stub.
+fn find_interpreter(builder: &Builder) -> Result<PathBuf> {
+    let names = match &builder.options.python {
+        Some(chosen) => vec![chosen.as_str()],
+        None if HOST == Host::Windows => vec!["python", "py", "python3"],
+        None => vec!["python3", "python"],
+    };
+    for name in &names {
+        let Ok(tool) = Tool::find(&[name], msg!("install.python")) else {
+            continue;
+        };
+        let outcome = builder.run_tool(
+            tool.command(["-c", PRINT_OWN_PATH]),
+            &std::env::current_dir()?,
+        )?;
+        if outcome.termination.is_clean() && !outcome.output.is_empty() {
+            return Ok(text::decode(&outcome.output).into());
+        }
+    }
+    Err(msg!(
+        "program.no_tool",
+        tool = names[0],
+        advice = msg!("install.python")
+    )
+    .into())
+}

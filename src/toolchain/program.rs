@@ -1,0 +1,295 @@
+//! A program in its role: who it is, and what is done around each of its runs.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::cache::Entry;
+use super::job::{Built, Job, Overhead};
+use super::languages::python;
+use super::{Builder, Spec, Variant, file_io};
+use crate::exec::{Call, Executable, Launch};
+use crate::files;
+use crate::model::{Error, Limits, Message, Outcome, Result, Role, Termination, msg, verbose};
+use crate::text::{self, MIB};
+
+/// What a runtime prints when it is refused memory, which is the program's MLE and not a crash.
+const OUT_OF_MEMORY: [&str; 5] = [
+    "std::bad_alloc",
+    "java.lang.OutOfMemoryError",
+    "\nMemoryError",
+    "memory allocation of",
+    "runtime: out of memory",
+];
+/// A larger executable is neither hashed nor searched for file names.
+const MAX_BINARY: u64 = 64 * MIB;
+
+/// A user's program or a built-in solver. A clone is another handle on the same one.
+#[derive(Clone)]
+pub struct Program {
+    pub executable: Executable,
+    role: Role,
+    details: Arc<Details>,
+}
+
+#[derive(Default)]
+struct Details {
+    /// As the user named it.
+    name: String,
+    /// Of its source or executable.
+    hash: Option<String>,
+    /// The user's own that went into its build. `None` if its language takes none.
+    flags: Option<Vec<String>>,
+    overhead: Overhead,
+    /// The files that it may read its input from.
+    input_names: Vec<String>,
+    /// `None` for a built-in solver.
+    source: Option<Source>,
+}
+
+/// What it takes to build a program again.
+struct Source {
+    spec: Spec,
+    limits: Limits,
+    builder: Arc<Builder>,
+    /// Held so that no other run evicts them.
+    _entries: Vec<Entry>,
+}
+
+impl Program {
+    /// A function inside duipai.
+    pub fn builtin(
+        name: &str,
+        role: Role,
+        solve: impl Fn(&Call) -> Result<Outcome> + Send + Sync + 'static,
+    ) -> Self {
+        let executable = Executable::in_process(role.title(name), solve);
+        executable.announce();
+        Self {
+            executable,
+            role,
+            details: Arc::new(Details {
+                name: name.to_owned(),
+                ..Details::default()
+            }),
+        }
+    }
+
+    pub fn build(builder: &Arc<Builder>, spec: &Spec, role: Role, limits: Limits) -> Result<Self> {
+        let variant = if builder.options.sanitize && role.is_solver() {
+            Variant::Sanitized
+        } else {
+            Variant::Plain
+        };
+        Self::from_job(builder, &Job::new(spec, role, limits, variant)?)
+    }
+
+    /// Another build of the same source, or `None` if its language has no such build.
+    pub fn variant(&self, variant: Variant) -> Result<Option<Self>> {
+        let Some(Source {
+            spec,
+            limits,
+            builder,
+            ..
+        }) = &self.details.source
+        else {
+            return Ok(None);
+        };
+        if !spec.language.is_some_and(|language| language.has(variant)) {
+            return Ok(None);
+        }
+        Self::from_job(builder, &Job::new(spec, self.role, *limits, variant)?).map(Some)
+    }
+
+    fn from_job(builder: &Arc<Builder>, job: &Job) -> Result<Self> {
+        let Job { spec, role, .. } = *job;
+        let built = match spec.language {
+            Some(language) => language.build(builder, job)?,
+            None => Built {
+                command: vec![spec.path.clone().into()],
+                recipe: vec![spec.path.clone().into()],
+                binary: spec.is_local.then(|| spec.path.clone()),
+                ..Built::default()
+            },
+        };
+        verbose!(
+            "log.built",
+            who = role.title(&spec.text),
+            recipe = Path::new(&built.recipe.join(" ".as_ref()))
+        );
+        let executable = executable(builder, job, &built);
+        executable.announce();
+
+        let binary = built
+            .binary
+            .and_then(|path| files::read(&path, MAX_BINARY).ok());
+        let content = if spec.language.is_some() {
+            Some(&job.bytes)
+        } else {
+            binary.as_ref()
+        };
+        let takes_flags = spec.language.is_some_and(|language| language.takes_flags);
+        let details = Details {
+            name: spec.text.clone(),
+            hash: content.map(|content| text::digest([content])),
+            flags: takes_flags.then(|| builder.options.flags.clone()),
+            overhead: built.overhead,
+            input_names: input_names(builder, job, binary.as_deref()),
+            source: Some(Source {
+                spec: spec.clone(),
+                limits: job.limits,
+                builder: Arc::clone(builder),
+                _entries: built.entries,
+            }),
+        };
+        Ok(Self {
+            executable,
+            role,
+            details: Arc::new(details),
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.details.name
+    }
+
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    pub fn title(&self) -> Message {
+        self.executable.title()
+    }
+
+    pub fn hash(&self) -> Option<&str> {
+        self.details.hash.as_deref()
+    }
+
+    pub fn flags(&self) -> Option<&[String]> {
+        self.details.flags.as_deref()
+    }
+
+    /// Its source or executable. A built-in solver has neither.
+    pub fn path(&self) -> Option<&Path> {
+        Some(&self.details.source.as_ref()?.spec.path)
+    }
+
+    /// Whether the two are one file, given the same arguments.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.hash().is_some() && self.hash() == other.hash() && self.own_args() == other.own_args()
+    }
+
+    pub fn reads_file(&self, name: &str) -> bool {
+        self.details.input_names.iter().any(|known| known == name)
+    }
+
+    /// Those that the user wrote after its name.
+    fn own_args(&self) -> &[OsString] {
+        self.details
+            .source
+            .as_ref()
+            .map_or(&[], |source| &source.spec.args)
+    }
+
+    pub fn run(&self, call: Call) -> Result<Outcome> {
+        self.run_on(&self.executable, call)
+    }
+
+    /// See [`Executable::audit`].
+    pub(super) fn audit(&self, call: Call) -> Result<bool> {
+        self.executable.audit(1, |executable| {
+            let outcome = self.run_on(executable, call)?;
+            Ok((outcome.termination, outcome.output))
+        })
+    }
+
+    fn run_on(&self, executable: &Executable, call: Call) -> Result<Outcome> {
+        let Details {
+            input_names,
+            overhead,
+            ..
+        } = &*self.details;
+        let mut args = match self.role {
+            Role::Generator => super::generator::with_seed(self.own_args(), call.seed),
+            _ => self.own_args().to_vec(),
+        };
+        args.extend_from_slice(call.args);
+        let inputs = input_names.iter().map(|name| (name.as_str(), call.stdin));
+        let files: Vec<_> = inputs.chain(call.files.iter().copied()).collect();
+        let limits = overhead.added_to(call.limits);
+        match executable.run(&Call {
+            args: &args,
+            files: &files,
+            limits,
+            ..call
+        }) {
+            Ok(outcome) => Ok(self.interpret(outcome)),
+            Err(Error::Refused(cause)) => {
+                Err(msg!("program.cannot_run", who = self.title(), cause).into())
+            }
+            Err(other) => Err(other),
+        }
+    }
+
+    /// Corrects for how runtimes report trouble, and for answers that are written to a file.
+    fn interpret(&self, mut outcome: Outcome) -> Outcome {
+        let has_crashed = matches!(
+            outcome.termination,
+            Termination::Exited(1..) | Termination::Signalled(_)
+        );
+        if has_crashed && OUT_OF_MEMORY.iter().any(|sign| outcome.complains_of(sign)) {
+            outcome.termination = Termination::OverMemory;
+        }
+        if self.role.is_solver() || self.role == Role::Generator {
+            file_io::take_output(&mut outcome, &self.details.input_names);
+        }
+        // Otherwise the solution would be blamed for the helper's silence.
+        if self.role != Role::Solution && outcome.termination.is_clean() && outcome.lost_a_thread()
+        {
+            outcome.termination = Termination::Exited(1);
+        }
+        outcome
+    }
+}
+
+fn executable(builder: &Builder, job: &Job, built: &Built) -> Executable {
+    let mut environment = built.environment.clone();
+    environment.extend(python::ENVIRONMENT.map(|(name, value)| (name, value.into())));
+    environment.push(("ONLINE_JUDGE", "true".into()));
+    // So that `java Main` finds its classes from the private folder.
+    if std::env::var_os("CLASSPATH").is_none()
+        && let Ok(here) = std::env::current_dir()
+    {
+        environment.push(("CLASSPATH", here.into()));
+    }
+    let launch = |command: &Vec<OsString>| Launch {
+        command: command.clone(),
+        environment: environment.clone(),
+        stack: job.stack(),
+        folder: None,
+    };
+    let fork_server = if builder.options.disable_fork_server {
+        None
+    } else {
+        built.fork_server.as_ref().map(launch)
+    };
+    Executable::process(
+        job.role.title(&job.spec.text),
+        launch(&built.command),
+        fork_server,
+        &builder.scratch,
+    )
+}
+
+fn input_names(builder: &Builder, job: &Job, binary: Option<&[u8]>) -> Vec<String> {
+    if !job.role.is_solver() {
+        return Vec::new();
+    }
+    let found = file_io::input_names(job, binary);
+    for path in found.outside {
+        builder.warn(msg!("program.outside_file", name = job.spec.text, path));
+    }
+    let mut names = found.inside;
+    names.extend(builder.options.input_file.clone());
+    names
+}
