@@ -62,7 +62,7 @@ fn statement_style_inputs_get_their_answers() {
     }
 }
 
-/// Each planted bug, with its verdict and the least input that shows it.
+/// Each planted bug, with its verdict and an input of the least size and values that shows it.
 const MINIMA: [(&str, &str, &str); 9] = [
     ("p3208 --solver not-least", "WA", "2 1 2\n0\n0\n"),
     ("p3208 --solver stale-bounds", "WA", "3 1 2\n0\n0\n0\n"),
@@ -71,7 +71,7 @@ const MINIMA: [(&str, &str, &str); 9] = [
     (
         "p8050 --solver restarts-colours",
         "WA",
-        "1 1 1 2 0\n1\n0 999999\n",
+        "1 1 1 2 0\n1\n999999 0\n",
     ),
     (
         "p8050 --solver misses-1000",

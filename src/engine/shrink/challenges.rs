@@ -1,4 +1,5 @@
-//! The eight problems of jlink's shrinking challenge: false claims whose least counterexamples are known.
+//! The eight problems of jlink's shrinking challenge: false claims whose least counterexamples are
+//! known.
 //!
 //! `cargo test --release challenges -- --nocapture` prints the figures in `docs/shrinking.md`.
 
@@ -146,7 +147,7 @@ fn reverse() {
         minima: &[&[&[0, 1]]],
         ceilings: Evaluations {
             to_result: 46,
-            total: 9901,
+            total: 2200,
         },
     };
     challenge.check();
@@ -163,7 +164,7 @@ fn length_list() {
         minima: &[&[&[900]]],
         ceilings: Evaluations {
             to_result: 85,
-            total: 9902,
+            total: 220,
         },
     };
     challenge.check();
@@ -177,7 +178,7 @@ fn large_union_list() {
         minima: &[&[&[0, 1, -1, 2, -2]]],
         ceilings: Evaluations {
             to_result: 341,
-            total: 9903,
+            total: 2350,
         },
     };
     challenge.check();
@@ -199,7 +200,7 @@ fn coupling() {
         minima: &[&[&[1, 0]]],
         ceilings: Evaluations {
             to_result: 140,
-            total: 9904,
+            total: 350,
         },
     };
     challenge.check();
@@ -224,7 +225,7 @@ fn deletion() {
         minima: &[&[&[0, 0], &[0]]],
         ceilings: Evaluations {
             to_result: 133,
-            total: 9905,
+            total: 2250,
         },
     };
     challenge.check();
@@ -238,7 +239,7 @@ fn distinct() {
         minima: &[&[&[0, 1, -1]], &[&[0, 1, 2]]],
         ceilings: Evaluations {
             to_result: 295,
-            total: 9906,
+            total: 2250,
         },
     };
     challenge.check();
@@ -252,7 +253,7 @@ fn nested_lists() {
         minima: &[&[&[0; 11]]],
         ceilings: Evaluations {
             to_result: 1015,
-            total: 9907,
+            total: 2300,
         },
     };
     challenge.check();
@@ -269,7 +270,7 @@ fn difference() {
         minima: &[&[&[10, 6]]],
         ceilings: Evaluations {
             to_result: 244,
-            total: 9908,
+            total: 300,
         },
     };
     challenge.check();

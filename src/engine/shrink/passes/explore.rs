@@ -42,7 +42,8 @@ const STEPS: [Step; 5] = [
 ];
 /// A walk that is larger than home goes back there at the end of so many rounds.
 const ROUNDS_AWAY: u32 = 4;
-/// Lowering values costs far more than cutting, so at the same size it is done once in so many rounds.
+/// Lowering values costs far more than cutting, so at the same size it is done once in so many
+/// rounds.
 const ROUNDS_PER_LOWERING: u32 = 8;
 
 pub fn explore(descent: &mut Descent) -> Flow<()> {

@@ -2,6 +2,7 @@
 
 mod explore;
 mod lower;
+mod reorder;
 mod shorten;
 #[cfg(test)]
 mod tests;
@@ -44,11 +45,12 @@ const COARSE_LOWERING: [Pass; 2] = [
 ];
 
 /// These take several evaluations for each value.
-const FINE_LOWERING: [Pass; 4] = [
+const FINE_LOWERING: [Pass; 5] = [
     Pass::new("slide-equals", Goal::Simpler, lower::slide_equals),
     Pass::new("slide-each", Goal::Simpler, lower::slide_each),
     Pass::new("slide-lanes", Goal::Simpler, lower::slide_lanes),
     Pass::new("rearrange", Goal::Simpler, lower::rearrange),
+    Pass::new("swap-turns", Goal::Simpler, reorder::swap_turns),
 ];
 
 /// These are for a small input on which all the others have got nowhere.

@@ -11,7 +11,7 @@ use crate::engine::shrink::descent::{Position, Space};
 use crate::engine::shrink::rank::Rank;
 use crate::engine::shrink::trials::Trials;
 use crate::engine::testing::{self, Drawn, between, numbers};
-use crate::engine::{Candidate, Deadline, Evaluator, Event};
+use crate::engine::{Candidate, Deadline, Evaluator, Event, Exploration};
 use crate::exec::Workers;
 use crate::format::{Format, FormatGenerator};
 use crate::model::{CaseId, Taped, Validity};
@@ -30,11 +30,12 @@ fn all_passes() -> Vec<Pass> {
     .concat()
 }
 
-/// Where one pass leads from `tape`, whose input fails.
+/// Where one pass leads from `tape`, whose input fails, with so much `explored` already.
 fn run(
     pass: Pass,
     source: &dyn Taped,
     tape: &Tape,
+    explored: Exploration,
     fails: impl Fn(&[u8]) -> bool + Send + Sync + 'static,
 ) -> Position {
     let (problem, workers) = (testing::problem(fails), Workers::new(Some(1)).unwrap());
@@ -52,9 +53,7 @@ fn run(
         Deadline::after(Duration::MAX),
         &mut listener,
     );
-    // Exploring starts with most of its budget spent, to keep the test quick.
-    trials.exploration.evaluations = explore::PATIENCE - 150;
-    trials.exploration.proposals = explore::MAX_PROPOSALS - 600;
+    trials.exploration = explored;
     let space = Space {
         source,
         id: ID,
@@ -82,6 +81,7 @@ fn after(name: &str, format: &str, input: &str, fails: fn(&[i64]) -> bool) -> St
         pass,
         &FormatGenerator::for_shrinking(format.into()),
         &tape,
+        Exploration::default(),
         move |input| fails(&numbers(input)),
     );
     String::from_utf8_lossy(&end.input)
@@ -141,9 +141,13 @@ fn cut_uncounted_removes_the_turns_of_a_loop_that_flips_a_coin() {
         .find(|made| made.tape.len() > 20)
         .unwrap();
     let kept = numbers(&start.case.unwrap().input)[5];
-    let end = run(SHORTENING[1], &source, &start.tape, move |input| {
-        numbers(input).contains(&kept)
-    });
+    let end = run(
+        SHORTENING[1],
+        &source,
+        &start.tape,
+        Exploration::default(),
+        move |input| numbers(input).contains(&kept),
+    );
     assert_eq!(numbers(&end.input), [kept]);
 }
 
@@ -210,6 +214,19 @@ fn rearrange_swaps_signs_and_moves_value_along() {
         after("rearrange", "a[2]: 0..99", "30 40", |all| all[0] + all[1]
             == 70),
         "0 70"
+    );
+}
+
+#[test]
+fn swap_turns_puts_whole_lines_in_order() {
+    let pairs = "n: 1..9; repeat n { x: 0..9, y: 0..9 }";
+    let has_all = |all: &[i64]| {
+        let has = |pair: &[i64; 2]| all[1..].chunks(2).any(|line| line == pair);
+        [[1, 9], [2, 8], [3, 7]].iter().all(has)
+    };
+    assert_eq!(
+        after("swap-turns", pairs, "3/3 7/2 8/1 9", has_all),
+        "3/1 9/2 8/3 7"
     );
 }
 
@@ -291,6 +308,12 @@ fn play(steps: &[Step], lane: u64, mut count: i64, turn: i64, draws: &mut Draws)
 
 #[test]
 fn on_arbitrary_inputs_every_pass_ends_on_one_that_fails_and_is_no_larger() {
+    // This keeps the test quick.
+    let nearly_spent = Exploration {
+        round: 0,
+        evaluations: explore::PATIENCE - 150,
+        proposals: explore::MAX_PROPOSALS - 600,
+    };
     let mut improved = std::collections::BTreeSet::new();
     for index in 0..150 {
         let mut dice = Dice::new(7, index);
@@ -302,7 +325,7 @@ fn on_arbitrary_inputs_every_pass_ends_on_one_that_fails_and_is_no_larger() {
         let (rarity, first) = (dice.pick(&[1, 2, 5, 20]), Arc::clone(&input));
         let fails = move |input: &[u8]| input == *first || text::hash(input).is_multiple_of(rarity);
         for pass in all_passes() {
-            let end = run(pass, &source, &start.tape, fails.clone());
+            let end = run(pass, &source, &start.tape, nearly_spent, fails.clone());
             let about = format!("{} on case {index}", pass.name);
             assert!(
                 fails(&end.input) && *end.rank <= Rank::of(&input),
