@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod blame;
+mod budgets;
 mod building;
 mod builtin;
 mod docs;
@@ -18,4 +19,5 @@ mod reports;
 mod shrinking;
 mod support;
 mod tapes;
+mod verbose;
 mod working_day;

@@ -56,7 +56,7 @@ fn a_slow_brute_brings_advice_on_the_size_cap() {
 }
 
 #[test]
-fn each_warrant_is_named() {
+fn each_reason_for_validity_is_named() {
     needs!("gcc");
     let folder = with_black_box(FIXED).with("check-input.c", c(VALIDATOR));
     for (flags, least, validity) in [
@@ -154,15 +154,6 @@ fn a_large_input_from_a_judge_shrinks_by_any_of_three_guides() {
         .run("shrink fine.txt")
         .exits(2)
         .says("does not fail");
-}
-
-#[test]
-fn shrinking_keeps_to_its_budget() {
-    needs!("gcc");
-    solved_by(wrong())
-        .run("--seed 1 --shrink-time 0s")
-        .says("--shrink-time")
-        .fails("WA");
 }
 
 #[test]

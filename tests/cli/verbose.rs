@@ -1,0 +1,47 @@
+//! What `-v` tells.
+
+use crate::programs::{c, right, solved_by, wrong};
+use crate::support::needs;
+
+#[test]
+#[cfg(target_os = "linux")]
+fn it_names_each_choice_phase_and_pass_and_changes_no_result() {
+    needs!("gcc");
+    let quiet = solved_by(wrong()).run("--seed 1").never_says("phase");
+    let verbose = solved_by(wrong())
+        .run("--seed 1 -v")
+        .says("using the brute brute.c")
+        .says("-O2")
+        .says("sol.c runs by a fork server")
+        .says("phase random ended: evaluations")
+        .says("shrink method tape: evaluations")
+        .says("pass cut-counted: evaluations");
+    assert_eq!(verbose.fails("WA"), quiet.fails("WA"));
+}
+
+#[test]
+fn it_names_the_protocol_in_either_language() {
+    needs!("gcc");
+    let folder = solved_by(right()).with("checker.c", c("return 42;"));
+    folder
+        .run("--iters 5 -v")
+        .says("the Kattis protocol, as detected");
+    folder
+        .run("--iters 5 -v --lang zh")
+        .says("Kattis 协议")
+        .never_says("phase");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn it_tells_of_a_fallback() {
+    needs!("gcc");
+    // Only the build for the fork server is linked statically.
+    let only_when_static = r#"FILE *maps = fopen("/proc/self/maps", "r"); char line[999]; int shared = 0;
+        while (fgets(line, sizeof line, maps)) shared |= !!strstr(line, "libc.so");
+        if (!shared) abort();"#;
+    solved_by(crate::programs::summing(only_when_static, ""))
+        .run("--iters 50 -v")
+        .exits(0)
+        .says("sol.c no longer runs by a fork server, but as a fresh process");
+}
