@@ -1,6 +1,8 @@
-//! duipai beside `stressed` and a shell loop, in one run. Needs Linux, g++, Python, a JDK and `stressed` on `PATH`.
+//! duipai beside `stressed` and a shell loop, in one run. Needs Linux, g++, Python, a JDK and
+//! `stressed` on `PATH`.
 //!
-//! `cargo bench` prints every table in `docs/speed.md`; `cargo bench -- builtin` prints one of them.
+//! `cargo bench` prints every table in `docs/speed.md`; `cargo bench -- builtin` prints one of
+//! them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -99,7 +101,8 @@ impl Bench {
         self.run(&format!("exec {line} --seed 1 --iters {cases}"), 0)
     }
 
-    /// A row: duipai, then the others on the same generator and solution, each in turn in every round.
+    /// A row: duipai, then the others on the same generator and solution, each in turn in every
+    /// round.
     fn compare(
         &self,
         title: &str,

@@ -1,4 +1,4 @@
-"""A fork server for Python programs. See src/process/unix/server.rs for the protocol."""
+"""A fork server for Python programs. See src/exec/os/unix/server.rs for the protocol."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
 """For Python generators: makes the clock follow the case's seed, and puts `random`'s draws on a tape.
 
-See src/program/tape.rs for the two files.
+See src/toolchain/tape.rs for the two files.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-/* A fork server, linked into programs that duipai compiles on Linux. See src/process/unix/server.rs for the protocol.
+/* A fork server, linked into programs that duipai compiles on Linux. See src/exec/os/unix/server.rs for the protocol.
  *
  * It runs before the program's own static initialisers, so that each forked copy starts as a new process would.
  * It makes raw system calls, because contestants define functions and globals named read, write and pipe. */

@@ -1,5 +1,5 @@
 /* Linked into the instrumented copy of a generator: records its draws, or replays edited ones.
- * See src/program/tape.rs for the two files. */
+ * See src/toolchain/tape.rs for the two files. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

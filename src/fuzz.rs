@@ -1,5 +1,5 @@
-//! What must hold for any bytes given to each parser. `cargo fuzz` searches for exceptions, and a seeded test
-//! tries mangled copies of the lines in `fuzz/seeds`.
+//! What must hold for any bytes given to each parser. `cargo fuzz` searches for exceptions, and a
+//! seeded test tries mangled copies of the lines in `fuzz/seeds`.
 
 use crate::exec::Call;
 use crate::failure::Failure;

@@ -23,8 +23,8 @@ use std::process::ExitCode;
 
 /// Runs the command line `args`, whose first item is the program's name.
 ///
-/// duipai starts copies of the current executable to look after the processes that it runs, so call this first
-/// thing in `main`, with the real arguments.
+/// duipai starts copies of the current executable to look after the processes that it runs, so call
+/// this first thing in `main`, with the real arguments.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let args: Vec<OsString> = args.into_iter().collect();
     exec::run_helper(&args)

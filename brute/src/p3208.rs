@@ -32,7 +32,8 @@ fn forced(input: &Sums, matrix: &Matrix, (i, j): (usize, usize)) -> i32 {
     input.sums[(i, j)] - matrix[(i - 1, j)] - matrix[(i, j - 1)] - matrix[(i - 1, j - 1)]
 }
 
-/// Backtracking in output order, least value first, so the first full matrix is the least. O(P^(N+M) N M).
+/// Backtracking in output order, least value first, so the first full matrix is the least.
+/// O(P^(N+M) N M).
 fn fill(input: &Sums, steps: &mut Steps) -> Result<Matrix, Stop> {
     let (rows, columns) = (input.sums.rows(), input.sums.columns());
     let mut matrix = Matrix::filled(rows, columns, -1);
@@ -58,9 +59,9 @@ fn fill(input: &Sums, steps: &mut Steps) -> Result<Matrix, Stop> {
 
 /// Local search, for inputs beyond the brute. O(P N M (N+M)).
 ///
-/// Adding +1, -1, +1, ... along one row or column keeps every block's sum. Such *pushes* first bring every cell
-/// into range. Then each cell of the first row and column is lowered for as long as the pushes that this sets
-/// off leave the earlier cells alone.
+/// Adding +1, -1, +1, ... along one row or column keeps every block's sum. Such *pushes* first
+/// bring every cell into range. Then each cell of the first row and column is lowered for as long
+/// as the pushes that this sets off leave the earlier cells alone.
 fn descend(input: &Sums, steps: &mut Steps) -> Result<Matrix, Stop> {
     let mut lines = Lines::new(input);
     lines.bring_into_range(steps)?;
@@ -109,7 +110,8 @@ impl Lines {
         }
     }
 
-    /// The cell where two lines meet, and what one push of `line` adds to it. A push of `other` undoes that.
+    /// The cell where two lines meet, and what one push of `line` adds to it. A push of `other`
+    /// undoes that.
     fn crossing(&self, line: usize, other: usize) -> ((usize, usize), i32) {
         let (i, j) = (line.min(other), line.max(other) - self.matrix.rows());
         (
@@ -129,7 +131,8 @@ impl Lines {
         }
     }
 
-    /// Only pushes forward, and only as far as some cell demands, so it ends within one round a line or never.
+    /// Only pushes forward, and only as far as some cell demands, so it ends within one round a
+    /// line or never.
     fn bring_into_range(&mut self, steps: &mut Steps) -> Result<(), Stop> {
         let lines = self.matrix.rows() + self.matrix.columns();
         for _ in 0..=lines {
@@ -152,7 +155,8 @@ impl Lines {
         Err(Stop::NoSolution)
     }
 
-    /// The lines that must move along with `first` to keep all cells in range, unless one of them is settled.
+    /// The lines that must move along with `first` to keep all cells in range, unless one of them
+    /// is settled.
     fn set_off(
         &self,
         first: usize,

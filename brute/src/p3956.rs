@@ -17,8 +17,9 @@ impl Reference for Board {
     }
 }
 
-/// Tries every legal step from every state (cell, colour underfoot), conjuring either colour, until no cost
-/// improves. Standing on an uncoloured cell means that it was conjured. O(states²) at worst.
+/// Tries every legal step from every state (cell, colour underfoot), conjuring either colour, until
+/// no cost improves. Standing on an uncoloured cell means that it was conjured. O(states²) at
+/// worst.
 fn follow_the_rules(board: &Board, steps: &mut Steps) -> Result<i32, Stop> {
     let (side, colours) = (board.side, board.colours());
     let mut costs = vec![[u16::MAX; 2]; colours.len()];

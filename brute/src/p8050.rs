@@ -15,8 +15,9 @@ impl Reference for Board {
     }
 }
 
-/// Plays real moves until every visible cell is back at k, the furthest from the hidden cell first. The hidden
-/// cell must then be at k too, so its value was k less what those moves added to it. O(cells).
+/// Plays real moves until every visible cell is back at k, the furthest from the hidden cell first.
+/// The hidden cell must then be at k too, so its value was k less what those moves added to it.
+/// O(cells).
 fn undo_moves(board: &Board, steps: &mut Steps) -> Result<i32, Stop> {
     let mut rows = board.rows.clone();
     let find =

@@ -1,5 +1,6 @@
-//! With the first row and column at zero the sums force an *offset* in every other cell. Every solution is
-//! `offset(i,j) + (-1)^(i+j) (column[j] - row[i])` with `row[0] = 0`, so each cell bounds one difference.
+//! With the first row and column at zero the sums force an *offset* in every other cell. Every
+//! solution is `offset(i,j) + (-1)^(i+j) (column[j] - row[i])` with `row[0] = 0`, so each cell
+//! bounds one difference.
 
 use std::collections::VecDeque;
 
@@ -133,9 +134,9 @@ impl Interval {
     }
 }
 
-/// Keeps an interval for each row and column variable, and fixes them in output order. Once the intervals of a
-/// system of differences are consistent, both ends of each are feasible, so nothing is ever undone. An interval
-/// narrows at most P times: O(P N M).
+/// Keeps an interval for each row and column variable, and fixes them in output order. Once the
+/// intervals of a system of differences are consistent, both ends of each are feasible, so nothing
+/// is ever undone. An interval narrows at most P times: O(P N M).
 fn propagate(input: &Sums, bug: Option<Bug>) -> Result<Matrix, Stop> {
     let least = least_differences(input);
     let (rows, columns, slack) = (least.rows(), least.columns(), input.bound - 1);

@@ -1,5 +1,5 @@
-//! Dijkstra over the coloured cells alone. A spell is best cast in the colour underfoot, so it is a hop of two
-//! cells that costs 2 more than a plain step. O(m² + n log n).
+//! Dijkstra over the coloured cells alone. A spell is best cast in the colour underfoot, so it is a
+//! hop of two cells that costs 2 more than a plain step. O(m² + n log n).
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -117,7 +117,8 @@ fn right_and_down(board: &Board) -> Vec<u16> {
     costs
 }
 
-/// An uncoloured target is conjured from a neighbour. For a coloured one that is never cheaper than a step.
+/// An uncoloured target is conjured from a neighbour. For a coloured one that is never cheaper than
+/// a step.
 fn arrive(board: &Board, costs: &[u16]) -> i32 {
     let target = costs.len() - 1;
     let neighbours = [1, board.side]

@@ -1,5 +1,6 @@
-//! Colour the board like a chessboard. A move changes one cell of each colour alike, so the differences from k,
-//! added on one colour and subtracted on the other, always total zero. O(cells).
+//! Colour the board like a chessboard. A move changes one cell of each colour alike, so the
+//! differences from k, added on one colour and subtracted on the other, always total zero.
+//! O(cells).
 
 use duipai_generators::p8050::{Board, HIDDEN, MAX_VALUE};
 use duipai_generators::{Phrase, Stop};

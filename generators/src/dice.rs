@@ -10,8 +10,8 @@ const FULL_GROWN: u64 = 1000;
 
 /// Bounded random choices that depend only on a seed and a case index.
 ///
-/// Ranges are cut from raw ChaCha words here because `rand` may change its sampling in any minor release,
-/// which would change what every seed means.
+/// Ranges are cut from raw ChaCha words here because `rand` may change its sampling in any minor
+/// release, which would change what every seed means.
 #[derive(Debug, Clone)]
 pub struct Dice {
     stream: ChaCha8Rng,
@@ -75,7 +75,8 @@ impl Dice {
         }
     }
 
-    /// A size limit that starts at 2 and reaches `limit` as the run goes on, so that early failures are small.
+    /// A size limit that starts at 2 and reaches `limit` as the run goes on, so that early failures
+    /// are small.
     pub fn grown(&self, limit: i64) -> i64 {
         let share = (self.index.min(FULL_GROWN) as f64 / FULL_GROWN as f64).sqrt();
         (2 + (limit as f64 * share) as i64).min(limit)

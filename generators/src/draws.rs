@@ -7,8 +7,8 @@ use crate::Dice;
 /// One bounded choice that went into an input. A sequence of them is a *tape*.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Draw {
-    /// The place in the generator that asked. Each lane replays from its own queue, so an edit to one array
-    /// does not shift the next.
+    /// The place in the generator that asked. Each lane replays from its own queue, so an edit to
+    /// one array does not shift the next.
     pub lane: u64,
     /// What was chosen.
     pub value: i64,
@@ -27,8 +27,9 @@ impl Draw {
 
 /// What a generator draws from: fresh dice, or a tape that the shrinker has edited.
 ///
-/// A generator must make a valid input from *any* values in the ranges that it asks for. Shapes only steer
-/// fresh draws and leave no trace on the tape, so a failure found in one shape can shrink out of it.
+/// A generator must make a valid input from *any* values in the ranges that it asks for. Shapes
+/// only steer fresh draws and leave no trace on the tape, so a failure found in one shape can
+/// shrink out of it.
 #[derive(Debug)]
 pub struct Draws {
     source: Source,
@@ -58,7 +59,8 @@ impl Draws {
         }
     }
 
-    /// Draws read from `tape` and clamped to their ranges. A lane that runs out gives its simplest value.
+    /// Draws read from `tape` and clamped to their ranges. A lane that runs out gives its simplest
+    /// value.
     pub fn replaying(tape: &[Draw]) -> Self {
         let mut lanes: Vec<(u64, VecDeque<i64>)> = Vec::new();
         for draw in tape {
@@ -81,7 +83,8 @@ impl Draws {
         }
     }
 
-    /// A value in `range`: what `steer` asks for when the draw is fresh. The call site names the lane.
+    /// A value in `range`: what `steer` asks for when the draw is fresh. The call site names the
+    /// lane.
     #[track_caller]
     pub fn draw(
         &mut self,
@@ -124,7 +127,8 @@ impl Draws {
         value
     }
 
-    /// Notes that the generator used `value` in place of the latest draw, so that the tape matches the input.
+    /// Notes that the generator used `value` in place of the latest draw, so that the tape matches
+    /// the input.
     pub fn revise(&mut self, value: i64) {
         if let Some(latest) = self.recorded.as_mut().and_then(|tape| tape.last_mut()) {
             latest.value = value;

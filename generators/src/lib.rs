@@ -1,4 +1,5 @@
-//! The source of random draws, and the input of each built-in problem: how to generate, print and parse it.
+//! The source of random draws, and the input of each built-in problem: how to generate, print and
+//! parse it.
 //!
 //! No solving code lives here, so the brute and the fast solvers have no mistake to share.
 

@@ -1,7 +1,8 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-/// A rectangle of integers, indexed by `(row, column)` from 0. Its order is lexicographic, row by row.
+/// A rectangle of integers, indexed by `(row, column)` from 0. Its order is lexicographic, row by
+/// row.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Matrix {
     rows: usize,
@@ -79,7 +80,8 @@ impl fmt::Display for Matrix {
     }
 }
 
-/// Writes lines of integers with no final newline. `write!` for each number would take most of a case's time.
+/// Writes lines of integers with no final newline. `write!` for each number would take most of a
+/// case's time.
 pub(crate) fn write_lines<L: AsRef<[i32]>>(
     out: &mut fmt::Formatter,
     lines: impl Iterator<Item = L>,

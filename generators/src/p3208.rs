@@ -15,7 +15,8 @@ const MAX_BOUND: i64 = 10;
 pub struct Sums {
     /// P: every cell of the answer is below it.
     pub bound: i32,
-    /// At `(i, j)`, the sum of the block whose lower right cell is `(i, j)`; 0 in the first row and column.
+    /// At `(i, j)`, the sum of the block whose lower right cell is `(i, j)`; 0 in the first row and
+    /// column.
     pub sums: Matrix,
 }
 

@@ -1,4 +1,5 @@
-//! Luogu P3956: the cheapest walk across a partly coloured board, with a spell that colours one cell at a time.
+//! Luogu P3956: the cheapest walk across a partly coloured board, with a spell that colours one
+//! cell at a time.
 //!
 //! Most uniform boards have no route at all, so most shapes here lay routes on purpose.
 
@@ -241,7 +242,8 @@ impl Plan {
                 && !std::mem::replace(&mut taken[(x * side + y) as usize], true)
         });
         while places.len() >= MAX_CELLS as usize {
-            // A route comes first in the list and has to survive; a scattered board is thinned evenly.
+            // A route comes first in the list and has to survive; a scattered board is thinned
+            // evenly.
             places.swap_remove(if shape == "maximal" {
                 places.len() - 1
             } else {

@@ -1,4 +1,5 @@
-//! Luogu P8050: recover the hidden cell of an L-shaped board on which each move changed two adjacent cells alike.
+//! Luogu P8050: recover the hidden cell of an L-shaped board on which each move changed two
+//! adjacent cells alike.
 //!
 //! Boards are made by playing such moves, so the value that was hidden is the answer.
 

@@ -11,7 +11,8 @@ pub struct InputError {
     pub flaw: Flaw,
 }
 
-/// What can be wrong with an input. The first field of a variant names the value that was being read.
+/// What can be wrong with an input. The first field of a variant names the value that was being
+/// read.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Flaw {
     /// The input stops before this value.

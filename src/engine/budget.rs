@@ -15,7 +15,8 @@ pub struct Budget {
     /// Over all shards.
     pub iters: Option<u64>,
     pub time: Option<Duration>,
-    /// A time that the user sets is a promise about the whole run; the default is only a share for the search.
+    /// A time that the user sets is a promise about the whole run; the default is only a share for
+    /// the search.
     pub time_includes_shrinking: bool,
     pub shard: Option<Shard>,
 }

@@ -102,7 +102,8 @@ impl Evaluator {
         }))
     }
 
-    /// Makes sure that the checker accepts `expected`. Says whether it differs from the suspect's answer.
+    /// Makes sure that the checker accepts `expected`. Says whether it differs from the suspect's
+    /// answer.
     fn check_answer(&self, suspect: &Finding, expected: Option<&Outcome>) -> Result<bool> {
         self.judge.check_checker(suspect.input(), expected)?;
         match (suspect.answer(), expected) {
@@ -113,8 +114,8 @@ impl Evaluator {
         }
     }
 
-    /// Looks for programs whose fastest way of running changes what comes of `candidate`, by running
-    /// one at a time that way. Each falls back. Says whether there were any.
+    /// Looks for programs whose fastest way of running changes what comes of `candidate`, by
+    /// running one at a time that way. Each falls back. Says whether there were any.
     pub(super) fn audit(&self, candidate: &Candidate, solutions: &[usize]) -> Result<bool> {
         let trusted = self.trusted();
         let Some(expected) = unless_fault(trusted.answer(candidate))? else {

@@ -91,7 +91,8 @@ impl Crosscheck {
         groups
     }
 
-    /// Few tests that together catch every wrong solution: greedily, the one that catches the most new ones.
+    /// Few tests that together catch every wrong solution: greedily, the one that catches the most
+    /// new ones.
     pub fn cover(&self) -> Vec<&CheckedTest> {
         let mut chosen = Vec::new();
         let mut caught = BTreeSet::new();

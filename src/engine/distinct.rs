@@ -5,8 +5,8 @@ use std::collections::HashSet;
 /// Up to this many the count is exact.
 const CAPACITY: usize = 100_000;
 
-/// Wegman's adaptive sampling: when the set is full, it keeps only hashes with one more trailing zero.
-/// The estimate's standard error stays under 0.5%.
+/// Wegman's adaptive sampling: when the set is full, it keeps only hashes with one more trailing
+/// zero. The estimate's standard error stays under 0.5%.
 #[derive(Debug, Default)]
 pub struct Distinct {
     sample: HashSet<u64>,
@@ -14,7 +14,8 @@ pub struct Distinct {
 }
 
 impl Distinct {
-    /// Whether `hash` is known to have been added. Past the capacity, only a share of them are remembered.
+    /// Whether `hash` is known to have been added. Past the capacity, only a share of them are
+    /// remembered.
     pub fn contains(&self, hash: u64) -> bool {
         hash.trailing_zeros() >= self.zeros && self.sample.contains(&hash)
     }

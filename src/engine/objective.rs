@@ -37,7 +37,8 @@ impl Objective for StillFails {
         if candidate.validity != Validity::Inferred {
             return verdict == self.verdict || matches!(verdict, Verdict::Wa | Verdict::Re);
         }
-        // On an input that may be invalid, another kind of failure is more likely the input's fault.
+        // On an input that may be invalid, another kind of failure is more likely the input's
+        // fault.
         verdict == self.verdict
             && (verdict != Verdict::Re || judgement.outcome.termination == self.termination)
     }

@@ -50,7 +50,8 @@ pub fn advice_for_slow_brute(problem: &Problem) -> Option<Message> {
         .then(|| msg!("caveat.lower_max_size", size))
 }
 
-/// An error if the user's generator ignores its seed, and a warning if the seed does not decide its output.
+/// An error if the user's generator ignores its seed, and a warning if the seed does not decide its
+/// output.
 fn check_seeding(
     generator: &dyn Generator,
     program: &Program,

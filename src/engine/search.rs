@@ -1,4 +1,5 @@
-//! The one search loop: make, run and judge candidates on all cores, with the result of going in order.
+//! The one search loop: make, run and judge candidates on all cores, with the result of going in
+//! order.
 
 use std::time::{Duration, Instant};
 
@@ -7,7 +8,8 @@ use super::stats::Observation;
 use super::{Candidate, Counterexample, Deadline, Evaluator, Event, Finding, Session};
 use crate::model::{Error, Fault, Result, interrupt, verbose};
 
-/// Between batches nothing runs. That is when results are counted, and suspects are run again alone.
+/// Between batches nothing runs. That is when results are counted, and suspects are run again
+/// alone.
 const BATCH_CASES: usize = 4096;
 const BATCH_TIME: Duration = Duration::from_millis(200);
 
@@ -108,8 +110,8 @@ impl Session<'_> {
         trials
     }
 
-    /// A helper's fault may come from a busy machine or from the way that it was run, so the case is
-    /// tried again, alone and in the trusted way. One fault that nothing explains is let pass.
+    /// A helper's fault may come from a busy machine or from the way that it was run, so the case
+    /// is tried again, alone and in the trusted way. One fault that nothing explains is let pass.
     fn retry(
         &mut self,
         candidate: Candidate,

@@ -123,8 +123,8 @@ impl<'a> Session<'a> {
         self.active.retain(|&active| active != solution);
     }
 
-    /// Shrinks a confirmed failure if it needs that, explains it, and hands it over. `certain` is how
-    /// its certain input fails now, if its best one rests on a guess.
+    /// Shrinks a confirmed failure if it needs that, explains it, and hands it over. `certain` is
+    /// how its certain input fails now, if its best one rests on a guess.
     pub fn handle(
         &mut self,
         mut counterexample: Counterexample,
@@ -137,7 +137,8 @@ impl<'a> Session<'a> {
             self.emit(Event::ShrinkStarted(&counterexample));
             explanation = self.shrink(&mut counterexample, certain, time)?;
         }
-        // With many solutions the table is what is read, and one build more for each would only delay it.
+        // With many solutions the table is what is read, and one build more for each would only
+        // delay it.
         if self.problem.solutions.len() == 1
             && self.failures == 0
             && counterexample.saved_as.is_none()
@@ -198,7 +199,8 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// The first of `findings` that fails in the trusted way too, or else `start`, which is known to.
+    /// The first of `findings` that fails in the trusted way too, or else `start`, which is known
+    /// to.
     fn first_confirmed(&self, findings: Vec<Finding>, start: &Finding) -> Result<Finding> {
         for finding in findings {
             if finding.input() == start.input() {

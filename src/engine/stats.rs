@@ -27,7 +27,8 @@ pub(super) struct Observation {
     shape: &'static str,
     oracle: &'static str,
     reference_time: Duration,
-    /// The hash of the reference's answer, or failing that of the first solution's that said anything.
+    /// The hash of the reference's answer, or failing that of the first solution's that said
+    /// anything.
     answer: Option<u64>,
     /// Each solution's index, time and memory. Empty if the case was skipped.
     runs: Vec<(usize, Duration, u64)>,
@@ -101,7 +102,8 @@ impl Stats {
         if !case.shape.is_empty() {
             *self.shapes.entry(case.shape).or_default() += 1;
         }
-        // A repeat within one batch has been run, but is counted like any other, whatever the batches were.
+        // A repeat within one batch has been run, but is counted like any other, whatever the
+        // batches were.
         let is_new = self.inputs.add(case.input);
         if !is_new || case.runs.is_empty() {
             self.repeats += 1;

@@ -8,7 +8,8 @@ use crate::model::{Limits, Termination, Witness};
 
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
-    /// A fork server reuses its own `argv`, so the calls that reach it must all have as many of these.
+    /// A fork server reuses its own `argv`, so the calls that reach it must all have as many of
+    /// these.
     pub args: &'a [OsString],
     /// The value of `DUIPAI_SEED`.
     pub seed: u32,

@@ -88,8 +88,8 @@ impl Executable {
         }
     }
 
-    /// Gives `trial` this handle and a trusted one in turn. If the results differ in each of so many
-    /// `rounds`, the way of running is to blame, and is given up. Says whether it was.
+    /// Gives `trial` this handle and a trusted one in turn. If the results differ in each of so
+    /// many `rounds`, the way of running is to blame, and is given up. Says whether it was.
     pub fn audit<T: PartialEq>(
         &self,
         rounds: usize,

@@ -50,7 +50,8 @@ impl<F: Fn(&Call) -> Result<Outcome> + Send + Sync> Backend for InProcess<F> {
 /// Runs a solver, and returns what it would have printed to stderr if it panics.
 fn catch_panic<T>(solve: impl FnOnce() -> T) -> Result<T, String> {
     thread_local! {
-        /// `Some` while this thread is in a solver. Any other panic is duipai's own, and is printed.
+        /// `Some` while this thread is in a solver. Any other panic is duipai's own, and is
+        /// printed.
         static STDERR: RefCell<Option<String>> = const { RefCell::new(None) }
     }
     static HOOK: Once = Once::new();

@@ -36,7 +36,8 @@ struct Process {
 }
 
 impl Executable {
-    /// `fork_server`, which may be another build of the same source, is used where the system allows.
+    /// `fork_server`, which may be another build of the same source, is used where the system
+    /// allows.
     pub fn process(
         title: Message,
         plain: Launch,

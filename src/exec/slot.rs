@@ -16,7 +16,8 @@ use super::streams::{Streams, Written, read_written};
 use super::{Call, Launch, Scratch};
 use crate::model::{Limits, Outcome, Result, Termination, interrupt};
 
-/// A program that has used the CPU within this time is not asleep, only kept waiting by a busy machine.
+/// A program that has used the CPU within this time is not asleep, only kept waiting by a busy
+/// machine.
 const RECENTLY: Duration = Duration::from_millis(500);
 /// Such a program gets this many wall limits, so that its CPU limit can decide.
 const WALL_LIMITS_WHEN_BUSY: u32 = 4;
@@ -118,7 +119,8 @@ impl WorkerSlot {
         let mut stopped = None;
         loop {
             if let Some((termination, usage)) = self.launcher.wait()? {
-                // A signal meant for duipai may have reached the program too, and that is no crash of its own.
+                // A signal meant for duipai may have reached the program too, and that is no crash
+                // of its own.
                 if !termination.is_clean() {
                     interrupt::check()?;
                 }

@@ -33,7 +33,8 @@ impl Workers {
 
     /// The results of `work` in order, up to and including the first for which `is_last` holds.
     ///
-    /// Items are handed out one by one, so all that come before that one have been started, and are waited for.
+    /// Items are handed out one by one, so all that come before that one have been started, and are
+    /// waited for.
     pub fn until<T: Send, R: Send>(
         &self,
         items: impl Iterator<Item = T> + Send,
@@ -70,7 +71,8 @@ impl Workers {
             std::iter::repeat_with(Vec::new).take(self.jobs()).collect();
         match &mut shares[..] {
             [only] => *only = drain(),
-            // Any worker may take any share, so none has to be waited for while its core is busy with something else.
+            // Any worker may take any share, so none has to be waited for while its core is busy
+            // with something else.
             shares => self.pool.in_place_scope(|scope| {
                 for share in shares {
                     scope.spawn(|_| *share = drain());

@@ -8,7 +8,8 @@ use crate::files;
 use crate::toolchain::Language;
 
 impl Recorded {
-    /// Whether it reads as a source below the current folder, which is all that a replay builds unasked.
+    /// Whether it reads as a source below the current folder, which is all that a replay builds
+    /// unasked.
     fn is_plain_source(&self) -> bool {
         let path = Path::new(&self.path);
         let is_one_word = !self.path.contains(' ') || path.is_file();

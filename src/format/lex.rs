@@ -20,7 +20,8 @@ pub enum Kind {
 #[derive(Debug, Clone)]
 pub struct Token<'a> {
     pub kind: Kind,
-    /// A line end reads as `;`, and a Chinese punctuation mark as its ASCII twin. Quotes are left off.
+    /// A line end reads as `;`, and a Chinese punctuation mark as its ASCII twin. Quotes are left
+    /// off.
     pub text: &'a str,
     pub span: Span,
 }

@@ -1,4 +1,5 @@
-//! Which fresh values to ask for: small sizes first, then boundaries, duplicates and lopsided mixes.
+//! Which fresh values to ask for: small sizes first, then boundaries, duplicates and lopsided
+//! mixes.
 
 use duipai_generators::Dice;
 
@@ -84,7 +85,8 @@ pub struct Sampler {
 }
 
 impl Sampler {
-    /// Each step of `leeway` allows larger counts, for formats whose bounds the usual ones cannot meet.
+    /// Each step of `leeway` allows larger counts, for formats whose bounds the usual ones cannot
+    /// meet.
     pub fn new(dice: &mut Dice, caps: Caps, leeway: i64, slots: usize) -> Self {
         let grown = dice.grown(caps.size);
         let usual = if dice.percent(40) {

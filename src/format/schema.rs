@@ -1,4 +1,5 @@
-//! A format compiled for walking: names are slots, and arrays, trees and graphs are all repetitions.
+//! A format compiled for walking: names are slots, and arrays, trees and graphs are all
+//! repetitions.
 
 use super::formula::Formula;
 use super::syntax::{EdgeRules, Order, Span};
@@ -54,7 +55,8 @@ pub enum SizeCap {
     EdgeCount,
 }
 
-/// A value in a range. `order`, `distinct` and `sum` hold over the turns of the innermost repetition.
+/// A value in a range. `order`, `distinct` and `sum` hold over the turns of the innermost
+/// repetition.
 #[derive(Debug, Clone, Default)]
 pub struct Number {
     pub name: String,

@@ -34,7 +34,8 @@ impl Helper {
         self.protocol.get().copied()
     }
 
-    /// Its protocol's convention. If that is not known yet, `probe` calls the program by each in turn.
+    /// Its protocol's convention. If that is not known yet, `probe` calls the program by each in
+    /// turn.
     pub(super) fn convention(
         &self,
         probe: impl Fn(&Program, &Convention) -> Result<Option<Outcome>>,

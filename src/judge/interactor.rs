@@ -44,7 +44,8 @@ impl Interactor {
         }
     }
 
-    /// Whether it has written something for a checker, so that its exit code may not be the whole verdict.
+    /// Whether it has written something for a checker, so that its exit code may not be the whole
+    /// verdict.
     pub fn wrote_result(&self) -> bool {
         self.wrote_result.load(SeqCst)
     }
@@ -71,7 +72,8 @@ impl Interactor {
         let own_failure = Verdict::of(outcome.termination);
         let mut verdict = own_failure.unwrap_or(Verdict::Ac);
         let mut remark = None;
-        // Once the solution has failed by itself, what the interactor made of the silence is beside the point.
+        // Once the solution has failed by itself, what the interactor made of the silence is beside
+        // the point.
         if (own_failure.is_none() || conversation.interactor_ended_first)
             && let Decision::Rejected(said) =
                 (convention.decide)(&conversation.interactor, self.helper.program.title())?

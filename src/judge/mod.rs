@@ -121,7 +121,8 @@ impl Judge {
         })
     }
 
-    /// A checker that rejects the reference's own answer is at fault, or is being called the wrong way.
+    /// A checker that rejects the reference's own answer is at fault, or is being called the wrong
+    /// way.
     pub fn check_checker(&self, input: &[u8], expected: Option<&Outcome>) -> Result<()> {
         if let (Some(checker), Some(Outcome { output, .. })) = (&self.checker, expected)
             && let Decision::Rejected(remark) = checker.check(input, output, output)?

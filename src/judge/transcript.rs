@@ -32,7 +32,8 @@ impl Transcript {
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
                 .add(speaker, sent);
-            // If the reader has gone the writer must not find out, or it would die of a broken pipe.
+            // If the reader has gone the writer must not find out, or it would die of a broken
+            // pipe.
             let _ = to.write_all(sent);
         }
     }

@@ -19,8 +19,9 @@ impl CaseId {
         Dice::new(self.seed, self.index)
     }
 
-    /// The seed for a user's generator. It stays in 1..2^31-2 so that `atoi` and `stoi` read it, and is scattered
-    /// because neighbouring seeds give many engines the same first draw. The cases of a run get different seeds.
+    /// The seed for a user's generator. It stays in 1..2^31-2 so that `atoi` and `stoi` read it,
+    /// and is scattered because neighbouring seeds give many engines the same first draw. The cases
+    /// of a run get different seeds.
     pub fn argument(self) -> u32 {
         const PRIME: u64 = (1 << 31) - 1;
         // Powers of a primitive root run through every residue before they repeat.
@@ -38,7 +39,8 @@ impl CaseId {
     }
 }
 
-/// Part `number` of `count`, from 1. It takes every `count`th case, so all parts see sizes grow alike.
+/// Part `number` of `count`, from 1. It takes every `count`th case, so all parts see sizes grow
+/// alike.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Shard {
     pub number: u32,

@@ -15,7 +15,8 @@ pub enum Error {
     Interrupted,
 }
 
-/// A generator, brute, checker, validator or interactor misbehaved. The solution is never blamed for it.
+/// A generator, brute, checker, validator or interactor misbehaved. The solution is never blamed
+/// for it.
 #[derive(Debug)]
 pub struct Fault {
     pub what: Message,

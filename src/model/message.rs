@@ -1,4 +1,5 @@
-//! Everything that duipai says comes from a catalogue in `locales/`, and is put into a language when it is shown.
+//! Everything that duipai says comes from a catalogue in `locales/`, and is put into a language
+//! when it is shown.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -109,7 +110,8 @@ impl Message {
     pub fn render(&self, lang: Lang) -> String {
         let mut rest = lang.text(self.key).unwrap_or(self.key);
         let mut text = String::new();
-        // One pass over the template, so that braces in a user's text are never taken for placeholders.
+        // One pass over the template, so that braces in a user's text are never taken for
+        // placeholders.
         while let Some((before, after)) = rest.split_once('{') {
             text.push_str(before);
             if let Some((name, after)) = after.split_once('}')

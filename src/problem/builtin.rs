@@ -26,8 +26,8 @@ pub const PROBLEMS: [&dyn Builtin; 3] = [
 /// Every problem has one of this name.
 pub const USUAL_SOLVER: &str = "fast";
 
-/// What one second of the time limit is worth to a built-in solver. Far less than a real second, so that a TLE
-/// shrinks quickly, and far more than any polynomial solver here spends.
+/// What one second of the time limit is worth to a built-in solver. Far less than a real second, so
+/// that a TLE shrinks quickly, and far more than any polynomial solver here spends.
 const STEPS_PER_SECOND: f64 = 1e7;
 
 pub fn find(name: &str) -> Result<&'static dyn Builtin> {

@@ -52,7 +52,8 @@ pub fn find(problem: &Problem) -> Result<Vec<Sample>> {
 }
 
 fn answer_beside(problem: &Problem, input: &Path) -> Option<PathBuf> {
-    // If a program reads this very file, the `.out` beside it is only what that program once printed.
+    // If a program reads this very file, the `.out` beside it is only what that program once
+    // printed.
     let name = input.display().to_string();
     let is_working_file = problem
         .users_programs()
@@ -68,7 +69,8 @@ fn answer_beside(problem: &Problem, input: &Path) -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
-/// CPH names its file after the source and a hash of its path, which changes when the folder is moved.
+/// CPH names its file after the source and a hash of its path, which changes when the folder is
+/// moved.
 fn cph_files(problem: &Problem) -> Vec<PathBuf> {
     let mut found = Vec::new();
     for solution in &problem.solutions {

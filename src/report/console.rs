@@ -1,4 +1,5 @@
-//! The terminal. Results go to stdout and progress to stderr; with `--json`, all but the one object go to stderr.
+//! The terminal. Results go to stdout and progress to stderr; with `--json`, all but the one object
+//! go to stderr.
 
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;

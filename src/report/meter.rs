@@ -15,7 +15,8 @@ const SPINNER: &str = "{spinner} {wide_msg}";
 const STEPS: u64 = 1000;
 const UPDATE_INTERVAL: Duration = Duration::from_millis(50);
 const TICK: Duration = Duration::from_millis(120);
-/// Plain lines come this long after the start, then at twice the interval each time, up to the longest.
+/// Plain lines come this long after the start, then at twice the interval each time, up to the
+/// longest.
 const FIRST_LINE: Duration = Duration::from_secs(5);
 const LONGEST_SILENCE: Duration = Duration::from_secs(120);
 

@@ -1,4 +1,5 @@
-//! The summary of a run: what was tried, and the table of solutions that every kind of report shows.
+//! The summary of a run: what was tried, and the table of solutions that every kind of report
+//! shows.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 pub const MIB: u64 = 1 << 20;
 
-/// Spells out every byte that a terminal or a page would obey, hide or reorder, except line ends and tabs.
+/// Spells out every byte that a terminal or a page would obey, hide or reorder, except line ends
+/// and tabs.
 pub fn visible(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {

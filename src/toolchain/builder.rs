@@ -82,8 +82,8 @@ impl Builder {
         run_tool(command, folder, &self.scratch)
     }
 
-    /// The cached result of `compile`, which fills a folder and returns the other files that it read.
-    /// `recipe` holds everything else that the result depends on, apart from the source.
+    /// The cached result of `compile`, which fills a folder and returns the other files that it
+    /// read. `recipe` holds everything else that the result depends on, apart from the source.
     pub(super) fn compiled(
         &self,
         job: &Job,
@@ -109,7 +109,8 @@ impl Builder {
         let included = compile(staging.path())?.join("\n");
         let key = match key_with_headers(job, &source_key, &included) {
             Some(key) if !was_saved_since(job, &included, started) => key,
-            // What was saved during its own build is used this once, under a key that nothing will ask for.
+            // What was saved during its own build is used this once, under a key that nothing will
+            // ask for.
             _ => text::digest([staging.path().as_os_str().as_encoded_bytes()]),
         };
         fs::write(staging.path().join(INCLUDED), &included)?;

@@ -1,4 +1,5 @@
-//! The per-user cache of builds. An entry is made elsewhere and renamed into place, so it is whole or absent.
+//! The per-user cache of builds. An entry is made elsewhere and renamed into place, so it is whole
+//! or absent.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -90,7 +91,8 @@ impl Cache {
             .map_err(|failed| failed.error)
     }
 
-    /// Removes the least recently used entries that no run is using, until the cache fits its limit.
+    /// Removes the least recently used entries that no run is using, until the cache fits its
+    /// limit.
     fn evict(&self) {
         let limit = match std::env::var("DUIPAI_CACHE_SIZE") {
             Ok(size) => values::parse_size(&size).unwrap_or(DEFAULT_LIMIT),
@@ -113,7 +115,8 @@ impl Cache {
         let lock = File::open(&item.marker)?;
         lock.try_lock()?;
         if HOST == Host::Windows {
-            // Windows cannot move a folder that holds an open file, which also protects an entry in use.
+            // Windows cannot move a folder that holds an open file, which also protects an entry in
+            // use.
             drop(lock);
         }
         // Moved first, so that a kill cannot leave half an entry under a valid name.

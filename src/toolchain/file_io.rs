@@ -1,5 +1,5 @@
-//! Programs that read and write named files. The input is laid out under each name that a program mentions, and
-//! the answer is taken from what it wrote.
+//! Programs that read and write named files. The input is laid out under each name that a program
+//! mentions, and the answer is taken from what it wrote.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -120,7 +120,8 @@ fn may_be_stem(literal: &str) -> bool {
     (is_word && literal.len() > 1) || literal.chars().all(char::is_alphabetic)
 }
 
-/// Finds names that macros have pasted together, and those of a program whose source is not at hand.
+/// Finds names that macros have pasted together, and those of a program whose source is not at
+/// hand.
 fn in_binary(binary: &[u8]) -> BTreeSet<String> {
     static EXTENSION: LazyLock<bytes::Regex> =
         LazyLock::new(|| bytes::Regex::new(r"\.(?:in|inp|txt|dat)\x00").expect("a fixed pattern"));

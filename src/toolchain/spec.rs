@@ -57,7 +57,8 @@ impl Spec {
         })
     }
 
-    /// Splits at spaces and honours quotes. Nothing is expanded, and on Windows a backslash is part of a path.
+    /// Splits at spaces and honours quotes. Nothing is expanded, and on Windows a backslash is part
+    /// of a path.
     pub fn split(line: &str) -> Result<Vec<String>> {
         split_for(HOST, line).ok_or_else(|| msg!("program.unclosed_quote", line).into())
     }
@@ -94,7 +95,8 @@ fn local_file(name: &str) -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
-/// Makes an argument that names a file or folder here absolute, so that it still does from the private folder.
+/// Makes an argument that names a file or folder here absolute, so that it still does from the
+/// private folder.
 fn anchored(arg: &str) -> OsString {
     let is_number = arg.parse::<f64>().is_ok();
     match std::path::absolute(arg) {

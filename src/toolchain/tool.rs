@@ -72,7 +72,8 @@ pub fn executable(folder: &Path) -> PathBuf {
         .with_extension(std::env::consts::EXE_EXTENSION)
 }
 
-/// The prerequisites of the first rule of a makefile, as compilers write them, without the source itself.
+/// The prerequisites of the first rule of a makefile, as compilers write them, without the source
+/// itself.
 pub fn prerequisites(makefile: &Path) -> Vec<String> {
     const ESCAPED_SPACE: &str = "\0";
     let saved = fs::read(makefile).unwrap_or_default();

@@ -30,7 +30,8 @@ fn the_python_example() {
     example("python", "2\n1 1\n");
 }
 
-/// Runs a page's `sh` blocks as one script. A line must succeed unless its comment says how it ends.
+/// Runs a page's `sh` blocks as one script. A line must succeed unless its comment says how it
+/// ends.
 #[cfg(target_os = "linux")]
 fn follow(page: &str, folder: &Folder) {
     let text = std::fs::read_to_string(crate::support::in_repository(page)).unwrap();

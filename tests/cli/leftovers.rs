@@ -9,7 +9,8 @@ use rustix::process::Signal;
 use crate::programs::{LEAST, c, right, solved_by, summing, wrong};
 use crate::support::{BOTH_WAYS, Folder, eventually, needs};
 
-/// How many processes have inherited this folder's own `TMPDIR`, which only those started from it can have.
+/// How many processes have inherited this folder's own `TMPDIR`, which only those started from it
+/// can have.
 fn living(folder: &Folder) -> usize {
     let mark = format!("={}", folder.temporary().display());
     let environments = fs::read_dir("/proc")

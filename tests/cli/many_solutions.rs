@@ -98,7 +98,8 @@ fn exported_tests_catch_every_wrong_solution() {
             .unwrap();
         folder.write(name, content);
     }
-    // As samples they are all that is run, since the generator now makes only inputs that everyone passes.
+    // As samples they are all that is run, since the generator now makes only inputs that everyone
+    // passes.
     folder.write("gen.c", c(r#"printf("1\n%d\n", atoi(argv[1]) % 50);"#));
     let run = folder
         .run("--sol class --iters 30 --no-retry --no-shrink")

@@ -1,4 +1,5 @@
-//! Small programs for one problem: print the sum of up to eight numbers below 100. They are in C, which builds fastest.
+//! Small programs for one problem: print the sum of up to eight numbers below 100. They are in C,
+//! which builds fastest.
 
 use crate::support::Folder;
 

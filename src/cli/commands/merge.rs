@@ -17,7 +17,8 @@ const SUMMARY_EXTENSION: &str = "summary";
 /// How many of a seed's missing shards are named.
 const MAX_NAMED: usize = 10;
 
-/// Leaves a shard's summary beside its failures, so that one folder is all that has to be collected.
+/// Leaves a shard's summary beside its failures, so that one folder is all that has to be
+/// collected.
 pub fn save_shard_summary(settings: &Settings, results: &Results) -> Result<()> {
     let (Some(Shard { number, count }), Some(seed)) = (settings.search.shard, settings.search.seed)
     else {
@@ -116,7 +117,8 @@ fn add_runs(results: &mut Results, runs: &[Results]) {
     }
 }
 
-/// Each once. The lowest case comes first, which is the one that a single run would have stopped at.
+/// Each once. The lowest case comes first, which is the one that a single run would have stopped
+/// at.
 fn read_failures(folders: &[PathBuf], reporter: &mut Reporter) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for path in failure::files_among(folders, DEPTH)? {

@@ -182,7 +182,8 @@ impl Replayer<'_, '_> {
         self.settings.clone().or(saved)
     }
 
-    /// The programs that the user names, and failing that those in the file that are safe to take from it.
+    /// The programs that the user names, and failing that those in the file that are safe to take
+    /// from it.
     fn roles(&self, failure: &Failure) -> Result<Roles> {
         let saved = &failure.programs;
         let builtin = failure.problem.as_deref().map(builtin::find).transpose()?;
@@ -221,7 +222,8 @@ impl Replayer<'_, '_> {
         }
     }
 
-    /// A file may only make a replay run what `duipai.toml` names too, or a source below the current folder.
+    /// A file may only make a replay run what `duipai.toml` names too, or a source below the
+    /// current folder.
     fn safe_name(&self, saved: &Recorded) -> Option<String> {
         let Settings { sol, judging, .. } = self.file;
         let mut configured = sol

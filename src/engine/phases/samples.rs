@@ -1,4 +1,5 @@
-//! The statement's samples. They test the brute too, since a wrong one is a common way to lose an hour.
+//! The statement's samples. They test the brute too, since a wrong one is a common way to lose an
+//! hour.
 
 use std::time::Duration;
 

@@ -2,8 +2,8 @@
 //!
 //! Each kind of edit is made once to inputs on which the solution *passes*. If it then fails far
 //! more often than on the generator's own inputs, or the brute crashes or answers in a new way, the
-//! edit is to blame. When the numbers must total 100, say, changing any one of them makes a solution
-//! that relies on that fail, so the values of that lane are *pinned*.
+//! edit is to blame. When the numbers must total 100, say, changing any one of them makes a
+//! solution that relies on that fail, so the values of that lane are *pinned*.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -34,7 +34,8 @@ const TLE_TIME_DIVISOR: u32 = 20;
 const MAX_WORDS: usize = 4;
 /// A longer answer that is always as long follows a count that the generator never varies.
 const MAX_FIXED_TOKENS: usize = 3;
-/// A smaller input with an answer this many times larger has most likely hit the brute's "infinity".
+/// A smaller input with an answer this many times larger has most likely hit the brute's
+/// "infinity".
 const MAX_GROWTH: u64 = 1000;
 
 /// What all the answers to valid inputs had in common.
@@ -94,7 +95,8 @@ impl Reaction {
             return Self::Upset;
         };
         match finding.answer() {
-            // The edit took out every query. The shape refuses that by itself, and it says nothing of other edits.
+            // The edit took out every query. The shape refuses that by itself, and it says nothing
+            // of other edits.
             Some(answer) if text::is_blank(answer) => Self::Passes,
             Some(answer) if !answers.admits(answer) => Self::Upset,
             _ if finding.fails() => Self::Fails,
@@ -142,7 +144,8 @@ impl Baseline {
         })
     }
 
-    /// Whether so many failures after one kind of edit are two deviations more than chance would bring.
+    /// Whether so many failures after one kind of edit are two deviations more than chance would
+    /// bring.
     fn is_exceeded_by(&self, reactions: &[Reaction]) -> bool {
         let count = |wanted| {
             reactions
@@ -215,8 +218,8 @@ impl PinnedLanes {
     }
 }
 
-/// For each lane, an input that differs from `tape` by one edit there: a cut if it counts something,
-/// and otherwise a new value.
+/// For each lane, an input that differs from `tape` by one edit there: a cut if it counts
+/// something, and otherwise a new value.
 fn one_edit_a_lane(space: &Space, tape: &[Draw], dice: &mut Dice) -> Flow<Vec<(u64, Vec<u8>)>> {
     let counts = Survey::counts(space, tape, MAX_COUNTS)?;
     let mut edited = Vec::new();

@@ -1,7 +1,8 @@
 //! The ways to take elements out of a tape while keeping what refers to the rest.
 //!
 //! Nobody knows what the elements are, so each way assumes something, and the replay and the
-//! evaluation decide. For the edge `2 3` of the path `4 3 / 1 2 / 2 3 / 3 4`, with `/` for a line end:
+//! evaluation decide. For the edge `2 3` of the path `4 3 / 1 2 / 2 3 / 3 4`, with `/` for a line
+//! end:
 //!
 //! | Way | Assumes | Gives |
 //! |---|---|---|
@@ -32,7 +33,8 @@ pub struct Cut<'a> {
     pub chosen: Range<usize>,
 }
 
-/// Each is the method of [`Cut`] with its name. A count is the owner of labels that the elements hold.
+/// Each is the method of [`Cut`] with its name. A count is the owner of labels that the elements
+/// hold.
 #[derive(Clone, Copy)]
 enum Way<'a> {
     Renumbered(Layout),

@@ -1,6 +1,8 @@
-//! Rules that every output of a generator kept and that a format cannot state, such as "never pop an empty stack".
+//! Rules that every output of a generator kept and that a format cannot state, such as "never pop
+//! an empty stack".
 //!
-//! They are learnt from the samples' tapes by trying every rule of a few kinds, and bind each inferred candidate.
+//! They are learnt from the samples' tapes by trying every rule of a few kinds, and bind each
+//! inferred candidate.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -137,7 +139,8 @@ fn is_acyclic(tape: &[Draw], lane: u64, turns: u64) -> Option<bool> {
 pub struct Invariants(Vec<Invariant>);
 
 impl Invariants {
-    /// `None` if the samples show a rule that cannot be kept, such as a length that follows some number loosely.
+    /// `None` if the samples show a rule that cannot be kept, such as a length that follows some
+    /// number loosely.
     pub fn learn(format: &Format, samples: &[Tape]) -> Option<Self> {
         let samples: Vec<&Tape> = samples
             .iter()
@@ -154,7 +157,8 @@ impl Invariants {
             let follows = |&other: &u64| other != lane && go_together(&samples, [lane, other]);
             match role {
                 Lane::UnstatedLength if single.iter().any(follows) => return None,
-                // Most likely these are more tests, laid out like the first, or they end with a mark such as `0 0`.
+                // Most likely these are more tests, laid out like the first, or they end with a
+                // mark such as `0 0`.
                 Lane::UnstatedTurns if has_counts || end_alike(&samples) => return None,
                 _ => {}
             }

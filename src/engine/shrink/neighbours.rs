@@ -121,7 +121,8 @@ impl<'a> Neighbourhood<'a> {
         }
     }
 
-    /// A count that governs one draw, such as the kind of a query, is as much a value, and is left out.
+    /// A count that governs one draw, such as the kind of a query, is as much a value, and is left
+    /// out.
     fn lanes_of_counts(&self) -> BTreeSet<u64> {
         let governs_much = |count: &&Count| {
             let draws: usize = count.loops.iter().map(|within| within.span().len()).sum();

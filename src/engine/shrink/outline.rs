@@ -1,4 +1,5 @@
-//! Finds the structure of a flat tape by experiment: move one draw by one, and see what else changes.
+//! Finds the structure of a flat tape by experiment: move one draw by one, and see what else
+//! changes.
 //!
 //! Take a graph with 3 vertices and 2 edges. Its tape, written as lane and value, is
 //!
@@ -205,7 +206,8 @@ impl Experiment<'_> {
             let (first, end) = (lane[0], lane[lane.len() - 1] + 1);
             let growth = self.growth_of(lane);
             if let Some(open) = loops.last_mut() {
-                // With one turn nothing interleaves, so a lane that follows on and grew too is taken in.
+                // With one turn nothing interleaves, so a lane that follows on and grew too is
+                // taken in.
                 let follows_on = first == open.span().end && open.turns() == 1 && growth > 0;
                 if first < open.span().end || follows_on {
                     let last = open.turns();

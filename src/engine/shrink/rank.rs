@@ -2,7 +2,8 @@
 
 use crate::text;
 
-/// Smaller is simpler: fewer tokens and characters, then values nearer to zero, then the nearer ones first.
+/// Smaller is simpler: fewer tokens and characters, then values nearer to zero, then the nearer
+/// ones first.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
     /// One for each integer, and one for each character of any other token.

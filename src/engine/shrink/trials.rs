@@ -21,7 +21,8 @@ use crate::text;
 /// run gets this many times what the failure took, or [`LEAST_TIME`] if that is more.
 const SLOWDOWN: u32 = 10;
 const LEAST_TIME: Duration = Duration::from_millis(500);
-/// A TLE has to take this many time limits, or it would end up on the edge, failing only now and then.
+/// A TLE has to take this many time limits, or it would end up on the edge, failing only now and
+/// then.
 const TLE_MARGIN: u32 = 2;
 /// A larger input that met the objective is run again rather than remembered.
 const MAX_REMEMBERED: usize = 4096;
@@ -47,8 +48,8 @@ pub type Flow<T> = Result<T, Halt>;
 #[derive(Debug, Clone, Copy)]
 pub struct ValidityPolicy<'a> {
     pub validity: Validity,
-    /// Most candidates are invalid, so ask the validator before a program can hang on one. Otherwise
-    /// it is only asked about those that meet the objective.
+    /// Most candidates are invalid, so ask the validator before a program can hang on one.
+    /// Otherwise it is only asked about those that meet the objective.
     pub validates_first: bool,
     /// The kind of answer that valid inputs have been seen to get.
     pub answers: Option<&'a AnswerShape>,
@@ -148,7 +149,8 @@ impl<'a> Trials<'a> {
         }
     }
 
-    /// Each candidate that still fails then takes seconds, so only large gains are worth trying for.
+    /// Each candidate that still fails then takes seconds, so only large gains are worth trying
+    /// for.
     pub fn is_tle(&self) -> bool {
         self.best.finding.verdict() == Verdict::Tle
     }
@@ -206,7 +208,8 @@ impl<'a> Trials<'a> {
         }
     }
 
-    /// What the programs make of each input, with no thought of shrinking. `None` stands for a fault.
+    /// What the programs make of each input, with no thought of shrinking. `None` stands for a
+    /// fault.
     pub fn evaluate_all(
         &mut self,
         evaluator: &Evaluator,

@@ -1,7 +1,7 @@
 //! Keeps a worker and its fork servers on one core.
 //!
-//! A small case is a chain of hand-overs between processes. Left alone, the scheduler spreads that chain over the
-//! cores, and waking another core costs about as much as the case does.
+//! A small case is a chain of hand-overs between processes. Left alone, the scheduler spreads that
+//! chain over the cores, and waking another core costs about as much as the case does.
 
 use std::cell::Cell;
 
@@ -12,7 +12,8 @@ pub fn current_core() -> Option<usize> {
     CORE.get()
 }
 
-/// Only done when the workers cover all cores evenly. Otherwise several runs at once would crowd onto the first few.
+/// Only done when the workers cover all cores evenly. Otherwise several runs at once would crowd
+/// onto the first few.
 pub fn claim_core(worker: usize, workers: usize) {
     CORE.set(system::claim(worker, workers));
 }

@@ -1,4 +1,5 @@
-//! On Windows each run is a job object, which accounts for the whole tree and ends it when its handle closes.
+//! On Windows each run is a job object, which accounts for the whole tree and ends it when its
+//! handle closes.
 #![allow(unsafe_code)]
 
 use std::ffi::OsString;
@@ -26,7 +27,8 @@ use crate::model::Termination;
 
 pub const HOST: Host = Host::Windows;
 
-// The standard library keeps a child's thread handle to itself, so the whole process is resumed instead.
+// The standard library keeps a child's thread handle to itself, so the whole process is resumed
+// instead.
 #[link(name = "ntdll")]
 unsafe extern "system" {
     fn NtResumeProcess(process: HANDLE) -> i32;
@@ -39,7 +41,8 @@ pub fn run_helper(_: &[OsString]) -> Option<ExitCode> {
 
 /// Starts low-priority work that may outlive duipai, out of the reach of the console's Ctrl-C.
 pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
-    // A child inherits every inheritable handle, and one that kept duipai's stdout would keep its reader waiting.
+    // A child inherits every inheritable handle, and one that kept duipai's stdout would keep its
+    // reader waiting.
     for stream in [io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
         // SAFETY: the call only clears a flag, and fails harmlessly on a handle that is not valid.
         unsafe { windows_sys::Win32::Foundation::SetHandleInformation(stream, 1, 0) };
@@ -70,7 +73,8 @@ impl Job {
     fn new(flags: u32) -> io::Result<Self> {
         let mut limits = jobs::JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
         limits.BasicLimitInformation.LimitFlags = flags | jobs::JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
-        // SAFETY: the new handle is checked and then owned, and the limits are passed with their own size.
+        // SAFETY: the new handle is checked and then owned, and the limits are passed with their
+        // own size.
         unsafe {
             let handle = jobs::CreateJobObjectW(ptr::null(), ptr::null());
             check(!handle.is_null())?;
@@ -123,7 +127,8 @@ impl Job {
         }
         let mut list = List::default();
         let class = jobs::JobObjectBasicProcessIdList;
-        // SAFETY: `List` is the system's structure with room for more ids, and is passed with its own size.
+        // SAFETY: `List` is the system's structure with room for more ids, and is passed with its
+        // own size.
         unsafe {
             jobs::QueryInformationJobObject(
                 self.0.as_raw_handle(),
@@ -152,7 +157,8 @@ impl Job {
     }
 }
 
-/// The working set is what a Linux judge would count; the job's own figure includes every untouched array.
+/// The working set is what a Linux judge would count; the job's own figure includes every untouched
+/// array.
 fn usage_of(process: HANDLE) -> Usage {
     let mut memory = PROCESS_MEMORY_COUNTERS::default();
     let [mut created, mut exited, mut kernel, mut user] = [FILETIME::default(); 4];
@@ -194,10 +200,12 @@ impl Launcher {
         folder: &Path,
         streams: &Streams,
     ) -> io::Result<Self> {
-        // duipai's own job covers the moment between starting a process and putting it in a job of its own.
+        // duipai's own job covers the moment between starting a process and putting it in a job of
+        // its own.
         static OWN_JOB: OnceLock<io::Result<Job>> = OnceLock::new();
         OWN_JOB.get_or_init(|| {
-            // SAFETY: neither call takes a pointer. Children inherit the mode, so a crash opens no dialog.
+            // SAFETY: neither call takes a pointer. Children inherit the mode, so a crash opens no
+            // dialog.
             let myself = unsafe {
                 SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
                 threading::GetCurrentProcess()
@@ -250,7 +258,8 @@ impl Launcher {
                 .stdout(self.stdout.try_clone()?);
         }
         let job = Job::new(jobs::JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION)?;
-        // Suspended, so that it cannot start a child before it is in the job; in a new group, so that Ctrl-C misses it.
+        // Suspended, so that it cannot start a child before it is in the job; in a new group, so
+        // that Ctrl-C misses it.
         let mut child = command
             .creation_flags(threading::CREATE_SUSPENDED | threading::CREATE_NEW_PROCESS_GROUP)
             .spawn()?;
@@ -307,7 +316,8 @@ impl Launcher {
         }
     }
 
-    /// Ends whatever the process left running, and waits, since a file cannot be removed while it is open.
+    /// Ends whatever the process left running, and waits, since a file cannot be removed while it
+    /// is open.
     pub fn clean_up(&mut self) {
         if let Some((mut child, job)) = self.running.take() {
             job.kill();

@@ -2,8 +2,9 @@
 //!
 //! Take the samples `2 1/5 7/1 2` and `3 2/4 4 9/1 3/2 2`, with `/` for a line end. The first lines
 //! all have two tokens, so they are a row of two values. Repeating one kind of line by either value
-//! fails, since the lines differ in length. The second lines are as long as the first value, so they
-//! are an array. What is left is as many rows of two as the second value says, which ends both.
+//! fails, since the lines differ in length. The second lines are as long as the first value, so
+//! they are an array. What is left is as many rows of two as the second value says, which ends
+//! both.
 
 use std::collections::BTreeMap;
 
@@ -61,7 +62,8 @@ struct Search {
 }
 
 impl Search {
-    /// Extends `steps` until the samples are used up; or, given `tests`, until repeating them does that.
+    /// Extends `steps` until the samples are used up; or, given `tests`, until repeating them does
+    /// that.
     fn extend(
         &mut self,
         here: &[Cursor],

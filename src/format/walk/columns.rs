@@ -1,8 +1,8 @@
 //! What each slot has held so far in its repetition, for `sorted`, `distinct` and `sum`.
 //!
 //! An alternative that does not fit, and a turn that is drawn again, must leave no trace here.
-//! Reading `7 ASK` with `t: 1..99 sorted, "IN" | u: 1..99, "ASK"` first takes 7 for `t`; unless that
-//! is undone, a later `5 IN` is out of order.
+//! Reading `7 ASK` with `t: 1..99 sorted, "IN" | u: 1..99, "ASK"` first takes 7 for `t`; unless
+//! that is undone, a later `5 IN` is out of order.
 
 use std::collections::HashSet;
 

@@ -43,7 +43,8 @@ pub struct Walk<'a, 'input> {
     /// Of the innermost repetition.
     turn: usize,
     turns: usize,
-    /// Work done, on alternatives that did not fit too, so that no input can keep it going for ever.
+    /// Work done, on alternatives that did not fit too, so that no input can keep it going for
+    /// ever.
     steps: usize,
     /// A replay broke a rule. It goes on all the same, because the shrinker learns from its draws.
     spoiled: bool,

@@ -119,7 +119,8 @@ impl Graph {
         )
     }
 
-    /// Leaves side by side, and each parent above the middle of its children. `None` if it is no tree.
+    /// Leaves side by side, and each parent above the middle of its children. `None` if it is no
+    /// tree.
     fn as_tree(&self) -> Option<Drawing> {
         if self.edges.len() + 1 != self.vertices {
             return None;

@@ -25,7 +25,8 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
         require_success(job, &builder.run_tool(command, folder)?)?;
         Ok(Vec::new())
     })?;
-    // Told of the limit, the collector works harder near it instead of letting garbage cause an MLE.
+    // Told of the limit, the collector works harder near it instead of letting garbage cause an
+    // MLE.
     let soft_limit = job.limits.memory / 10 * 9;
     Ok(Built {
         command: vec![executable(&entry.folder).into()],

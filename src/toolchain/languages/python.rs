@@ -105,7 +105,8 @@ fn python_can_read(job: &Job) -> bool {
     std::str::from_utf8(&job.bytes).is_ok() || (declares_encoding && !job.bytes.contains(&0))
 }
 
-/// Asks Python where it is. What `PATH` holds is often a launcher that costs more than the program, or a stub.
+/// Asks Python where it is. What `PATH` holds is often a launcher that costs more than the program,
+/// or a stub.
 fn find_interpreter(builder: &Builder) -> Result<PathBuf> {
     let names = match &builder.options.python {
         Some(chosen) => vec![chosen.as_str()],

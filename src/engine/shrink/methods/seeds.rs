@@ -37,7 +37,8 @@ pub fn smallest_seed(context: &mut Context) -> Flow<bool> {
     }
     smaller.sort_by_key(|&(size, _)| size);
 
-    // The smallest come first and pass quickly, so even for a TLE they must not use up the patience.
+    // The smallest come first and pass quickly, so even for a TLE they must not use up the
+    // patience.
     trials.set_patience(u64::MAX);
     let propose =
         |(_, id)| Ok(make(id)?.map_or(Proposal::Skip, |candidate| Proposal::Test(candidate, ())));

@@ -31,7 +31,8 @@ pub fn by_users_format(context: &mut Context) -> Flow<bool> {
     }
 }
 
-/// With a validator to correct it, even a format guessed from the one input is a better guide than none.
+/// With a validator to correct it, even a format guessed from the one input is a better guide than
+/// none.
 pub fn by_own_format(context: &mut Context) -> Flow<bool> {
     let Some(guess) = infer::infer(&[context.trials.best.finding.input()], Trust::Validated) else {
         return Ok(false);

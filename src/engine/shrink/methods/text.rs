@@ -47,7 +47,8 @@ pub const TEXT_PASSES: [TextPass; 4] = [
 const MOST_PIECES: [usize; 3] = [8, 64, usize::MAX];
 /// How many earlier numbers are tried as the count of what is removed.
 const MAX_COUNTERS: usize = 3;
-/// A counter stands on a short line: one of the first few, or of the last few before what it counts.
+/// A counter stands on a short line: one of the first few, or of the last few before what it
+/// counts.
 const HEADER_LINES: usize = 2;
 const NEAR_LINES: usize = 3;
 const SHORT_LINE: usize = 8;
@@ -273,7 +274,8 @@ fn remove_letters(lines: &Lines, chunk: usize) -> Edits<'_> {
     )
 }
 
-/// Sets stretches of numbers to 0 or 1. A single number is also lowered by steps, alone and with its equals.
+/// Sets stretches of numbers to 0 or 1. A single number is also lowered by steps, alone and with
+/// its equals.
 fn lower_numbers(lines: &Lines, chunk: usize) -> Edits<'_> {
     let number = |(line, index): Place| Some(((line, index), text::integer(&lines[line][index])?));
     let numbers: Vec<(Place, i64)> = places(lines).filter_map(number).collect();

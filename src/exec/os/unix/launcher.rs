@@ -218,7 +218,8 @@ fn spawn(command: &mut Command, inherited: [RawFd; 2], mode: ExecMode) -> io::Re
     // Compilers and virtual machines want every core.
     let keeps_to_core = mode == ExecMode::ForkServer && cores::current_core().is_some();
     let release = cores::releaser();
-    // SAFETY: the closure only makes system calls, on descriptors that stay open until `spawn` has returned.
+    // SAFETY: the closure only makes system calls, on descriptors that stay open until `spawn` has
+    // returned.
     unsafe {
         command.pre_exec(move || {
             if !keeps_to_core {

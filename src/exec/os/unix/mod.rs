@@ -4,8 +4,9 @@
 //! duipai ── supervisor ── server ── the program, once a case
 //! ```
 //!
-//! The supervisor adopts orphans, and kills everything below it when duipai goes, however it goes. The server forks.
-//! Both are small, so a program's peak memory is its own and not inherited from duipai.
+//! The supervisor adopts orphans, and kills everything below it when duipai goes, however it goes.
+//! The server forks. Both are small, so a program's peak memory is its own and not inherited from
+//! duipai.
 #![allow(unsafe_code)]
 
 mod launcher;

@@ -3,9 +3,11 @@
 //! The fork servers in `shims/` speak the same protocol on the socket named by `DUIPAI_SERVER`:
 //!
 //! - The server starts with a reply of `HELLO`, its process id and 0.
-//! - A request is its length as a native `u32`, then strings that each end in NUL: the seed, the paths of pipes
-//!   for standard input and output (empty to keep the inherited files), and the program's arguments.
-//! - A reply is three native `i64`s: the wait status or a negated `errno`, CPU microseconds, and peak KiB.
+//! - A request is its length as a native `u32`, then strings that each end in NUL: the seed, the
+//!   paths of pipes for standard input and output (empty to keep the inherited files), and the
+//!   program's arguments.
+//! - A reply is three native `i64`s: the wait status or a negated `errno`, CPU microseconds, and
+//!   peak KiB.
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
@@ -146,14 +148,16 @@ fn serve(command: &mut Command, request: Request) -> io::Result<Reply> {
             .stdout(open_pipe(&output, OFlags::WRONLY)?);
     }
     let child = Pid::from_child(&command.process_group(0).spawn()?);
-    // Until it is reaped its id cannot be reused, so the group that is killed here is certainly its own.
+    // Until it is reaped its id cannot be reused, so the group that is killed here is certainly its
+    // own.
     rustix::process::waitid(
         WaitId::Pid(child),
         WaitIdOptions::EXITED | WaitIdOptions::NOWAIT,
     )?;
     let _ = rustix::process::kill_process_group(child, Signal::KILL);
     let mut status = 0;
-    // SAFETY: `rusage` is plain data for which zero is valid, and both pointers are to locals that outlive the call.
+    // SAFETY: `rusage` is plain data for which zero is valid, and both pointers are to locals that
+    // outlive the call.
     let usage = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
         if libc::wait4(child.as_raw_pid(), &raw mut status, 0, &raw mut usage) < 0 {

@@ -1,4 +1,5 @@
-//! The supervisor: duipai's own binary, run as `duipai __supervisor CONTROL PARENT_DEATH_PIPE STACK FOLDER SERVER...`.
+//! The supervisor: duipai's own binary, run as
+//! `duipai __supervisor CONTROL PARENT_DEATH_PIPE STACK FOLDER SERVER...`.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -88,7 +89,8 @@ pub fn kill(id: i32) {
     }
 }
 
-/// Kills the trees under `roots` until none is left, since a process can fork while they are being listed.
+/// Kills the trees under `roots` until none is left, since a process can fork while they are being
+/// listed.
 pub fn kill_all(roots: impl Fn() -> Vec<i32>) {
     let mut living = roots();
     if living.is_empty() {

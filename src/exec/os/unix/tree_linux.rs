@@ -13,7 +13,8 @@ pub fn adopt_orphans() {
     let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
 }
 
-/// The children of a process's main thread, at the price of one system call, since this is asked after each case.
+/// The children of a process's main thread, at the price of one system call, since this is asked
+/// after each case.
 pub struct Children {
     parent: i32,
     list: Option<File>,

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use crate::exec::os::Usage;
 
-/// macOS cannot adopt orphans. The server kills the program's process group instead, which only a daemon escapes.
+/// macOS cannot adopt orphans. The server kills the program's process group instead, which only a
+/// daemon escapes.
 pub fn adopt_orphans() {}
 
 pub struct Children(i32);
@@ -32,7 +33,8 @@ pub fn children(parent: i32) -> Vec<i32> {
 )]
 pub fn usage(id: i32) -> Option<Usage> {
     let size = size_of::<libc::proc_taskinfo>() as i32;
-    // SAFETY: both structures are plain data for which zero is valid, and each call gets the size of its own.
+    // SAFETY: both structures are plain data for which zero is valid, and each call gets the size
+    // of its own.
     let (task, tick) = unsafe {
         let mut task: libc::proc_taskinfo = std::mem::zeroed();
         let mut tick: libc::mach_timebase_info = std::mem::zeroed();

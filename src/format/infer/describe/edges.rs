@@ -1,4 +1,5 @@
-//! Trees and graphs: lines whose first two fields name vertices and keep a rule that only edges would.
+//! Trees and graphs: lines whose first two fields name vertices and keep a rule that only edges
+//! would.
 
 use super::{Describer, Row, column, scopes};
 use crate::format::graph::{self, Edge};

@@ -17,7 +17,8 @@ use crate::toolchain::job::Job;
 use crate::toolchain::tool::{Tool, executable, prerequisites, require_success};
 
 const USUAL_STANDARD: &str = "gnu++17";
-/// Tried in turn for a source that the usual standard refuses. `2a` is what older compilers call 20.
+/// Tried in turn for a source that the usual standard refuses. `2a` is what older compilers call
+/// 20.
 const OTHER_STANDARDS: [&str; 4] = ["gnu++2a", "gnu++14", "gnu++2b", "gnu++98"];
 /// In an entry, the standard that it was built with.
 pub const STANDARD: &str = "standard.txt";
@@ -30,7 +31,8 @@ const SANITIZERS: [&str; 5] = [
     "-fno-sanitize-recover=all",
     "-D_GLIBCXX_ASSERTIONS",
 ];
-/// MinGW has no sanitizer runtimes, but it can trap on undefined behaviour and check the containers.
+/// MinGW has no sanitizer runtimes, but it can trap on undefined behaviour and check the
+/// containers.
 const MINGW_SANITIZERS: [&str; 4] = [
     "-g",
     "-fsanitize=undefined",
@@ -108,7 +110,8 @@ impl<'a> Compiler<'a> {
             .command([standard, self.flags.clone(), self.link_flags(linking)].concat())
     }
 
-    /// The standards to try, the preferred one first. A solution is held to the one that the user names.
+    /// The standards to try, the preferred one first. A solution is held to the one that the user
+    /// names.
     pub fn standards(&self) -> Vec<&str> {
         let is_cpp = self.dialect == Dialect::Cpp;
         let named = self.builder.options.standard.as_deref();
@@ -145,7 +148,8 @@ impl<'a> Compiler<'a> {
         flags.split(' ').chain(["-lm"]).map(String::from).collect()
     }
 
-    /// Tries the quickest build first, then gives up shims and static linking, then tries other standards.
+    /// Tries the quickest build first, then gives up shims and static linking, then tries other
+    /// standards.
     fn compile(&self, folder: &Path) -> Result<Vec<String>> {
         let source = self.readable_source(folder)?;
         let standards = self.standards();
@@ -265,7 +269,8 @@ impl<'a> Compiler<'a> {
             Dialect::Cpp => "c++",
             Dialect::C => "c",
         };
-        // A bare name keeps messages short; `./` is only needed so that `-x.cpp` is not taken for a flag.
+        // A bare name keeps messages short; `./` is only needed so that `-x.cpp` is not taken for a
+        // flag.
         let mut name = PathBuf::from(source.file_name().unwrap_or_default());
         if files::name(source).starts_with(['-', '@']) {
             name = Path::new(".").join(name);
@@ -277,7 +282,8 @@ impl<'a> Compiler<'a> {
         let mut command = self.tool.command([format!("-std={standard}")]);
         command.extend_from_slice(before);
         command.extend(flags.into_iter().map(OsString::from));
-        // After the system's folders, so that `<testlib.h>` is found here but a program named `random` is not.
+        // After the system's folders, so that `<testlib.h>` is found here but a program named
+        // `random` is not.
         command.extend(["-idirafter".into(), beside.into()]);
         command.extend(["-iquote".into(), beside.into()]);
         command.extend(["-x".into(), language.into(), name.into()]);
@@ -288,7 +294,8 @@ impl<'a> Compiler<'a> {
             .run_tool(command, source.parent().unwrap_or(source))
     }
 
-    /// The source itself, or a copy in `folder` if it was saved as UTF-16, which compilers do not read.
+    /// The source itself, or a copy in `folder` if it was saved as UTF-16, which compilers do not
+    /// read.
     fn readable_source(&self, folder: &Path) -> Result<PathBuf> {
         if !matches!(self.job.bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
             return Ok(self.job.spec.path.clone());
@@ -298,7 +305,8 @@ impl<'a> Compiler<'a> {
         Ok(copy)
     }
 
-    /// The headers that the build read, other than the toolchain's, which change only with the compiler.
+    /// The headers that the build read, other than the toolchain's, which change only with the
+    /// compiler.
     fn own_headers(&self, folder: &Path) -> Vec<String> {
         // The folder above `bin`, unless that is the root.
         let toolchain = match self.tool.path.ancestors().nth(2) {

@@ -1,7 +1,9 @@
-//! Precompiles `bits/stdc++.h` and `testlib.h`, in the background, so that only later builds notice.
+//! Precompiles `bits/stdc++.h` and `testlib.h`, in the background, so that only later builds
+//! notice.
 //!
-//! The work is done by `duipai __precompile CACHE KEY NAME SOURCE COMPILER...`. It may outlive a run that ends
-//! normally, since most runs are over before it is, but not one that is interrupted or killed.
+//! The work is done by `duipai __precompile CACHE KEY NAME SOURCE COMPILER...`. It may outlive a
+//! run that ends normally, since most runs are over before it is, but not one that is interrupted
+//! or killed.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -35,7 +37,8 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// The header that a source begins with. One that comes after other code, even a macro, cannot be precompiled.
+    /// The header that a source begins with. One that comes after other code, even a macro, cannot
+    /// be precompiled.
     pub(super) fn wanted_by(
         job: &Job,
         compiler: &Tool,

@@ -74,7 +74,8 @@ pub(super) fn rewrite_all<'a>(
     rewritten
 }
 
-/// Renames the standard engines, and with `remainders` lets the shim see the right side of each `%`.
+/// Renames the standard engines, and with `remainders` lets the shim see the right side of each
+/// `%`.
 pub fn rewrite(source: &str, is_cpp: bool, remainders: bool, has_testlib: bool) -> String {
     let replace = |piece: &Captures| match &piece[0] {
         // The spaces matter: `%:` is a digraph.
@@ -95,8 +96,8 @@ pub fn rewrite(source: &str, is_cpp: bool, remainders: bool, has_testlib: bool) 
     }
 }
 
-/// C has no overloading, so this turns `rand() % X` into `rand() % DUIPAI_MODULUS(X)` where X is a name,
-/// a number or a bracketed expression.
+/// C has no overloading, so this turns `rand() % X` into `rand() % DUIPAI_MODULUS(X)` where X is a
+/// name, a number or a bracketed expression.
 fn rewrite_c_remainders(source: &str) -> String {
     let mut text = String::new();
     let mut copied = 0;
@@ -138,7 +139,8 @@ fn operand_len(text: &str) -> Option<usize> {
     None
 }
 
-/// Everything in testlib's `rnd` goes through three methods. Each is renamed, and a hook takes its place.
+/// Everything in testlib's `rnd` goes through three methods. Each is renamed, and a hook takes its
+/// place.
 fn hook_testlib(header: &str) -> String {
     let hooks = [
         (

@@ -1,4 +1,5 @@
-//! Builds a rewritten copy of a generator and of the headers beside it. The user's files are only read.
+//! Builds a rewritten copy of a generator and of the headers beside it. The user's files are only
+//! read.
 
 use std::fs;
 use std::path::Path;
@@ -39,7 +40,8 @@ pub(super) fn build(compiler: &mut Compiler, plain: &Entry, standard: &str) -> R
     recipe.extend([HEADER.to_owned(), standard.to_owned()]);
     builder.compiled(job, &recipe, |folder| {
         let copies = folder.join("copies");
-        // The `%` trick is the likeliest to be refused, and the draws can be edited without it, only less well.
+        // The `%` trick is the likeliest to be refused, and the draws can be edited without it,
+        // only less well.
         for remainders in [true, false] {
             for (name, text) in rewrite::rewrite_all(&sources, dialect == Dialect::Cpp, remainders)
             {
