@@ -1,6 +1,6 @@
 //! A differential stress tester (对拍). The interface is the command line; see the README.
 //!
-//! The modules are layers, each using only those below it. `docs/architecture.md` lists them.
+//! The modules are layers, each using only those that `docs/architecture.md` lists before it.
 
 mod cli;
 mod engine;

@@ -79,6 +79,11 @@ impl Deadline {
         }
     }
 
+    /// Halfway from now to this one.
+    pub fn halfway(self) -> Self {
+        Self::after(self.allowed.saturating_sub(self.started.elapsed()) / 2)
+    }
+
     pub fn is_reached(self) -> bool {
         self.started.elapsed() >= self.allowed
     }

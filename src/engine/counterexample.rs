@@ -42,11 +42,16 @@ pub enum ShrinkState {
 /// What is said about a counterexample besides what is saved.
 #[derive(Default)]
 pub struct Explanation {
-    /// The size that it had, and the evaluations that shrinking took.
-    pub shrinking: Option<(usize, u64)>,
+    pub shrinking: Option<ShrinkStats>,
     pub notes: Vec<Message>,
     /// The stderr of a build with the sanitizers, which failed.
     pub sanitizer: Option<Vec<u8>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ShrinkStats {
+    pub from_size: usize,
+    pub evaluations: u64,
 }
 
 /// A counterexample that an earlier run saved for one of this run's solutions.

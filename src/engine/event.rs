@@ -16,7 +16,8 @@ pub enum Event<'a> {
     },
     /// A compiler is at work, until the next event.
     Building,
-    /// This is the moment to save it, so that a kill during shrinking loses nothing.
+    /// Slow work on it follows. This is the moment to save it, so that a kill loses nothing.
+    Provisional(&'a Counterexample),
     ShrinkStarted(&'a Counterexample),
     /// `best` is the rank of the smallest input so far.
     Shrinking {

@@ -26,7 +26,7 @@ pub use self::budget::{Budget, Deadline};
 pub use self::candidate::{Candidate, Origin};
 pub use self::confirm::Recheck;
 pub use self::counterexample::{
-    Counterexample, Explanation, Original, PastFailure, ShrinkState, Test,
+    Counterexample, Explanation, Original, PastFailure, ShrinkState, ShrinkStats, Test,
 };
 pub use self::crosscheck::Crosscheck;
 pub use self::evaluator::{Evaluator, Finding};

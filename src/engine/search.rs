@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::objective::Objective;
 use super::stats::Observation;
 use super::{Candidate, Counterexample, Deadline, Evaluator, Event, Finding, Session};
-use crate::model::{Error, Fault, Result, interrupt, verbose};
+use crate::model::{Error, Fault, Result, interrupt, msg, verbose};
 
 /// Between batches nothing runs. That is when results are counted, and suspects are run again
 /// alone.
@@ -111,7 +111,8 @@ impl Session<'_> {
     }
 
     /// A helper's fault may come from a busy machine or from the way that it was run, so the case
-    /// is tried again, alone and in the trusted way. One fault that nothing explains is let pass.
+    /// is tried again, alone and in the trusted way. One fault that only a shortcut might explain
+    /// is let pass, with a warning.
     fn retry(
         &mut self,
         candidate: Candidate,
@@ -129,10 +130,18 @@ impl Session<'_> {
         )?;
         verbose!("log.fault_not_repeated", what = fault.what);
         if !fault.timed_out && !self.evaluator.audit(&candidate, &self.active)? {
-            if self.has_excused_a_fault {
+            let helpers = self.evaluator.judge.programs_mut();
+            let has_excuse = helpers
+                .iter()
+                .any(|helper| helper.executable.takes_a_shortcut());
+            if self.has_excused_a_fault || !has_excuse {
                 return Err(Error::Fault(fault));
             }
             self.has_excused_a_fault = true;
+            self.emit(Event::Warning(msg!(
+                "caveat.fault_not_repeated",
+                what = fault.what
+            )));
         }
         Ok(trial)
     }

@@ -7,7 +7,7 @@ use super::shrink::{Shrinker, size_of_input};
 use super::stats::Stats;
 use super::{
     Budget, Counterexample, Crosscheck, Evaluator, Event, Explanation, Finding, Listener,
-    PastFailure, ShrinkState, Test, phases, sanity,
+    PastFailure, ShrinkState, ShrinkStats, Test, phases, sanity,
 };
 use crate::exec::Workers;
 use crate::model::{Error, Result, Validity, Verdict, msg, unless_fault};
@@ -123,9 +123,18 @@ impl<'a> Session<'a> {
         self.active.retain(|&active| active != solution);
     }
 
+    /// Deals with a confirmed failure on an input that was given. If an earlier run was stopped
+    /// while shrinking that input, it goes on from there.
+    pub fn handle_given(&mut self, finding: Finding) -> Result<()> {
+        if phases::resume(self, &finding)? {
+            return Ok(());
+        }
+        self.handle(Counterexample::new(finding), None)
+    }
+
     /// Shrinks a confirmed failure if it needs that, explains it, and hands it over. `certain` is
     /// how its certain input fails now, if its best one rests on a guess.
-    pub fn handle(
+    pub(super) fn handle(
         &mut self,
         mut counterexample: Counterexample,
         certain: Option<Finding>,
@@ -134,6 +143,10 @@ impl<'a> Session<'a> {
         if let Some(time) = self.config.shrink_time
             && self.can_shrink(&counterexample)
         {
+            self.emit(Event::Provisional(&counterexample));
+            if let Some(path) = &counterexample.saved_as {
+                self.emit(Event::Note(msg!("retry.resuming", path)));
+            }
             self.emit(Event::ShrinkStarted(&counterexample));
             explanation = self.shrink(&mut counterexample, certain, time)?;
         }
@@ -143,7 +156,7 @@ impl<'a> Session<'a> {
             && self.failures == 0
             && counterexample.saved_as.is_none()
         {
-            explanation.sanitizer = self.sanitizer_report(&counterexample.best);
+            explanation.sanitizer = self.sanitizer_report(&counterexample);
         }
 
         let solution = counterexample.best.solution;
@@ -193,7 +206,10 @@ impl<'a> Session<'a> {
         }
         counterexample.state = shrunk.state;
         Ok(Explanation {
-            shrinking: Some((size, shrunk.evaluations)),
+            shrinking: Some(ShrinkStats {
+                from_size: size,
+                evaluations: shrunk.evaluations,
+            }),
             notes: shrunk.notes,
             sanitizer: None,
         })
@@ -220,13 +236,15 @@ impl<'a> Session<'a> {
     }
 
     /// What the sanitizers say about the solution on this input, if its language has them.
-    fn sanitizer_report(&mut self, finding: &Finding) -> Option<Vec<u8>> {
+    fn sanitizer_report(&mut self, counterexample: &Counterexample) -> Option<Vec<u8>> {
+        let finding = &counterexample.best;
         let is_wanted = matches!(finding.verdict(), Verdict::Wa | Verdict::Re)
             && self.config.shrink_time.is_some()
             && !self.problem.settings.building.sanitize;
         if !is_wanted {
             return None;
         }
+        self.emit(Event::Provisional(counterexample));
         self.emit(Event::Building);
         let solution = &self.problem.solutions[finding.solution];
         let sanitized = solution.variant(Variant::Sanitized).ok()??;

@@ -69,6 +69,10 @@ impl Executable {
         );
     }
 
+    pub fn takes_a_shortcut(&self) -> bool {
+        self.current() != self.last()
+    }
+
     /// A handle whose runs are fit to blame a program by.
     pub fn trusted(&self) -> Self {
         Self {

@@ -1,5 +1,6 @@
 //! Saves each counterexample before it is shrunk, and again after.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::Failure;
@@ -13,6 +14,8 @@ pub struct Recorder<'a> {
     store: Store,
     /// The file of the counterexample that is being shrunk.
     provisional: Option<Saved>,
+    /// Of the failures so far. With `--keep-going`, many shrink to the same one.
+    identities: HashSet<String>,
 }
 
 impl<'a> Recorder<'a> {
@@ -21,38 +24,48 @@ impl<'a> Recorder<'a> {
             problem,
             store: Store::of(problem),
             provisional: None,
+            identities: HashSet::new(),
         }
     }
 
-    pub fn save_before_shrinking(&mut self, counterexample: &Counterexample) {
-        self.provisional = match &counterexample.saved_as {
-            Some(path) => Some(Saved::earlier(path, counterexample.best.input())),
-            // If this cannot be saved, neither can the result, and that is reported.
-            None => self
-                .store
-                .save(&Failure::new(self.problem, counterexample))
-                .ok(),
-        };
+    pub fn save_provisionally(&mut self, counterexample: &Counterexample) {
+        if let Some(path) = &counterexample.saved_as {
+            self.provisional = Some(Saved::earlier(path, counterexample.best.input()));
+            return;
+        }
+        // If this cannot be saved, neither can the result, and that is reported.
+        let _ = self.replace_provisional(&Failure::new(self.problem, counterexample));
     }
 
-    /// The failure, and the file that holds it.
-    pub fn save(&mut self, counterexample: &Counterexample) -> (Failure, Result<PathBuf>) {
+    /// The failure, and the file that holds it. `None` if this run has had that failure already.
+    pub fn save(&mut self, counterexample: &Counterexample) -> Option<(Failure, Result<PathBuf>)> {
         let failure = Failure::new(self.problem, counterexample);
-        let path = match (self.provisional.take(), &counterexample.saved_as) {
+        if !self.identities.insert(failure.identity()) {
+            if let Some(provisional) = self.provisional.take() {
+                provisional.withdraw();
+            }
+            return None;
+        }
+        let path = match (&self.provisional, &counterexample.saved_as) {
             (None, Some(unchanged)) => Ok(unchanged.clone()),
-            (provisional, _) => self.replace(provisional, &failure),
+            _ => self.replace_provisional(&failure),
         };
-        (failure, path)
+        self.provisional = None;
+        Some((failure, path))
     }
 
-    fn replace(&self, provisional: Option<Saved>, failure: &Failure) -> Result<PathBuf> {
+    fn replace_provisional(&mut self, failure: &Failure) -> Result<PathBuf> {
         let saved = self.store.save(failure)?;
-        if let Some(provisional) = provisional
-            && provisional.path != saved.path
+        let path = saved.path.clone();
+        if self
+            .provisional
+            .as_ref()
+            .is_none_or(|earlier| earlier.path != path)
+            && let Some(earlier) = self.provisional.replace(saved)
         {
-            provisional.withdraw();
+            earlier.withdraw();
         }
-        Ok(saved.path)
+        Ok(path)
     }
 }
 
@@ -73,8 +86,10 @@ mod tests {
     fn run_and_load(problem: &Problem) -> Failure {
         let mut recorder = Recorder::new(problem);
         let mut listener = |event: Event| match event {
-            Event::ShrinkStarted(counterexample) => recorder.save_before_shrinking(counterexample),
-            Event::Failure(counterexample, _) => drop(recorder.save(counterexample).1.unwrap()),
+            Event::Provisional(counterexample) => recorder.save_provisionally(counterexample),
+            Event::Failure(counterexample, _) => {
+                drop(recorder.save(counterexample).unwrap().1.unwrap())
+            }
             _ => {}
         };
         let config = testing::config(1, past_failures(problem));

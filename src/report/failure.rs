@@ -53,7 +53,8 @@ pub fn describe(
     let finding = &counterexample.best;
     page.end_line();
     headline(page, entry);
-    if let Some((from, evaluations)) = explanation.shrinking {
+    if let Some(shrinking) = explanation.shrinking {
+        let (from, evaluations) = (shrinking.from_size, shrinking.evaluations);
         page.line(
             PLAIN,
             msg!(

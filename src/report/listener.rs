@@ -1,6 +1,6 @@
 //! Takes the engine's events: shows them, has the failures saved, and fills in the results.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use super::Reporter;
 use super::results::{Counts, Entry, Row, Status};
@@ -13,8 +13,6 @@ pub struct RunListener<'a, 'c> {
     problem: &'a Problem,
     reporter: &'a mut Reporter<'c>,
     recorder: Recorder<'a>,
-    /// The identities of the failures so far. With `--keep-going`, many shrink to the same one.
-    reported: HashSet<String>,
 }
 
 impl Listener for RunListener<'_, '_> {
@@ -26,9 +24,11 @@ impl Listener for RunListener<'_, '_> {
             Event::Warning(warning) => self.reporter.warn(&warning),
             Event::Searched { cases } => console.meter.searching(cases),
             Event::Building => console.meter.building(),
-            Event::ShrinkStarted(counterexample) => {
+            Event::Provisional(counterexample) => {
                 self.reporter.results.worsen(Status::Failed);
-                self.recorder.save_before_shrinking(counterexample);
+                self.recorder.save_provisionally(counterexample);
+            }
+            Event::ShrinkStarted(counterexample) => {
                 let best = &counterexample.best;
                 let solution = problem.solutions[best.solution].name();
                 console.meter.begin_shrinking(msg!(
@@ -54,21 +54,20 @@ impl<'a, 'c> RunListener<'a, 'c> {
             problem,
             reporter,
             recorder: Recorder::new(problem),
-            reported: HashSet::new(),
         }
     }
 
     fn on_failure(&mut self, counterexample: &Counterexample, mut explanation: Explanation) {
         let console = self.reporter.console;
         console.meter.hide();
-        let (failure, path) = self.recorder.save(counterexample);
+        let Some((failure, path)) = self.recorder.save(counterexample) else {
+            return;
+        };
         if let Err(error) = &path {
             self.reporter
                 .warn(&msg!("failure.not_saved", cause = error.message()));
         }
-        if !self.reported.insert(failure.identity()) {
-            return;
-        }
+
         if self.problem.settings.work.save_test {
             explanation
                 .notes

@@ -1,12 +1,10 @@
 //! No blame on a right program, and one right verdict on a wrong one.
 
+#[cfg(target_os = "linux")]
+use crate::programs::IS_FORKED;
 use crate::programs::{c, generator, right, solved_by, summing};
 use crate::support::{Folder, needs};
 
-/// Adds one to `sum` in a process whose parent is a copy of itself.
-#[cfg(target_os = "linux")]
-const IS_FORKED: &str = r#"char link[64], parent[999] = "", own[999] = ""; sprintf(link, "/proc/%d/exe", getppid());
-        readlink(link, parent, 998); readlink("/proc/self/exe", own, 998); sum += !strcmp(parent, own);"#;
 const DESCEND: &str = "int descend(long depth) { volatile char frame[40] = {1}; \
     return depth == 0 ? 0 : descend(depth - 1) + frame[1]; }\n";
 
@@ -287,4 +285,26 @@ fn a_brute_that_dies_in_a_thread_is_at_fault() {
     folder.both_ways("--brute slow.py", |run| {
         _ = run.exits(2).says("ZeroDivisionError")
     });
+}
+
+#[test]
+fn a_brute_that_crashes_once_is_never_passed_over_in_silence() {
+    needs!("gcc");
+    let folder = solved_by(right());
+    let sign = folder
+        .path("crashed")
+        .display()
+        .to_string()
+        .replace('\\', "/");
+    let once = format!(r#"if (!fopen("{sign}", "r")) fopen("{sign}", "w"), abort();"#);
+    folder.write("brute.c", summing(&once, ""));
+    let line = "--iters 20 --jobs 1";
+    folder
+        .run(&format!("{line} --no-fork-server"))
+        .exits(2)
+        .says("brute.c");
+    if cfg!(target_os = "linux") {
+        folder.remove("crashed");
+        folder.run(line).exits(0).says("this happened once");
+    }
 }

@@ -1,6 +1,6 @@
 //! What a shrink comes to does not depend on time, and one that is stopped is resumed.
 
-use crate::programs::{LEAST, solved_by, summing, wrong};
+use crate::programs::{FORMAT, LEAST, solved_by, summing, wrong};
 use crate::support::{Folder, needs};
 
 const STOPPED: &str = "stopped at its deadline";
@@ -62,4 +62,51 @@ fn a_finished_failure_is_not_shrunk_again() {
         folder.run(line).never_says("Shrunk from").fails("WA"),
         first
     );
+}
+
+#[test]
+fn a_sample_and_a_given_input_are_resumed_too() {
+    needs!("gcc");
+    let roles = format!("{FORMAT} --brute brute.c --sol sol.c");
+    for line in [roles.clone(), format!("shrink 1.in {roles}")] {
+        let folder = solved_by(wrong())
+            .with("1.in", "3\n5 95 7\n")
+            .with("1.out", "107\n");
+        folder
+            .run(&format!("{line} --shrink-time 0s"))
+            .says(STOPPED)
+            .fails("WA");
+        let finished = folder.run(&line).says("its shrinking goes on").fails("WA");
+        assert_eq!(finished["input"], LEAST);
+        assert_eq!(folder.files("failures").len(), 2, "{line}");
+    }
+}
+
+#[test]
+fn a_saved_tape_that_no_longer_fits_gives_way_to_the_seed() {
+    let folder = Folder::new();
+    let line = "p3956 --solver straight-spells --seed 1";
+    let run = folder.run(&format!("{line} --shrink-time 0s"));
+    let mut stopped = run.fails("WA");
+    stopped["resume"]["tape"] = "1:2 3:4".into();
+    folder.write(run.saved_path(0), stopped.to_string());
+    let finished = folder.run(line).says("its shrinking goes on").fails("WA");
+    assert_eq!(finished["input"], "2 2\n1 1 0\n2 2 0\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_generator_too_slow_to_sample_still_leaves_time_to_shrink() {
+    needs!("gcc");
+    use crate::programs::{FIXED, c};
+
+    // The samples alone would take 15 s at the least.
+    let folder = solved_by(wrong()).with("gen.c", c(&format!("usleep(200000); {FIXED}")));
+    folder.compile("gen");
+    let failure = folder
+        .run("--gen ./gen --brute brute.c --sol sol.c --seed 1 --jobs 4 --shrink-time 12s")
+        .says("deadline")
+        .fails("WA");
+    assert_eq!(failure["shrunk"], false);
+    assert_ne!(failure["input"], failure["original_input"]);
 }

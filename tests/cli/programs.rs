@@ -40,6 +40,11 @@ pub fn summing(first: &str, then: &str) -> String {
 
 pub const BUG: &str = "sum += most >= 90;";
 
+/// Adds one to `sum` in a process whose parent is a copy of itself.
+#[cfg(target_os = "linux")]
+pub const IS_FORKED: &str = r#"char link[64], parent[999] = "", own[999] = ""; sprintf(link, "/proc/%d/exe", getppid());
+        readlink(link, parent, 998); readlink("/proc/self/exe", own, 998); sum += !strcmp(parent, own);"#;
+
 pub fn right() -> String {
     summing("/* mended */", "")
 }

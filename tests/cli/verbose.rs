@@ -10,7 +10,7 @@ fn it_names_each_choice_phase_and_pass_and_changes_no_result() {
     let quiet = solved_by(wrong()).run("--seed 1").never_says("phase");
     let verbose = solved_by(wrong())
         .run("--seed 1 -v")
-        .says("using the brute brute.c")
+        .says("the brute brute.c: ")
         .says("-O2")
         .says("sol.c runs by a fork server")
         .says("phase random ended: evaluations")
@@ -35,12 +35,10 @@ fn it_names_the_protocol_in_either_language() {
 #[test]
 #[cfg(target_os = "linux")]
 fn it_tells_of_a_fallback() {
+    use crate::programs::{IS_FORKED, summing};
+
     needs!("gcc");
-    // Only the build for the fork server is linked statically.
-    let only_when_static = r#"FILE *maps = fopen("/proc/self/maps", "r"); char line[999]; int shared = 0;
-        while (fgets(line, sizeof line, maps)) shared |= !!strstr(line, "libc.so");
-        if (!shared) abort();"#;
-    solved_by(crate::programs::summing(only_when_static, ""))
+    solved_by(summing("", IS_FORKED))
         .run("--iters 50 -v")
         .exits(0)
         .says("sol.c no longer runs by a fork server, but as a fresh process");

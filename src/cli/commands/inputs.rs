@@ -87,13 +87,11 @@ pub fn infer(settings: &Settings, reporter: &mut Reporter) -> Result<()> {
     let workers = Workers::new(None)?;
     let generator = load_generator(None, settings, &workers)?;
     let seed = settings.search.seed.unwrap_or(INFER_SEED);
-    let samples = engine::sample(
-        generator.as_ref(),
-        seed,
-        &workers,
-        Deadline::after(SAMPLING_TIME),
-    )?;
-    let inputs: Vec<&[u8]> = samples.iter().map(Vec::as_slice).collect();
+    let deadline = Deadline::after(SAMPLING_TIME);
+    let samples = engine::sample(generator.as_ref(), seed, &workers, |_| {
+        deadline.is_reached()
+    })?;
+    let inputs: Vec<&[u8]> = samples.inputs.iter().map(Vec::as_slice).collect();
     let guess = infer::infer(&inputs, Trust::Guess).ok_or_else(|| msg!("infer.failed"))?;
     if inputs.iter().all(|input| *input == inputs[0]) {
         reporter.warn(&msg!("infer.one_input"));

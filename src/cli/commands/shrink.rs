@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::load;
-use crate::engine::{Budget, Candidate, Counterexample, Evaluator, RunConfig, Session};
+use crate::engine::{Budget, Candidate, Evaluator, RunConfig, Session};
 use crate::exec::Workers;
+use crate::failure::past_failures;
 use crate::model::{Result, Validity, interrupt, msg};
 use crate::problem::{Problem, Roles, Settings};
 use crate::report::{Reporter, RunListener};
@@ -40,11 +41,10 @@ pub fn run(path: &Path, settings: &Settings, reporter: &mut Reporter) -> Result<
         keep_going: false,
         checks_samples: false,
         shrink_time: Some(settings.shrink_time()),
-        past: Vec::new(),
+        past: past_failures(&problem),
     };
     let mut listener = RunListener::new(&problem, reporter);
-    Session::new(&problem, &config, &workers, &mut listener)
-        .handle(Counterexample::new(finding), None)
+    Session::new(&problem, &config, &workers, &mut listener).handle_given(finding)
 }
 
 fn roles(settings: &Settings, reporter: &Reporter) -> Result<Roles> {

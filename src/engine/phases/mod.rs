@@ -5,6 +5,7 @@ mod past;
 mod random;
 mod samples;
 
+pub(super) use self::past::resume;
 use super::Session;
 use crate::model::{Result, verbose};
 

@@ -22,6 +22,21 @@ fn run(session: &mut Session) -> Result<u64> {
     Ok(session.stats.retried)
 }
 
+/// Goes on with the unfinished failure that began as `finding`. Says whether there was one that
+/// still fails.
+pub fn resume(session: &mut Session, finding: &Finding) -> Result<bool> {
+    let is_its_sequel = |past: &&PastFailure| {
+        past.solution == finding.solution
+            && past.original.input == finding.input()
+            && !matches!(past.state, ShrinkState::Finished)
+    };
+    let failures_before = session.failures;
+    if let Some(past) = session.config.past.iter().find(is_its_sequel) {
+        retry(session, past)?;
+    }
+    Ok(session.failures > failures_before)
+}
+
 fn retry(session: &mut Session, past: &PastFailure) -> Result<()> {
     let path = &past.path;
     // A guessed input may have failed for being invalid, and then no fix would ever pass it.
@@ -29,7 +44,7 @@ fn retry(session: &mut Session, past: &PastFailure) -> Result<()> {
         Some(certain) => (certain, Validity::Generator),
         None => (&past.best, past.validity),
     };
-    let mut certain = match recheck(session, past, test, validity)? {
+    let mut finding = match recheck(session, past, test, validity)? {
         Some(Recheck::Fails(finding)) => *finding,
         Some(Recheck::Passes) => {
             session.stats.retried += 1;
@@ -46,7 +61,7 @@ fn retry(session: &mut Session, past: &PastFailure) -> Result<()> {
         session.emit(Event::Warning(msg!("retry.generator_changed", path)));
     }
 
-    certain.candidate.origin = origin(past, certain.input());
+    finding.candidate.origin = origin(past, finding.input());
     let as_saved = |best: Finding| Counterexample {
         best,
         certain: past.certain.clone(),
@@ -55,13 +70,13 @@ fn retry(session: &mut Session, past: &PastFailure) -> Result<()> {
         saved_as: Some(path.clone()),
     };
     if past.certain.is_none() {
-        return session.handle(as_saved(certain), None);
+        return session.handle(as_saved(finding), None);
     }
     if let Some(Recheck::Fails(guess)) = recheck(session, past, &past.best, past.validity)? {
-        return session.handle(as_saved(*guess), Some(certain));
+        return session.handle(as_saved(*guess), Some(finding));
     }
     // The guess passes now, so what is left is a new failure.
-    let mut counterexample = Counterexample::new(certain);
+    let mut counterexample = Counterexample::new(finding);
     counterexample.original.id = past.original.id;
     session.handle(counterexample, None)
 }

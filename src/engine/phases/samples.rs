@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Phase;
 use crate::engine::evaluator::on;
-use crate::engine::{Candidate, Counterexample, Event, Session};
+use crate::engine::{Candidate, Event, Session};
 use crate::model::{Error, Outcome, Result, Validity, Verdict, msg};
 use crate::problem::samples::{self, Sample};
 use crate::text;
@@ -51,7 +51,7 @@ fn run(session: &mut Session) -> Result<u64> {
                 session.deactivate(solution);
                 let solution = problem.solutions[solution].name();
                 session.emit(Event::Note(msg!("samples.solution_fails", solution, name)));
-                session.handle(Counterexample::new(finding), None)?;
+                session.handle_given(finding)?;
             }
         }
         session.stats.samples += 1;

@@ -18,6 +18,8 @@ use crate::format::Format;
 use crate::model::Tape;
 use crate::text;
 
+/// An edit that changes more other draws than this says nothing about its own lane.
+const MAX_DRAGGED: usize = 2;
 /// How many of the generator's inputs are run to learn how often the solution fails on them.
 const BASELINE: usize = 120;
 /// Edits of each kind.
@@ -261,7 +263,9 @@ fn input_of(space: &Space, edit: &[Draw]) -> Flow<Option<Vec<u8>>> {
         .filter(|(asked, got)| asked.value != got.value)
         .count();
     Ok(match made.case {
-        Some(case) if dragged <= 2 && (space.admits)(&made.tape, &case.input) => Some(case.input),
+        Some(case) if dragged <= MAX_DRAGGED && (space.admits)(&made.tape, &case.input) => {
+            Some(case.input)
+        }
         _ => None,
     })
 }

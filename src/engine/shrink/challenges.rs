@@ -64,7 +64,7 @@ fn shrink(problem: &Problem, seed: u64, workers: &Workers, spent: &mut Evaluatio
         }
         Event::Failure(counterexample, explanation) => {
             result = parse(counterexample.best.input());
-            spent.total += explanation.shrinking.unwrap().1;
+            spent.total += explanation.shrinking.unwrap().evaluations;
         }
         _ => {}
     };

@@ -16,7 +16,7 @@ pub struct Checkpoint {
     pub exploration: Exploration,
 }
 
-/// How far the search for a way out of a local minimum has got.
+/// How far a method has got through its rounds: of steps out of a local minimum, or of seeds.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Exploration {
     /// The next one, which seeds its dice.

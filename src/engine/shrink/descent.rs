@@ -9,12 +9,19 @@ use super::rank::Rank;
 use super::targets::Targets;
 use super::trials::{Flow, Proposal, Trials, ValidityPolicy};
 use crate::engine::Candidate;
-use crate::model::{CaseId, Replayed, Tape, Taped};
+use crate::model::{Case, CaseId, Replayed, Tape, Taped};
+
+/// A tape can be far longer than its input, as when it plays moves on a board. So a step sideways
+/// may only make it so many times as long, and so many draws more.
+const TAPE_GROWTH: usize = 4;
+const TAPE_SLACK: usize = 200;
 
 /// Where inputs come from, and which of them may be tried.
 #[derive(Clone, Copy)]
 pub struct Space<'a> {
     pub source: &'a dyn Taped,
+    /// Whether `source` is the problem's generator, so that its tapes mean something outside.
+    pub is_generator: bool,
     /// The case that its tapes descend from.
     pub id: CaseId,
     pub policy: ValidityPolicy<'a>,
@@ -25,6 +32,16 @@ pub struct Space<'a> {
 impl Space<'_> {
     pub fn replay(&self, tape: &[Draw]) -> Flow<Replayed> {
         Ok(self.source.replay(tape, self.id)?)
+    }
+
+    /// `case` is what `tape` made.
+    fn candidate(&self, case: Case, tape: &Arc<Tape>) -> Candidate {
+        let validity = self.policy.validity;
+        if self.is_generator {
+            Candidate::from_tape(case, Arc::clone(tape), self.id, validity)
+        } else {
+            Candidate::given(case.input, validity)
+        }
     }
 }
 
@@ -61,9 +78,9 @@ impl Goal {
         match self {
             Self::Simpler => there.rank < here.rank,
             Self::Shorter => there.rank.size < here.rank.size,
-            // A tape can be far longer than its input, as when it plays moves on a board.
             Self::Elsewhere(size) => {
-                there.rank.size <= size && there.tape.len() <= 4 * here.tape.len() + 200
+                let longest = TAPE_GROWTH * here.tape.len() + TAPE_SLACK;
+                there.rank.size <= size && there.tape.len() <= longest
             }
         }
     }
@@ -128,24 +145,28 @@ impl<'a, 't> Descent<'a, 't> {
     /// Moves to the earliest of `edits` that reaches the goal, and returns its tag.
     pub fn attempt_first<T: Send>(
         &mut self,
-        edits: impl Iterator<Item = (T, Tape)> + Send,
+        mut edits: impl Iterator<Item = (T, Tape)> + Send,
     ) -> Flow<Option<T>> {
         let (space, goal, here) = (self.space, self.goal, self.tape());
         let mut refused = std::mem::take(&mut self.refused);
         let mut offered = Vec::new();
         let mut seen = HashSet::new();
-        let offer_if_new = |(tag, tape): (T, Tape)| {
-            let key = (goal, hash(&tape));
-            if tape == *here || refused.contains(&key) || !seen.insert(key) {
-                return None;
+
+        let next_new_edit = || {
+            for (tag, tape) in edits.by_ref() {
+                let key = (goal, hash(&tape));
+                if tape != *here && !refused.contains(&key) && seen.insert(key) {
+                    offered.push(key);
+                    return Some((tag, tape));
+                }
             }
-            offered.push(key);
-            Some((tag, tape))
+            None
         };
         let before = self.proposals;
-        let winner = self.attempt_made(goal, edits.filter_map(offer_if_new), |(tag, tape)| {
-            Ok((tag, space.replay(&tape)?))
-        })?;
+        let winner =
+            self.attempt_made(goal, std::iter::from_fn(next_new_edit), |(tag, tape)| {
+                Ok((tag, space.replay(&tape)?))
+            })?;
         // Workers may have taken edits past the winner. Whether they did must not matter later.
         let losers = self.proposals - before - usize::from(winner.is_some());
         refused.extend(&offered[..losers]);
@@ -188,12 +209,7 @@ impl<'a, 't> Descent<'a, 't> {
             if !goal.is_reached(here, &there) || !(space.admits)(&there.tape, &there.input) {
                 return Ok(Proposal::Skip);
             }
-            let candidate = Candidate::from_tape(
-                case,
-                Arc::clone(&there.tape),
-                space.id,
-                space.policy.validity,
-            );
+            let candidate = space.candidate(case, &there.tape);
             Ok(Proposal::Test(candidate, (tag, there)))
         };
         let (winner, count) = self.trials.first(space.policy, items, propose)?;

@@ -2,7 +2,7 @@
 //!
 //! The shrinker goes through a list of `methods`. Most of them turn the input into a tape, by its
 //! generator or by a format, and then run the `passes` on that. Every candidate goes through
-//! [`Trials`], which counts evaluations. Nothing but the one deadline looks at the clock.
+//! [`Trials`], which counts evaluations. No budget but the one deadline is measured in time.
 
 mod best;
 mod calibration;
@@ -96,12 +96,16 @@ impl<'a> Shrinker<'a> {
             guess_is_unfinished: start.certain.is_some(),
             id: start.original.id.unwrap_or(CaseId { seed: 0, index: 0 }),
             finished: checkpoint.finished,
+            finished_before_haste: None,
             notes: Vec::new(),
         };
 
         // The best is only ever replaced whole, so it is sound wherever a panic strikes.
         let ended = panic::catch_unwind(AssertUnwindSafe(|| methods::run_all(&mut context)));
         let why_stopped = match ended {
+            Ok(Ok(())) if context.finished_before_haste.is_some() => {
+                Some(msg!("shrink.few_samples", time))
+            }
             Ok(Ok(())) => None,
             Ok(Err(Halt::Deadline)) => Some(msg!("shrink.out_of_time", time)),
             Ok(Err(Halt::Error(Error::Interrupted))) => Some(msg!("shrink.interrupted")),

@@ -13,7 +13,7 @@ use super::calibration::AnswerShape;
 use crate::engine::objective::Objective;
 use crate::engine::{Candidate, Deadline, Evaluator, Event, Finding, Listener, Origin};
 use crate::exec::Workers;
-use crate::model::{Error, Result, Validity, Verdict, interrupt, unless_fault};
+use crate::model::{Error, Result, Validity, Verdict, interrupt, unless_fault, verbose};
 use crate::problem::Problem;
 use crate::text;
 
@@ -354,6 +354,9 @@ impl Tester<'_> {
         let is_met = self
             .objective
             .is_met(&finding.candidate, &finding.judgement);
+        if !is_met && finding.verdict() == Verdict::Tle {
+            verbose!("log.candidate_timed_out");
+        }
         if !is_met || policy.answers.is_some_and(is_strange) {
             return Ok(None);
         }

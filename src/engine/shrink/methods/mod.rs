@@ -10,13 +10,17 @@ use std::collections::BTreeMap;
 use super::passes::Explored;
 use super::trials::{Flow, Halt, Trials};
 use super::{Checkpoint, Exploration};
-use crate::engine::{Origin, sample};
+use crate::engine::Origin;
+use crate::engine::sampling::{Samples, sample};
 use crate::format::infer::{self, Guess, Trust};
 use crate::model::{CaseId, Message, Validity, verbose};
 use crate::problem::Problem;
 
 /// A TLE's candidates take seconds each, so a method gives up on it after so many without a gain.
 const TLE_PATIENCE: u64 = 60;
+
+/// Fewer samples than this say too little about a generator to shrink by.
+const LEAST_SAMPLES: usize = 20;
 
 struct Method {
     /// It is saved in checkpoints.
@@ -36,7 +40,7 @@ const METHODS: [Method; 8] = [
     Method {
         name: "seeds-first",
         applies: |context| context.trials.is_tle(),
-        run: seeds::smallest_seed,
+        run: seeds::a_few_seeds,
     },
     Method {
         name: TAPE,
@@ -65,8 +69,8 @@ const METHODS: [Method; 8] = [
     },
     Method {
         name: SEEDS,
-        applies: |context| !context.could_edit_freely() && !context.trials.is_tle(),
-        run: seeds::smallest_seed,
+        applies: |context| !context.could_edit_freely(),
+        run: seeds::many_seeds,
     },
     Method {
         name: "inferred-format-again",
@@ -79,7 +83,7 @@ const METHODS: [Method; 8] = [
 #[derive(Default)]
 pub struct Memory {
     /// Outputs of the generator.
-    samples: Vec<Vec<u8>>,
+    samples: Samples,
     explored: Explored,
 }
 
@@ -98,6 +102,8 @@ pub struct Context<'a> {
     pub id: CaseId,
     /// See [`Checkpoint::finished`].
     pub finished: BTreeMap<String, bool>,
+    /// Those that were done before one went ahead on too few samples, if one did.
+    pub finished_before_haste: Option<BTreeMap<String, bool>>,
     pub notes: Vec<Message>,
 }
 
@@ -153,12 +159,16 @@ fn run(method: &Method, context: &mut Context) -> Flow<bool> {
 
 impl Context<'_> {
     pub fn checkpoint(&self) -> Checkpoint {
-        let origin = match self.finished.get(TAPE) {
+        let finished = self
+            .finished_before_haste
+            .as_ref()
+            .unwrap_or(&self.finished);
+        let origin = match finished.get(TAPE) {
             Some(_) => Origin::Given,
             None => self.trials.best.certain.candidate.origin.clone(),
         };
         Checkpoint {
-            finished: self.finished.clone(),
+            finished: finished.clone(),
             origin,
             exploration: self.trials.exploration,
         }
@@ -197,23 +207,36 @@ impl Context<'_> {
         }
     }
 
-    /// A format that the generator's outputs fit. It fills [`Memory::samples`] on the way.
-    fn infer(&mut self, trust: Trust) -> Flow<Option<Guess>> {
-        if self.memory.samples.is_empty()
-            && let Some(generator) = &self.problem.generator
+    /// Fills [`Memory::samples`]. If a slow generator would use up the deadline on that alone, it
+    /// is stopped halfway, so that some shrinking gets done. That counts as reaching the deadline.
+    fn take_samples(&mut self) -> Flow<()> {
+        if self.memory.samples.inputs.is_empty()
+            && let Some(generator) = self.problem.generator.as_deref()
         {
-            let tester = &self.trials.tester;
-            let samples = sample(
-                generator.as_ref(),
-                self.id.seed,
-                self.trials.workers,
-                tester.deadline,
-            )?;
-            // Fewer samples would give another format.
-            tester.check_deadline()?;
+            let deadline = self.trials.tester.deadline;
+            let halfway = deadline.halfway();
+            let is_out_of_time =
+                |count| deadline.is_reached() || (count >= LEAST_SAMPLES && halfway.is_reached());
+            let samples = sample(generator, self.id.seed, self.trials.workers, is_out_of_time)?;
+            self.trials.tester.check_deadline()?;
             self.memory.samples = samples;
         }
-        let mut inputs: Vec<&[u8]> = self.memory.samples.iter().map(Vec::as_slice).collect();
+        if self.memory.samples.is_cut_short && self.finished_before_haste.is_none() {
+            self.finished_before_haste = Some(self.finished.clone());
+        }
+        Ok(())
+    }
+
+    /// A format that the generator's outputs fit.
+    fn infer(&mut self, trust: Trust) -> Flow<Option<Guess>> {
+        self.take_samples()?;
+        let mut inputs: Vec<&[u8]> = self
+            .memory
+            .samples
+            .inputs
+            .iter()
+            .map(Vec::as_slice)
+            .collect();
         inputs.push(self.original);
         let mut guess = infer::infer(&inputs, trust);
         // A shrunk input would hide the generator's floors, so it only counts if it does not fit.

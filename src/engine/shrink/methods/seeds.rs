@@ -1,20 +1,52 @@
 //! Edits nothing: tries further cases of the generator, the smallest first.
 
+use std::ops::Range;
+
 use super::Context;
 use crate::engine::Candidate;
 use crate::engine::shrink::rank::size_of_input;
 use crate::engine::shrink::trials::{Flow, Proposal};
-use crate::model::{CaseId, unless_fault};
+use crate::model::{CaseId, Generator, unless_fault};
 
 /// So many cases are generated, or as many as make about so many bytes.
-const MAX_SEEDS: usize = 2000;
+const MANY_SEEDS: usize = 2000;
 const MAX_BYTES: usize = 64 << 20;
+/// Before other methods, it must leave them time even if the generator is slow.
+const FEW_SEEDS: usize = 200;
+/// They are tried in rounds of so many, so that a deadline loses only the last round.
+const ROUND: usize = 100;
+
+pub fn a_few_seeds(context: &mut Context) -> Flow<bool> {
+    try_seeds(context, FEW_SEEDS)
+}
+
+pub fn many_seeds(context: &mut Context) -> Flow<bool> {
+    try_seeds(context, MANY_SEEDS)
+}
 
 /// It has worked if one of them met the objective.
-pub fn smallest_seed(context: &mut Context) -> Flow<bool> {
+fn try_seeds(context: &mut Context, most: usize) -> Flow<bool> {
     let Some(generator) = context.problem.generator.as_deref() else {
         return Ok(false);
     };
+    // The smallest come first and pass quickly, so even for a TLE they must not use up the
+    // patience.
+    context.trials.set_patience(u64::MAX);
+    let end = most.min(MAX_BYTES / context.original.len().max(1));
+    let rounds_done = context.trials.exploration.round as usize;
+    let mut found = false;
+    for start in (0..end).step_by(ROUND).skip(rounds_done) {
+        found |= try_round(context, generator, start..end.min(start + ROUND))?;
+        context.trials.exploration.round += 1;
+    }
+    Ok(found)
+}
+
+fn try_round(
+    context: &mut Context,
+    generator: &dyn Generator,
+    indices: Range<usize>,
+) -> Flow<bool> {
     let trials = &mut context.trials;
     let make = |id| unless_fault(Candidate::from_seed(generator, id));
     // Only sizes are kept, and the few that get tried are made again.
@@ -26,9 +58,8 @@ pub fn smallest_seed(context: &mut Context) -> Flow<bool> {
         };
         Ok(make(id)?.map(|candidate| (size_of_input(candidate.input()), id)))
     };
-    let seeds = MAX_SEEDS.min(MAX_BYTES / context.original.len().max(1));
     let mut smaller = Vec::new();
-    for measured in trials.workers.until(0..seeds, measure, Result::is_err) {
+    for measured in trials.workers.until(indices, measure, Result::is_err) {
         if let Some((size, id)) = measured?
             && size < trials.best.certain_rank.size
         {
@@ -37,9 +68,6 @@ pub fn smallest_seed(context: &mut Context) -> Flow<bool> {
     }
     smaller.sort_by_key(|&(size, _)| size);
 
-    // The smallest come first and pass quickly, so even for a TLE they must not use up the
-    // patience.
-    trials.set_patience(u64::MAX);
     let propose =
         |(_, id)| Ok(make(id)?.map_or(Proposal::Skip, |candidate| Proposal::Test(candidate, ())));
     let (found, _) = trials.first(generator.validity().into(), smaller.into_iter(), propose)?;

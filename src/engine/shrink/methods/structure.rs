@@ -79,7 +79,7 @@ pub fn by_inferred_format(context: &mut Context) -> Flow<bool> {
 
 /// With nobody to ask, edits are held to what all the samples kept, and to what calibration allows.
 fn descend_unvalidated(context: &mut Context, source: &FormatGenerator) -> Flow<bool> {
-    let samples = &context.memory.samples;
+    let samples = &context.memory.samples.inputs;
     let best = &context.trials.best;
     let valid = samples
         .iter()
@@ -104,6 +104,7 @@ fn descend_unvalidated(context: &mut Context, source: &FormatGenerator) -> Flow<
     };
     let space = Space {
         source,
+        is_generator: false,
         id: context.id,
         policy,
         admits: &|tape, _| invariants.allow(tape),
@@ -145,7 +146,6 @@ fn descend(
     guard: Guard,
 ) -> Flow<bool> {
     let best = &context.trials.best;
-
     let resumes = context.guess_is_unfinished && policy.validity == Validity::Inferred;
     let input = if resumes {
         best.finding.input()
@@ -158,6 +158,7 @@ fn descend(
     };
     let space = Space {
         source,
+        is_generator: false,
         id: context.id,
         policy,
         admits: &|tape, _| guard(&start.tape, tape),

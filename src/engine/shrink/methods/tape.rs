@@ -1,11 +1,11 @@
 //! Edits the generator's own draws, so that the generator makes every candidate.
 
 use super::Context;
+use crate::engine::Origin;
 use crate::engine::shrink::descent::{Descent, Position, Space};
 use crate::engine::shrink::trials::Flow;
-use crate::engine::{Candidate, Origin};
 use crate::format::infer::Trust;
-use crate::model::{CaseId, Error, Generator, Result, Tape, Taped, msg};
+use crate::model::{CaseId, Error, Generator, Result, Taped, msg};
 
 /// When the structure can go below the generator's least size, a tape that has spent so many
 /// evaluations without a gain gives way to it.
@@ -16,8 +16,12 @@ pub fn edit_draws(context: &mut Context) -> Flow<bool> {
         return Ok(false);
     };
     let start = &context.trials.best.certain.candidate;
-    let input = start.input().to_vec();
-    let (source, tape, id) = match open(generator, start) {
+    let mut opened = open(generator, &start.origin, start.input());
+    // A saved tape means nothing once the generator has been edited, but the seed may still work.
+    if matches!(opened, Err(Error::Refused(_))) && matches!(start.origin, Origin::Tape { .. }) {
+        opened = open(generator, &Origin::Seed(context.id), context.original);
+    }
+    let (source, position, id) = match opened {
         Ok(opened) => opened,
         Err(Error::Refused(why)) => {
             context.note(msg!("shrink.no_tape", why));
@@ -47,22 +51,23 @@ pub fn edit_draws(context: &mut Context) -> Flow<bool> {
     }
     let space = Space {
         source,
+        is_generator: true,
         id,
         policy: generator.validity().into(),
         admits: &admits,
     };
-    Descent::new(&mut context.trials, space, Position::new(tape, input))
-        .shrink(&mut context.memory.explored)?;
+    Descent::new(&mut context.trials, space, position).shrink(&mut context.memory.explored)?;
     Ok(true)
 }
 
-/// The tape that makes `start`, with its source and its case. A refusal says why there is none.
+/// The tape that makes `input`, with its source and its case. A refusal says why there is none.
 fn open<'a>(
     generator: &'a dyn Generator,
-    start: &Candidate,
-) -> Result<(&'a dyn Taped, Tape, CaseId)> {
+    origin: &Origin,
+    input: &[u8],
+) -> Result<(&'a dyn Taped, Position, CaseId)> {
     let source = generator.taped()?;
-    let (tape, id) = match &start.origin {
+    let (tape, id) = match origin {
         Origin::Seed(id) => (source.record(*id)?.tape, *id),
         Origin::Tape { tape, parent } => (tape.to_vec(), *parent),
         Origin::Given => return Err(msg!("tape.not_repeatable").into()),
@@ -72,8 +77,8 @@ fn open<'a>(
     }
     // A saved tape has no ranges, and only a replay brings them back.
     let replayed = source.replay(&tape, id)?;
-    if !replayed.gives(start.input()) {
+    if !replayed.gives(input) {
         return Err(msg!("tape.not_repeatable").into());
     }
-    Ok((source, replayed.tape, id))
+    Ok((source, Position::new(replayed.tape, input.to_vec()), id))
 }

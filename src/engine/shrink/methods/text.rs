@@ -16,7 +16,7 @@ use crate::text;
 pub type Lines = Vec<Vec<Vec<u8>>>;
 pub type Edits<'a> = Box<dyn Iterator<Item = Lines> + Send + 'a>;
 /// A line, and a token's index on it.
-type Place = (usize, usize);
+type TokenIndex = (usize, usize);
 
 pub struct TextPass {
     pub name: &'static str,
@@ -110,7 +110,7 @@ pub fn lines_of(input: &[u8]) -> Lines {
         .collect()
 }
 
-fn places(lines: &Lines) -> impl Iterator<Item = Place> + Send + '_ {
+fn token_indices(lines: &Lines) -> impl Iterator<Item = TokenIndex> + Send + '_ {
     (0..lines.len()).flat_map(|line| (0..lines[line].len()).map(move |index| (line, index)))
 }
 
@@ -247,12 +247,12 @@ fn groups_from(lines: &Lines, first: usize) -> Vec<Range<usize>> {
 
 /// Removes the same letters from a word, and from those of its length below it, as in a grid.
 fn remove_letters(lines: &Lines, chunk: usize) -> Edits<'_> {
-    let is_word = move |&(line, index): &Place| {
+    let is_word = move |&(line, index): &TokenIndex| {
         let token = &lines[line][index];
         token.len() > chunk && text::integer(token).is_none()
     };
     Box::new(
-        places(lines)
+        token_indices(lines)
             .filter(is_word)
             .flat_map(move |(first, index)| {
                 let removal = Removal {
@@ -277,8 +277,9 @@ fn remove_letters(lines: &Lines, chunk: usize) -> Edits<'_> {
 /// Sets stretches of numbers to 0 or 1. A single number is also lowered by steps, alone and with
 /// its equals.
 fn lower_numbers(lines: &Lines, chunk: usize) -> Edits<'_> {
-    let number = |(line, index): Place| Some(((line, index), text::integer(&lines[line][index])?));
-    let numbers: Vec<(Place, i64)> = places(lines).filter_map(number).collect();
+    let number =
+        |(line, index): TokenIndex| Some(((line, index), text::integer(&lines[line][index])?));
+    let numbers: Vec<(TokenIndex, i64)> = token_indices(lines).filter_map(number).collect();
     let changes = chunks(numbers.len(), chunk).flat_map(move |stretch| {
         let (_, value) = numbers[stretch.start];
         let mut groups = vec![numbers[stretch].to_vec()];

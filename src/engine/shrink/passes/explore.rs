@@ -14,12 +14,14 @@ use crate::engine::shrink::rank::Rank;
 use crate::engine::shrink::trials::Flow;
 use crate::model::CaseId;
 
-/// Exploring ends after this many evaluations without a shorter input.
-pub(super) const PATIENCE: u32 = 2000;
-/// Or after this many proposals, since in a small space few of them are new.
-pub(super) const MAX_PROPOSALS: u32 = 10_000;
-/// With nothing left to cut, only values can fall, and that gets this much less.
-const AT_FLOOR_DIVISOR: u32 = 10;
+/// Exploring ends after so many evaluations without a shorter input, for each unit of its size. A
+/// smaller input has less to lose, and fewer neighbours.
+const PATIENCE_PER_SIZE: usize = 120;
+const MAX_PATIENCE: usize = 2000;
+/// Or after so many times as many proposals, since in a small space few of them are new.
+const PROPOSALS_PER_EVALUATION: usize = 5;
+/// With nothing left to cut, only values can fall, and that gets less.
+const PATIENCE_AT_FLOOR: usize = 200;
 /// How many random neighbours are tried for one step.
 const NEIGHBOURS: u64 = 60;
 /// Keeps the dice here apart from those of the run's own cases.
@@ -75,12 +77,13 @@ pub fn explore(descent: &mut Descent) -> Flow<()> {
 
 /// `floor` is the rank of the simplest input that there is.
 fn is_worth_going_on(progress: Exploration, home: &Position, floor: Option<&Rank>) -> bool {
-    let divisor = match floor {
+    let patience = match floor {
         Some(floor) if *home.rank <= *floor => return false,
-        Some(floor) if home.rank.size <= floor.size => AT_FLOOR_DIVISOR,
-        _ => 1,
+        Some(floor) if home.rank.size <= floor.size => PATIENCE_AT_FLOOR,
+        _ => MAX_PATIENCE.min(PATIENCE_PER_SIZE * home.rank.size),
     };
-    progress.evaluations < PATIENCE / divisor && progress.proposals < MAX_PROPOSALS / divisor
+    (progress.evaluations as usize) < patience
+        && (progress.proposals as usize) < PROPOSALS_PER_EVALUATION * patience
 }
 
 fn ends_a_run_of(rounds: u32, round: u32) -> bool {
@@ -99,12 +102,22 @@ fn descend_from_a_step_aside(descent: &mut Descent, round: u32, home: &Position)
     Ok(())
 }
 
+/// A fresh case has not been shortened yet, so it may be a few times as large.
+fn fresh_size(size: usize) -> usize {
+    3 * size + 20
+}
+
+/// Room for one more element, even in a tiny input.
+fn raised_size(size: usize) -> usize {
+    size + size / 3 + 3
+}
+
 /// Moves to some other input that is not much larger than `size`, if one turns up.
 fn step_aside(descent: &mut Descent, round: u64, size: usize) -> Flow<bool> {
     let space = descent.space;
     let moved = match STEPS[round as usize % STEPS.len()] {
         Step::Fresh => {
-            descent.attempt_made(Goal::Elsewhere(3 * size + 20), 0..NEIGHBOURS, |nth| {
+            descent.attempt_made(Goal::Elsewhere(fresh_size(size)), 0..NEIGHBOURS, |nth| {
                 // Early indices make small cases, where the generator's sizes grow.
                 let id = CaseId {
                     seed: SEED + round,
@@ -117,7 +130,7 @@ fn step_aside(descent: &mut Descent, round: u64, size: usize) -> Flow<bool> {
             let goal = match resize {
                 Resize::Down => Goal::Shorter,
                 Resize::Trade => Goal::Elsewhere(descent.size().max(size)),
-                Resize::Up => Goal::Elsewhere(size + size / 3 + 3),
+                Resize::Up => Goal::Elsewhere(raised_size(size)),
             };
             let neighbourhood = Neighbourhood::of(space, &descent.here)?;
             descent.attempt_made(goal, 0..NEIGHBOURS, |nth| {

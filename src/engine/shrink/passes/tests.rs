@@ -11,7 +11,7 @@ use crate::engine::shrink::descent::{Position, Space};
 use crate::engine::shrink::rank::Rank;
 use crate::engine::shrink::trials::Trials;
 use crate::engine::testing::{self, Drawn, between, numbers};
-use crate::engine::{Candidate, Deadline, Evaluator, Event, Exploration};
+use crate::engine::{Candidate, Deadline, Evaluator, Event};
 use crate::exec::Workers;
 use crate::format::{Format, FormatGenerator};
 use crate::model::{CaseId, Taped, Validity};
@@ -30,12 +30,12 @@ fn all_passes() -> Vec<Pass> {
     .concat()
 }
 
-/// Where one pass leads from `tape`, whose input fails, with so much `explored` already.
+/// Where one pass leads from `tape`, whose input fails.
 fn run(
     pass: Pass,
     source: &dyn Taped,
     tape: &Tape,
-    explored: Exploration,
+
     fails: impl Fn(&[u8]) -> bool + Send + Sync + 'static,
 ) -> Position {
     let (problem, workers) = (testing::problem(fails), Workers::new(Some(1)).unwrap());
@@ -53,9 +53,10 @@ fn run(
         Deadline::after(Duration::MAX),
         &mut listener,
     );
-    trials.exploration = explored;
+
     let space = Space {
         source,
+        is_generator: true,
         id: ID,
         policy: Validity::Format.into(),
         admits: &|_, _| true,
@@ -81,7 +82,6 @@ fn after(name: &str, format: &str, input: &str, fails: fn(&[i64]) -> bool) -> St
         pass,
         &FormatGenerator::for_shrinking(format.into()),
         &tape,
-        Exploration::default(),
         move |input| fails(&numbers(input)),
     );
     String::from_utf8_lossy(&end.input)
@@ -141,13 +141,9 @@ fn cut_uncounted_removes_the_turns_of_a_loop_that_flips_a_coin() {
         .find(|made| made.tape.len() > 20)
         .unwrap();
     let kept = numbers(&start.case.unwrap().input)[5];
-    let end = run(
-        SHORTENING[1],
-        &source,
-        &start.tape,
-        Exploration::default(),
-        move |input| numbers(input).contains(&kept),
-    );
+    let end = run(SHORTENING[1], &source, &start.tape, move |input| {
+        numbers(input).contains(&kept)
+    });
     assert_eq!(numbers(&end.input), [kept]);
 }
 
@@ -308,12 +304,6 @@ fn play(steps: &[Step], lane: u64, mut count: i64, turn: i64, draws: &mut Draws)
 
 #[test]
 fn on_arbitrary_inputs_every_pass_ends_on_one_that_fails_and_is_no_larger() {
-    // This keeps the test quick.
-    let nearly_spent = Exploration {
-        round: 0,
-        evaluations: explore::PATIENCE - 150,
-        proposals: explore::MAX_PROPOSALS - 600,
-    };
     let mut improved = std::collections::BTreeSet::new();
     for index in 0..150 {
         let mut dice = Dice::new(7, index);
@@ -325,7 +315,7 @@ fn on_arbitrary_inputs_every_pass_ends_on_one_that_fails_and_is_no_larger() {
         let (rarity, first) = (dice.pick(&[1, 2, 5, 20]), Arc::clone(&input));
         let fails = move |input: &[u8]| input == *first || text::hash(input).is_multiple_of(rarity);
         for pass in all_passes() {
-            let end = run(pass, &source, &start.tape, nearly_spent, fails.clone());
+            let end = run(pass, &source, &start.tape, fails.clone());
             let about = format!("{} on case {index}", pass.name);
             assert!(
                 fails(&end.input) && *end.rank <= Rank::of(&input),
