@@ -147,7 +147,7 @@ fn reverse() {
         minima: &[&[&[0, 1]]],
         ceilings: Evaluations {
             to_result: 46,
-            total: 2200,
+            total: 410,
         },
     };
     challenge.check();
@@ -164,7 +164,7 @@ fn length_list() {
         minima: &[&[&[900]]],
         ceilings: Evaluations {
             to_result: 85,
-            total: 220,
+            total: 215,
         },
     };
     challenge.check();
@@ -178,7 +178,7 @@ fn large_union_list() {
         minima: &[&[&[0, 1, -1, 2, -2]]],
         ceilings: Evaluations {
             to_result: 341,
-            total: 2350,
+            total: 915,
         },
     };
     challenge.check();
@@ -200,7 +200,7 @@ fn coupling() {
         minima: &[&[&[1, 0]]],
         ceilings: Evaluations {
             to_result: 140,
-            total: 350,
+            total: 90,
         },
     };
     challenge.check();
@@ -225,7 +225,7 @@ fn deletion() {
         minima: &[&[&[0, 0], &[0]]],
         ceilings: Evaluations {
             to_result: 133,
-            total: 2250,
+            total: 715,
         },
     };
     challenge.check();
@@ -239,7 +239,7 @@ fn distinct() {
         minima: &[&[&[0, 1, -1]], &[&[0, 1, 2]]],
         ceilings: Evaluations {
             to_result: 295,
-            total: 2250,
+            total: 595,
         },
     };
     challenge.check();
@@ -253,7 +253,7 @@ fn nested_lists() {
         minima: &[&[&[0; 11]]],
         ceilings: Evaluations {
             to_result: 1015,
-            total: 2300,
+            total: 1670,
         },
     };
     challenge.check();
@@ -270,7 +270,7 @@ fn difference() {
         minima: &[&[&[10, 6]]],
         ceilings: Evaluations {
             to_result: 244,
-            total: 300,
+            total: 295,
         },
     };
     challenge.check();

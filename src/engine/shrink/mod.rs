@@ -96,16 +96,14 @@ impl<'a> Shrinker<'a> {
             guess_is_unfinished: start.certain.is_some(),
             id: start.original.id.unwrap_or(CaseId { seed: 0, index: 0 }),
             finished: checkpoint.finished,
-            finished_before_haste: None,
+            first_haste: None,
             notes: Vec::new(),
         };
 
         // The best is only ever replaced whole, so it is sound wherever a panic strikes.
         let ended = panic::catch_unwind(AssertUnwindSafe(|| methods::run_all(&mut context)));
         let why_stopped = match ended {
-            Ok(Ok(())) if context.finished_before_haste.is_some() => {
-                Some(msg!("shrink.few_samples", time))
-            }
+            Ok(Ok(())) if context.first_haste.is_some() => Some(msg!("shrink.in_haste", time)),
             Ok(Ok(())) => None,
             Ok(Err(Halt::Deadline)) => Some(msg!("shrink.out_of_time", time)),
             Ok(Err(Halt::Error(Error::Interrupted))) => Some(msg!("shrink.interrupted")),

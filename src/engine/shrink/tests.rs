@@ -12,9 +12,10 @@ use crate::engine::testing::{self, array, numbers};
 use crate::engine::{Candidate, Counterexample, Evaluator, Event, ShrinkState};
 use crate::exec::Workers;
 use crate::judge::{Judgement, Validation, Validator};
-use crate::model::{CaseId, Validity, msg};
+use crate::model::{CaseId, Outcome, Role, Termination, Validity, msg};
 use crate::problem::Problem;
 use crate::text;
+use crate::toolchain::Program;
 
 fn shrink(problem: &Problem, candidate: Candidate, objective: &dyn Objective) -> Vec<u8> {
     let start = Evaluator::new(problem).evaluate_one(candidate, 0).unwrap();
@@ -237,5 +238,29 @@ fn on_arbitrary_inputs_shrinking_with_a_validator_runs_to_its_end() {
                 "case {index}"
             );
         }
+    }
+}
+
+#[test]
+fn a_tle_is_traded_for_a_rare_small_case_that_no_edit_leads_to() {
+    let make = |draws: &mut Draws| {
+        let key = testing::between(draws, 0, 1 << 40);
+        let is_rare = text::hash(&key.to_le_bytes()) % 800 == 1;
+        format!("{key}{}\n", if is_rare { "" } else { " 0 0 0" })
+    };
+    let never_ends = Program::builtin("loop", Role::Solution, |_| {
+        Ok(Outcome {
+            termination: Termination::OverTime,
+            ..Outcome::default()
+        })
+    });
+    let problem = Problem {
+        solutions: vec![never_ends],
+        ..testing::problem_with(make, |_| true)
+    };
+    let workers = Workers::new(Some(1)).unwrap();
+    for seed in 0..5 {
+        let (counterexample, _) = testing::failure(&problem, seed, &workers);
+        assert_eq!(size_of_input(counterexample.best.input()), 1);
     }
 }

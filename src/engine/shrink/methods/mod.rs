@@ -40,7 +40,7 @@ const METHODS: [Method; 8] = [
     Method {
         name: "seeds-first",
         applies: |context| context.trials.is_tle(),
-        run: seeds::a_few_seeds,
+        run: seeds::before_other_methods,
     },
     Method {
         name: TAPE,
@@ -70,7 +70,7 @@ const METHODS: [Method; 8] = [
     Method {
         name: SEEDS,
         applies: |context| !context.could_edit_freely(),
-        run: seeds::many_seeds,
+        run: seeds::as_a_last_resort,
     },
     Method {
         name: "inferred-format-again",
@@ -102,8 +102,8 @@ pub struct Context<'a> {
     pub id: CaseId,
     /// See [`Checkpoint::finished`].
     pub finished: BTreeMap<String, bool>,
-    /// Those that were done before one went ahead on too few samples, if one did.
-    pub finished_before_haste: Option<BTreeMap<String, bool>>,
+    /// Where work was first left out to save time for the rest, if it was. The next run starts there.
+    pub first_haste: Option<Checkpoint>,
     pub notes: Vec<Message>,
 }
 
@@ -159,10 +159,10 @@ fn run(method: &Method, context: &mut Context) -> Flow<bool> {
 
 impl Context<'_> {
     pub fn checkpoint(&self) -> Checkpoint {
-        let finished = self
-            .finished_before_haste
-            .as_ref()
-            .unwrap_or(&self.finished);
+        let (finished, exploration) = match &self.first_haste {
+            Some(haste) => (&haste.finished, haste.exploration),
+            None => (&self.finished, self.trials.exploration),
+        };
         let origin = match finished.get(TAPE) {
             Some(_) => Origin::Given,
             None => self.trials.best.certain.candidate.origin.clone(),
@@ -170,7 +170,14 @@ impl Context<'_> {
         Checkpoint {
             finished: finished.clone(),
             origin,
-            exploration: self.trials.exploration,
+            exploration,
+        }
+    }
+
+    /// Notes that the present method leaves work out. That counts as reaching the deadline.
+    fn make_haste(&mut self) {
+        if self.first_haste.is_none() {
+            self.first_haste = Some(self.checkpoint());
         }
     }
 
@@ -208,7 +215,7 @@ impl Context<'_> {
     }
 
     /// Fills [`Memory::samples`]. If a slow generator would use up the deadline on that alone, it
-    /// is stopped halfway, so that some shrinking gets done. That counts as reaching the deadline.
+    /// is stopped halfway, so that some shrinking gets done.
     fn take_samples(&mut self) -> Flow<()> {
         if self.memory.samples.inputs.is_empty()
             && let Some(generator) = self.problem.generator.as_deref()
@@ -221,8 +228,8 @@ impl Context<'_> {
             self.trials.tester.check_deadline()?;
             self.memory.samples = samples;
         }
-        if self.memory.samples.is_cut_short && self.finished_before_haste.is_none() {
-            self.finished_before_haste = Some(self.finished.clone());
+        if self.memory.samples.is_cut_short {
+            self.make_haste();
         }
         Ok(())
     }

@@ -3,39 +3,49 @@
 use std::ops::Range;
 
 use super::Context;
-use crate::engine::Candidate;
 use crate::engine::shrink::rank::size_of_input;
 use crate::engine::shrink::trials::{Flow, Proposal};
+use crate::engine::{Candidate, Deadline};
 use crate::model::{CaseId, Generator, unless_fault};
 
 /// So many cases are generated, or as many as make about so many bytes.
-const MANY_SEEDS: usize = 2000;
+const SEEDS_OF_A_PROGRAM: usize = 2000;
+const SEEDS_INSIDE_DUIPAI: usize = 5000;
 const MAX_BYTES: usize = 64 << 20;
-/// Before other methods, it must leave them time even if the generator is slow.
-const FEW_SEEDS: usize = 200;
 /// They are tried in rounds of so many, so that a deadline loses only the last round.
 const ROUND: usize = 100;
 
-pub fn a_few_seeds(context: &mut Context) -> Flow<bool> {
-    try_seeds(context, FEW_SEEDS)
+/// However slow the programs are, this leaves the other methods half of the time.
+pub fn before_other_methods(context: &mut Context) -> Flow<bool> {
+    let halfway = context.trials.tester.deadline.halfway();
+    try_seeds(context, Some(halfway))
 }
 
-pub fn many_seeds(context: &mut Context) -> Flow<bool> {
-    try_seeds(context, MANY_SEEDS)
+pub fn as_a_last_resort(context: &mut Context) -> Flow<bool> {
+    try_seeds(context, None)
 }
 
 /// It has worked if one of them met the objective.
-fn try_seeds(context: &mut Context, most: usize) -> Flow<bool> {
+fn try_seeds(context: &mut Context, give_way: Option<Deadline>) -> Flow<bool> {
     let Some(generator) = context.problem.generator.as_deref() else {
         return Ok(false);
     };
     // The smallest come first and pass quickly, so even for a TLE they must not use up the
     // patience.
     context.trials.set_patience(u64::MAX);
+    let most = if generator.is_opaque() {
+        SEEDS_OF_A_PROGRAM
+    } else {
+        SEEDS_INSIDE_DUIPAI
+    };
     let end = most.min(MAX_BYTES / context.original.len().max(1));
     let rounds_done = context.trials.exploration.round as usize;
     let mut found = false;
     for start in (0..end).step_by(ROUND).skip(rounds_done) {
+        if give_way.is_some_and(Deadline::is_reached) {
+            context.make_haste();
+            break;
+        }
         found |= try_round(context, generator, start..end.min(start + ROUND))?;
         context.trials.exploration.round += 1;
     }
