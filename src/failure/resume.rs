@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use duipai_generators::Draw;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,8 @@ pub struct Resume {
     case: Option<u64>,
     /// Its edited draws, each written `lane:value`.
     tape: Option<String>,
+    /// Eight bytes each, in base64.
+    misses: String,
 }
 
 impl Resume {
@@ -28,6 +31,7 @@ impl Resume {
             finished,
             origin,
             exploration,
+            misses,
         }) = state
         else {
             return None;
@@ -35,6 +39,7 @@ impl Resume {
         Some(Self {
             finished: finished.clone(),
             exploration: *exploration,
+            misses: write_hashes(misses),
             seed: origin.id().map(|id| id.seed.to_string()),
             case: origin.id().map(|id| id.index),
             tape: match origin {
@@ -49,6 +54,7 @@ impl Resume {
             finished: self.finished.clone(),
             origin: self.origin().unwrap_or_default(),
             exploration: self.exploration,
+            misses: read_hashes(&self.misses),
         }
     }
 
@@ -65,6 +71,17 @@ impl Resume {
             None => Origin::Seed(id),
         })
     }
+}
+
+fn write_hashes(hashes: &[u64]) -> String {
+    let bytes: Vec<u8> = hashes.iter().flat_map(|hash| hash.to_le_bytes()).collect();
+    BASE64_STANDARD.encode(bytes)
+}
+
+fn read_hashes(text: &str) -> Vec<u64> {
+    let bytes = BASE64_STANDARD.decode(text).unwrap_or_default();
+    let words = bytes.chunks(8).filter_map(|word| word.try_into().ok());
+    words.map(u64::from_le_bytes).collect()
 }
 
 fn write_tape(tape: &[Draw]) -> String {
@@ -117,6 +134,7 @@ mod tests {
             let checkpoint = Checkpoint {
                 finished: BTreeMap::from([("tape".to_owned(), false)]),
                 origin,
+                misses: vec![7, u64::MAX],
                 exploration: Exploration {
                     round: 1,
                     evaluations: 2,

@@ -14,6 +14,9 @@ pub struct Checkpoint {
     pub origin: Origin,
     /// Of the method that was stopped.
     pub exploration: Exploration,
+    /// Hashes of the inputs tried in vain since the last improvement. The passes start over, and
+    /// without these a sweep that outlasts the deadline would never end.
+    pub misses: Vec<u64>,
 }
 
 /// How far a method has got through its rounds: of steps out of a local minimum, or of seeds.

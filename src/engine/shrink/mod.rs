@@ -86,7 +86,7 @@ impl<'a> Shrinker<'a> {
             listener,
         );
         trials.best.offer(start.best.clone());
-        trials.exploration = checkpoint.exploration;
+        trials.resume(&checkpoint);
         let mut context = Context {
             problem: self.problem,
             memory: &mut self.memory,

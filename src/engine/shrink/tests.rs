@@ -12,7 +12,7 @@ use crate::engine::testing::{self, array, numbers};
 use crate::engine::{Candidate, Counterexample, Evaluator, Event, ShrinkState};
 use crate::exec::Workers;
 use crate::judge::{Judgement, Validation, Validator};
-use crate::model::{CaseId, Outcome, Role, Termination, Validity, msg};
+use crate::model::{CaseId, Error, Outcome, Role, Termination, Validity, msg};
 use crate::problem::Problem;
 use crate::text;
 use crate::toolchain::Program;
@@ -263,4 +263,45 @@ fn a_tle_is_traded_for_a_rare_small_case_that_no_edit_leads_to() {
         let (counterexample, _) = testing::failure(&problem, seed, &workers);
         assert_eq!(size_of_input(counterexample.best.input()), 1);
     }
+}
+
+#[test]
+fn runs_too_short_for_one_sweep_finish_between_them() {
+    let fails = |input: &[u8]| numbers(input).len() > 12;
+    let workers = Workers::new(Some(1)).unwrap();
+    let mut problem = testing::problem_with(array, fails);
+    let (unbroken, _) = testing::failure(&problem, 1, &workers);
+
+    // Stops a run as a deadline would, but at every tenth miss, which no clock decides.
+    let misses = AtomicU64::new(0);
+    problem.solutions = vec![Program::builtin("claim", Role::Solution, move |call| {
+        let fails = fails(call.stdin);
+        if !fails && misses.fetch_add(1, Ordering::Relaxed) % 10 == 9 {
+            return Err(Error::Interrupted);
+        }
+        Ok(Outcome {
+            termination: Termination::Exited(fails.into()),
+            ..Outcome::default()
+        })
+    })];
+    let generator = problem.generator.as_deref().unwrap();
+    let first = Candidate::from_seed(generator, unbroken.original.id.unwrap()).unwrap();
+    let evaluate = |candidate| Evaluator::new(&problem).evaluate_one(candidate, 0).unwrap();
+    let mut saved = Counterexample::new(evaluate(first));
+    let mut runs = 0;
+    while !matches!(saved.state, ShrinkState::Finished) {
+        runs += 1;
+        assert!(runs < 500, "it makes no headway");
+        let mut shrunk = Shrinker::new(&problem, &workers).shrink(
+            &saved,
+            saved.best.clone(),
+            &Fails,
+            Duration::MAX,
+            &mut |_: Event| {},
+        );
+        saved.best = shrunk.history.remove(0);
+        saved.state = shrunk.state;
+    }
+    assert!(runs > 2);
+    assert_eq!(saved.best.input(), unbroken.best.input());
 }

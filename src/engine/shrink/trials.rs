@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::Exploration;
 use super::best::Best;
 use super::calibration::AnswerShape;
+use super::{Checkpoint, Exploration};
 use crate::engine::objective::Objective;
 use crate::engine::{Candidate, Deadline, Evaluator, Event, Finding, Listener, Origin};
 use crate::exec::Workers;
@@ -26,6 +26,8 @@ const LEAST_TIME: Duration = Duration::from_millis(500);
 const TLE_MARGIN: u32 = 2;
 /// A larger input that met the objective is run again rather than remembered.
 const MAX_REMEMBERED: usize = 4096;
+/// Bounds the size of a checkpoint.
+const MAX_SAVED_MISSES: usize = 5000;
 
 /// Why a method stops early.
 #[derive(Debug)]
@@ -73,8 +75,12 @@ pub enum Proposal<T> {
     Test(Candidate, T),
 }
 
-/// An input's hash, and whether its validity is a guess.
-type Key = (u64, bool);
+type Key = u64;
+
+/// A guessed input has more to meet, so it has a key of its own.
+fn key_of(input: &[u8], validity: Validity) -> Key {
+    text::hash(input) ^ u64::from(validity == Validity::Inferred)
+}
 
 enum Tried<T> {
     Skipped,
@@ -99,6 +105,8 @@ pub struct Trials<'a> {
     pub best: Best,
     pub evaluations: u64,
     pub exploration: Exploration,
+    /// See [`Checkpoint::misses`].
+    pub misses: Vec<Key>,
     /// Of the current method.
     pub passes: BTreeMap<&'static str, PassStats>,
     open_passes: Vec<&'static str>,
@@ -141,12 +149,20 @@ impl<'a> Trials<'a> {
             best: Best::new(start),
             evaluations: 0,
             exploration: Exploration::default(),
+            misses: Vec::new(),
             passes: BTreeMap::new(),
             open_passes: Vec::new(),
             patience: u64::MAX,
             spent_since_gain: 0,
             listener,
         }
+    }
+
+    pub fn resume(&mut self, checkpoint: &Checkpoint) {
+        self.exploration = checkpoint.exploration;
+        self.misses.clone_from(&checkpoint.misses);
+        let known = self.misses.iter().map(|&key| (key, None));
+        self.tester.known.extend(known);
     }
 
     /// Each candidate that still fails then takes seconds, so only large gains are worth trying
@@ -237,6 +253,9 @@ impl<'a> Trials<'a> {
             Tried::Missed(key) => {
                 if self.tester.known.insert(key, None).is_none() {
                     self.count_evaluation();
+                    if self.misses.len() < MAX_SAVED_MISSES {
+                        self.misses.push(key);
+                    }
                 }
                 return None;
             }
@@ -252,6 +271,7 @@ impl<'a> Trials<'a> {
         }
         let size = self.best.rank.size;
         if self.best.offer(*finding) {
+            self.misses.clear();
             let gain = size - self.best.rank.size;
             if gain > 0 {
                 self.spent_since_gain = 0;
@@ -318,10 +338,7 @@ impl Tester<'_> {
                 Proposal::Accept(value) => return Ok(Tried::Accepted(value)),
                 Proposal::Test(candidate, value) => (candidate, value),
             };
-            let key = (
-                text::hash(candidate.input()),
-                policy.validity == Validity::Inferred,
-            );
+            let key = key_of(candidate.input(), policy.validity);
             let finding = match self.known.get(&key) {
                 Some(Some(known)) => Some(Finding {
                     candidate,

@@ -171,6 +171,7 @@ impl Context<'_> {
             finished: finished.clone(),
             origin,
             exploration,
+            misses: self.trials.misses.clone(),
         }
     }
 

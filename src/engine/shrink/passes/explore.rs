@@ -55,8 +55,9 @@ pub fn explore(descent: &mut Descent) -> Flow<()> {
     while is_worth_going_on(descent.trials.exploration, &home, floor.as_ref()) {
         let (evaluations, proposals) = (descent.trials.evaluations, descent.proposals);
         let round = descent.trials.exploration.round;
-        descend_from_a_step_aside(descent, round, &home)?;
+        let ended = descend_from_a_step_aside(descent, round, &home);
 
+        // A round that was cut off counts too, so that even the shortest runs add up.
         let progress = &mut descent.trials.exploration;
         progress.round = round.wrapping_add(1);
         progress.evaluations += (descent.trials.evaluations - evaluations) as u32;
@@ -65,6 +66,7 @@ pub fn explore(descent: &mut Descent) -> Flow<()> {
             progress.evaluations = 0;
             progress.proposals = 0;
         }
+        ended?;
         if descent.here.rank < home.rank {
             home = descent.here.clone();
         } else if descent.size() > home.rank.size && ends_a_run_of(ROUNDS_AWAY, round) {
