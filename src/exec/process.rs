@@ -15,6 +15,7 @@ pub struct Launch {
     pub command: Vec<OsString>,
     pub environment: Vec<(&'static str, OsString)>,
     /// In bytes.
+    #[cfg_attr(windows, expect(dead_code, reason = "there the linker sets the stack"))]
     pub stack: u64,
     /// Where to run, if not in the private folder.
     pub folder: Option<PathBuf>,

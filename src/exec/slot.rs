@@ -79,7 +79,7 @@ impl WorkerSlot {
         if wrote_too_much
             && matches!(
                 termination,
-                Termination::Exited(_) | Termination::Signalled(_)
+                Termination::Exited(_) | Termination::Signalled { .. }
             )
         {
             termination = Termination::OverOutput;

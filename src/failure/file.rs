@@ -116,7 +116,7 @@ impl Failure {
         let outcome = &best.judgement.outcome;
         let (exit_code, signal) = match outcome.termination {
             Termination::Exited(code) => (Some(code), None),
-            Termination::Signalled(signal) => (None, Some(signal.number)),
+            Termination::Signalled { number, .. } => (None, Some(number)),
             _ => (None, None),
         };
         let generator_seed = match (&programs.generator, original.id) {

@@ -76,7 +76,7 @@ fn ask(program: &Program, is_kattis: &AtomicBool, input: &[u8]) -> Result<Valida
             Ok(Ok(()))
         }
         Termination::Exited(0) if !is_kattis.load(Ordering::Relaxed) => Ok(Ok(())),
-        Termination::Exited(_) | Termination::Signalled(_) => {
+        Termination::Exited(_) | Termination::Signalled { .. } => {
             let how = outcome.termination.describe(&Limits::HELPER);
             let said = text::decode_start(&[outcome.stderr, outcome.output].concat());
             Ok(Err(msg!("input.rejected", who, how, said)))

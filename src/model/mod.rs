@@ -15,6 +15,6 @@ pub use self::error::{Error, Fault, Result, unless_fault};
 pub use self::generator::{Generator, Replayed, Tape, Taped};
 pub use self::message::{Lang, Message, ToPart};
 pub(crate) use self::message::{msg, verbose};
-pub use self::outcome::{Limits, Outcome, Signal, Termination};
+pub use self::outcome::{Limits, Outcome, Termination};
 pub use self::role::Role;
 pub use self::verdict::Verdict;

@@ -39,17 +39,14 @@ impl Limits {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Signal {
-    pub number: i32,
-    /// Numbers differ from system to system, so the layer that knows the system names it.
-    pub name: Option<&'static str>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Termination {
     Exited(i32),
     #[allow(dead_code, reason = "Windows has no signals")]
-    Signalled(Signal),
+    Signalled {
+        number: i32,
+        /// Numbers differ from system to system, so the layer that knows the system names it.
+        name: Option<&'static str>,
+    },
     OverTime,
     /// Over the wall limit while using little CPU.
     Stalled,
@@ -75,10 +72,10 @@ impl Termination {
     pub fn describe(self, limits: &Limits) -> Message {
         match self {
             Self::Exited(code) => exit_code(code),
-            Self::Signalled(Signal {
+            Self::Signalled {
                 name: Some(signal), ..
-            }) => msg!("end.signal", signal),
-            Self::Signalled(Signal { number, .. }) => msg!("end.signal", signal = number),
+            } => msg!("end.signal", signal),
+            Self::Signalled { number, .. } => msg!("end.signal", signal = number),
             Self::OverTime => msg!("end.time", limit = limits.time),
             Self::Stalled | Self::Dismissed => msg!("end.stalled", limit = limits.wall()),
             Self::OverSteps(steps) => msg!("end.steps", steps),

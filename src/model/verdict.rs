@@ -22,7 +22,7 @@ impl Verdict {
     pub fn of(termination: Termination) -> Option<Self> {
         match termination {
             Termination::Exited(0) | Termination::Dismissed => None,
-            Termination::Exited(_) | Termination::Signalled(_) => Some(Self::Re),
+            Termination::Exited(_) | Termination::Signalled { .. } => Some(Self::Re),
             Termination::OverTime | Termination::Stalled | Termination::OverSteps(_) => {
                 Some(Self::Tle)
             }

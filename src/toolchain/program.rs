@@ -235,7 +235,7 @@ impl Program {
     fn interpret(&self, mut outcome: Outcome) -> Outcome {
         let has_crashed = matches!(
             outcome.termination,
-            Termination::Exited(1..) | Termination::Signalled(_)
+            Termination::Exited(1..) | Termination::Signalled { .. }
         );
         if has_crashed && OUT_OF_MEMORY.iter().any(|sign| outcome.complains_of(sign)) {
             outcome.termination = Termination::OverMemory;

@@ -1,6 +1,6 @@
 //! What a shrink comes to does not depend on time, and one that is stopped is resumed.
 
-use crate::programs::{FORMAT, LEAST, solved_by, summing, wrong};
+use crate::programs::{FORMAT, LEAST, solved_by, wrong};
 use crate::support::{Folder, needs};
 
 const STOPPED: &str = "stopped at its deadline";
@@ -8,6 +8,8 @@ const STOPPED: &str = "stopped at its deadline";
 #[test]
 #[cfg(unix)]
 fn a_slower_solution_gives_the_same_input_in_the_same_tries() {
+    use crate::programs::summing;
+
     needs!("gcc");
     let bug = "sum += n > 2 && sum % 7 == 3;";
     let result = |first: &str, options: &str| {
@@ -97,9 +99,9 @@ fn a_saved_tape_that_no_longer_fits_gives_way_to_the_seed() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_generator_too_slow_to_sample_still_leaves_time_to_shrink() {
-    needs!("gcc");
     use crate::programs::{FIXED, c};
 
+    needs!("gcc");
     // The samples alone would take 15 s at the least.
     let folder = solved_by(wrong()).with("gen.c", c(&format!("usleep(200000); {FIXED}")));
     folder.compile("gen");

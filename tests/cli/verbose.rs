@@ -1,11 +1,13 @@
 //! What `-v` tells.
 
-use crate::programs::{c, right, solved_by, wrong};
+use crate::programs::{c, right, solved_by};
 use crate::support::needs;
 
 #[test]
 #[cfg(target_os = "linux")]
 fn it_names_each_choice_phase_and_pass_and_changes_no_result() {
+    use crate::programs::wrong;
+
     needs!("gcc");
     let quiet = solved_by(wrong()).run("--seed 1").never_says("phase");
     let verbose = solved_by(wrong())

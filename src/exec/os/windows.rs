@@ -84,7 +84,7 @@ impl Job {
                 jobs::SetInformationJobObject(
                     handle,
                     class,
-                    (&raw const limits).roles(),
+                    (&raw const limits).cast(),
                     size_of_val(&limits) as u32,
                 ) != 0,
             )?;
@@ -108,7 +108,7 @@ impl Job {
             jobs::QueryInformationJobObject(
                 self.0.as_raw_handle(),
                 class,
-                (&raw mut accounts).roles(),
+                (&raw mut accounts).cast(),
                 size,
                 ptr::null_mut(),
             )
@@ -133,7 +133,7 @@ impl Job {
             jobs::QueryInformationJobObject(
                 self.0.as_raw_handle(),
                 class,
-                (&raw mut list).roles(),
+                (&raw mut list).cast(),
                 size_of::<List>() as u32,
                 ptr::null_mut(),
             )

@@ -22,7 +22,7 @@ use crate::exec::os::{Host, TICK, Usage, cores};
 use crate::exec::process::ExecMode;
 use crate::exec::streams::Streams;
 use crate::exec::{Launch, Pipes};
-use crate::model::{Signal, Termination};
+use crate::model::Termination;
 
 /// A server that has not said hello by then is taken not to be one.
 const HELLO_WAIT: Duration = Duration::from_secs(20);
@@ -251,5 +251,5 @@ fn termination(status: ExitStatus) -> Termination {
         libc::SIGPIPE => Some("SIGPIPE"),
         _ => None,
     };
-    Termination::Signalled(Signal { number, name })
+    Termination::Signalled { number, name }
 }

@@ -23,7 +23,7 @@ impl Children {
 pub fn children(parent: i32) -> Vec<i32> {
     let mut ids = [0; 1024];
     // SAFETY: the buffer is as long as the call is told, and outlives it.
-    unsafe { libc::proc_listchildpids(parent, ids.as_mut_ptr().roles(), size_of_val(&ids) as i32) };
+    unsafe { libc::proc_listchildpids(parent, ids.as_mut_ptr().cast(), size_of_val(&ids) as i32) };
     ids.into_iter().take_while(|&id| id > 0).collect()
 }
 
@@ -39,7 +39,7 @@ pub fn usage(id: i32) -> Option<Usage> {
         let mut task: libc::proc_taskinfo = std::mem::zeroed();
         let mut tick: libc::mach_timebase_info = std::mem::zeroed();
         libc::mach_timebase_info(&raw mut tick);
-        (libc::proc_pidinfo(id, libc::PROC_PIDTASKINFO, 0, (&raw mut task).roles(), size) == size)
+        (libc::proc_pidinfo(id, libc::PROC_PIDTASKINFO, 0, (&raw mut task).cast(), size) == size)
             .then_some((task, tick))?
     };
     // Apple's own processors count Mach ticks here, not nanoseconds.
