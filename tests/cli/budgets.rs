@@ -112,3 +112,34 @@ fn a_generator_too_slow_to_sample_still_leaves_time_to_shrink() {
     assert_eq!(failure["shrunk"], false);
     assert_ne!(failure["input"], failure["original_input"]);
 }
+
+#[test]
+fn a_saved_input_that_is_given_to_shrink_is_left_in_place() {
+    needs!("gcc");
+    let folder = solved_by(wrong());
+    let roles = format!("{FORMAT} --brute brute.c --sol sol.c");
+    let found = folder.run(&format!("{roles} --seed 1 --no-shrink"));
+    let (saved, given) = (
+        found.fails("WA"),
+        found.saved_path(0).replace(".json", ".in"),
+    );
+    let shrunk = folder.run(&format!("shrink {given} {roles}")).fails("WA");
+    assert_eq!(shrunk["input"], LEAST);
+    assert_eq!(saved["input"], folder.read(&given));
+    assert_eq!(found.failure(0), saved);
+}
+
+#[test]
+fn an_input_that_was_flaky_once_is_shrunk_when_it_fails_every_time() {
+    needs!("gcc");
+    let folder = solved_by(wrong());
+    let roles = format!("{FORMAT} --brute brute.c --sol sol.c");
+    let found = folder.run(&format!("{roles} --seed 1 --no-shrink"));
+    let mut saved = found.fails("WA");
+    saved["flaky"] = true.into();
+    folder.write(found.saved_path(0), saved.to_string());
+    folder.write("given.txt", saved["input"].as_str().unwrap());
+    let shrunk = folder.run(&format!("shrink given.txt {roles}")).fails("WA");
+    assert_eq!(shrunk["input"], LEAST);
+    assert_eq!(shrunk["flaky"], false);
+}

@@ -1,5 +1,6 @@
 //! `duipai shrink`: an input that came from somewhere else.
 
+use std::fs;
 use std::path::Path;
 
 use super::load;
@@ -35,16 +36,24 @@ pub fn run(path: &Path, settings: &Settings, reporter: &mut Reporter) -> Result<
         .into());
     };
 
+    // Resuming a failure replaces its files, and the one that the user named has to stay.
+    let mut past = past_failures(&problem);
+    past.retain(|past| !is_same_file(&past.path.with_extension("in"), path));
+
     reporter.results.counts.cases = 1;
     let config = RunConfig {
         budget: Budget::new(0, Some(0), None, None),
         keep_going: false,
         checks_samples: false,
         shrink_time: Some(settings.shrink_time()),
-        past: past_failures(&problem),
+        past,
     };
     let mut listener = RunListener::new(&problem, reporter);
     Session::new(&problem, &config, &workers, &mut listener).handle_given(finding)
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    matches!((fs::canonicalize(one), fs::canonicalize(other)), (Ok(one), Ok(other)) if one == other)
 }
 
 fn roles(settings: &Settings, reporter: &Reporter) -> Result<Roles> {

@@ -29,6 +29,7 @@ pub fn resume(session: &mut Session, finding: &Finding) -> Result<bool> {
         past.solution == finding.solution
             && past.original.input == finding.input()
             && !matches!(past.state, ShrinkState::Finished)
+            && !past.flaky
     };
     let failures_before = session.failures;
     if let Some(past) = session.config.past.iter().find(is_its_sequel) {
