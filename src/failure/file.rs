@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::resume::Resume;
+use super::resume::{Resume, setup_digest};
 use super::{Blob, Programs};
 use crate::engine::{Counterexample, ShrinkState, Test};
 use crate::judge::{Comparison, Protocol};
@@ -142,7 +142,7 @@ impl Failure {
             original_verdict: original.verdict,
             has_reference: best.expected.is_some(),
             shrunk: matches!(state, ShrinkState::Finished),
-            resume: Resume::of(state),
+            resume: Resume::of(state, setup_digest(problem, &programs)),
             flaky: best.flaky,
             ending: outcome.termination.describe(&judge.limits).render(Lang::En),
             exit_code,

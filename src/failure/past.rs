@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::resume::setup_digest;
 use super::store::Store;
 use super::{Failure, Programs};
 use crate::engine::{Original, PastFailure, ShrinkState};
@@ -31,7 +32,7 @@ fn as_past(problem: &Problem, path: PathBuf, failure: Failure) -> Option<PastFai
     }
     let state = match &failure.resume {
         _ if failure.shrunk => ShrinkState::Finished,
-        Some(resume) => ShrinkState::Stopped(resume.checkpoint()),
+        Some(resume) => ShrinkState::Stopped(resume.checkpoint(&setup_digest(problem, &programs))),
         None => ShrinkState::NotStarted,
     };
     Some(PastFailure {

@@ -7,13 +7,18 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use duipai_generators::Draw;
 use serde::{Deserialize, Serialize};
 
+use super::Programs;
 use crate::engine::{Checkpoint, Exploration, Origin, ShrinkState};
 use crate::model::{CaseId, Tape};
+use crate::problem::Problem;
+use crate::text;
 
 /// Only ever a head start: a tape that does not give the saved input again is not used.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Resume {
+    /// See [`setup_digest`].
+    setup: String,
     finished: BTreeMap<String, bool>,
     exploration: Exploration,
     /// The case that the generator makes the certain input from.
@@ -26,7 +31,7 @@ pub struct Resume {
 }
 
 impl Resume {
-    pub fn of(state: &ShrinkState) -> Option<Self> {
+    pub fn of(state: &ShrinkState, setup: String) -> Option<Self> {
         let ShrinkState::Stopped(Checkpoint {
             finished,
             origin,
@@ -37,6 +42,7 @@ impl Resume {
             return None;
         };
         Some(Self {
+            setup,
             finished: finished.clone(),
             exploration: *exploration,
             misses: write_hashes(misses),
@@ -49,10 +55,18 @@ impl Resume {
         })
     }
 
-    pub fn checkpoint(&self) -> Checkpoint {
+    /// What was tried in vain under another `setup` has to be tried again.
+    pub fn checkpoint(&self, setup: &str) -> Checkpoint {
+        let origin = self.origin().unwrap_or_default();
+        if self.setup != setup {
+            return Checkpoint {
+                origin,
+                ..Checkpoint::default()
+            };
+        }
         Checkpoint {
             finished: self.finished.clone(),
-            origin: self.origin().unwrap_or_default(),
+            origin,
             exploration: self.exploration,
             misses: read_hashes(&self.misses),
         }
@@ -71,6 +85,25 @@ impl Resume {
             None => Origin::Seed(id),
         })
     }
+}
+
+/// Of all that decides what becomes of a candidate.
+pub fn setup_digest(problem: &Problem, programs: &Programs) -> String {
+    let building = &problem.settings.building;
+    let setup = (
+        programs,
+        problem
+            .format
+            .as_ref()
+            .map(|generator| generator.format.text()),
+        problem.judge.limits,
+        problem.judge.reference_limits,
+        problem.judge.comparison,
+        problem.settings.judging.protocol,
+        &building.std,
+        building.sanitize,
+    );
+    text::digest([format!("{setup:?}")])
 }
 
 fn write_hashes(hashes: &[u64]) -> String {
@@ -141,10 +174,11 @@ mod tests {
                     proposals: 3,
                 },
             };
-            let json =
-                serde_json::to_string(&Resume::of(&ShrinkState::Stopped(checkpoint.clone())))
-                    .unwrap();
-            let again = serde_json::from_str::<Resume>(&json).unwrap().checkpoint();
+            let resume = Resume::of(&ShrinkState::Stopped(checkpoint.clone()), "a".to_owned());
+            let json = serde_json::to_string(&resume).unwrap();
+            let again = serde_json::from_str::<Resume>(&json)
+                .unwrap()
+                .checkpoint("a");
             assert_eq!(format!("{again:?}"), format!("{checkpoint:?}"));
         }
     }

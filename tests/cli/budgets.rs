@@ -143,3 +143,21 @@ fn an_input_that_was_flaky_once_is_shrunk_when_it_fails_every_time() {
     assert_eq!(shrunk["input"], LEAST);
     assert_eq!(shrunk["flaky"], false);
 }
+
+#[test]
+fn work_that_was_done_is_only_skipped_under_the_same_programs_and_rules() {
+    needs!("gcc");
+    let resumed = |solution: String, options: &str| {
+        let folder = solved_by(wrong());
+        let line = format!("{FORMAT} --brute brute.c --sol sol.c --seed 1");
+        let run = folder.run(&format!("{line} --shrink-time 0s"));
+        let mut stopped = run.fails("WA");
+        stopped["resume"]["finished"]["tape"] = true.into();
+        folder.write(run.saved_path(0), stopped.to_string());
+        folder.write("sol.c", solution);
+        folder.run(&format!("{line} {options}")).fails("WA")["input"].clone()
+    };
+    assert_ne!(resumed(wrong(), ""), LEAST);
+    assert_eq!(resumed(wrong() + "// edited\n", ""), LEAST);
+    assert_eq!(resumed(wrong(), "--time-limit 7s"), LEAST);
+}

@@ -10,7 +10,7 @@ use crate::engine::Origin;
 pub struct Checkpoint {
     /// The methods that are done, by name, and whether each worked.
     pub finished: BTreeMap<String, bool>,
-    /// How the generator makes the certain input, if that is still needed.
+    /// How the generator makes the certain input.
     pub origin: Origin,
     /// Of the method that was stopped.
     pub exploration: Exploration,

@@ -10,7 +10,6 @@ use std::collections::BTreeMap;
 use super::passes::Explored;
 use super::trials::{Flow, Halt, Trials};
 use super::{Checkpoint, Exploration};
-use crate::engine::Origin;
 use crate::engine::sampling::{Samples, sample};
 use crate::format::infer::{self, Guess, Trust};
 use crate::model::{CaseId, Message, Validity, verbose};
@@ -163,13 +162,9 @@ impl Context<'_> {
             Some(haste) => (&haste.finished, haste.exploration),
             None => (&self.finished, self.trials.exploration),
         };
-        let origin = match finished.get(TAPE) {
-            Some(_) => Origin::Given,
-            None => self.trials.best.certain.candidate.origin.clone(),
-        };
         Checkpoint {
             finished: finished.clone(),
-            origin,
+            origin: self.trials.best.certain.candidate.origin.clone(),
             exploration,
             misses: self.trials.misses.clone(),
         }
