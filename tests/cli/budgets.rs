@@ -161,3 +161,19 @@ fn work_that_was_done_is_only_skipped_under_the_same_programs_and_rules() {
     assert_eq!(resumed(wrong() + "// edited\n", ""), LEAST);
     assert_eq!(resumed(wrong(), "--time-limit 7s"), LEAST);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_sample_is_shrunk_though_the_brute_is_slow() {
+    needs!("gcc");
+    let slow = crate::programs::summing(
+        "",
+        "while (sum == 90 && most == 90 && clock() < 0.7 * CLOCKS_PER_SEC) {}",
+    );
+    let folder = solved_by(wrong())
+        .with("brute.c", slow)
+        .with("1.in", "2\n90 0\n")
+        .with("1.out", "90\n");
+    let run = folder.run(&format!("{FORMAT} --brute brute.c --sol sol.c"));
+    assert_eq!(run.fails("WA")["input"], LEAST);
+}

@@ -42,8 +42,9 @@ fn run(session: &mut Session) -> Result<u64> {
             continue;
         }
         let candidate = Candidate::given(input, Validity::Given);
-        let expected = Outcome::of_answer(answer);
-        check_brute(session, &name, &candidate, &expected)?;
+        let mut expected = Outcome::of_answer(answer);
+        // The shrinker gives the brute time in proportion to this.
+        expected.time = check_brute(session, &name, &candidate, &expected)?;
         for solution in session.active.clone() {
             let finding =
                 trusted.evaluate_against(candidate.clone(), Some(expected.clone()), solution)?;
@@ -59,14 +60,15 @@ fn run(session: &mut Session) -> Result<u64> {
     Ok(session.stats.samples)
 }
 
+/// Returns the time that it took.
 fn check_brute(
     session: &mut Session,
     name: &str,
     candidate: &Candidate,
     expected: &Outcome,
-) -> Result<()> {
+) -> Result<Duration> {
     let Some(brute) = &session.problem.judge.reference else {
-        return Ok(());
+        return Ok(Duration::ZERO);
     };
     let mut evaluator = session.evaluator.testing_only(brute.clone()).trusted();
     let usual = evaluator.judge.reference_limits;
@@ -92,5 +94,5 @@ fn check_brute(
             session.emit(Event::Warning(msg!("samples.brute_unchecked", name, how)));
         }
     }
-    Ok(())
+    Ok(outcome.time)
 }

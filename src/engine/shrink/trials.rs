@@ -365,7 +365,11 @@ impl Tester<'_> {
         if policy.validates_first && judge.validate(candidate.input())?.is_err() {
             return Ok(None);
         }
-        let finding = self.evaluator.evaluate_one(candidate, self.solution)?;
+        let evaluated = self.evaluator.evaluate_one(candidate, self.solution);
+        if matches!(&evaluated, Err(Error::Fault(fault)) if fault.timed_out) {
+            verbose!("log.candidate_timed_out");
+        }
+        let finding = evaluated?;
         let is_strange =
             |shape: &AnswerShape| finding.answer().is_some_and(|answer| !shape.admits(answer));
         let is_met = self
