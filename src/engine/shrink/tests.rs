@@ -266,6 +266,36 @@ fn a_tle_is_traded_for_a_rare_small_case_that_no_edit_leads_to() {
 }
 
 #[test]
+fn a_tle_that_turns_into_a_crash_is_shrunk_as_far_as_any_crash() {
+    let always_long = |draws: &mut Draws| {
+        let len = draws.draw(1..=30, |_| 30);
+        let values = (0..len).map(|_| format!(" {}", testing::between(draws, 0, 1000)));
+        format!("{len}{}\n", values.collect::<String>())
+    };
+    let solution = Program::builtin("claim", Role::Solution, |call| {
+        let numbers = numbers(call.stdin);
+        let (len, sum) = (numbers[0], numbers[1..].iter().sum::<i64>());
+        let termination = match len {
+            20.. => Termination::OverTime,
+            _ => Termination::Exited((len >= 8 && sum >= 4321).into()),
+        };
+        Ok(Outcome {
+            termination,
+            ..Outcome::default()
+        })
+    });
+    let problem = Problem {
+        solutions: vec![solution],
+        ..testing::problem_with(always_long, |_| true)
+    };
+    let (counterexample, _) = testing::failure(&problem, 1, &Workers::new(Some(1)).unwrap());
+    assert_eq!(
+        numbers(counterexample.best.input()),
+        [8, 0, 0, 0, 321, 1000, 1000, 1000, 1000]
+    );
+}
+
+#[test]
 fn runs_too_short_for_one_sweep_finish_between_them() {
     let fails = |input: &[u8]| numbers(input).len() > 12;
     let workers = Workers::new(Some(1)).unwrap();

@@ -46,6 +46,26 @@ impl From<Error> for Halt {
 
 pub type Flow<T> = Result<T, Halt>;
 
+/// The evaluations that a method may spend without making the input shorter. Which of the two holds
+/// can change midway, since a smaller input may turn a TLE into a wrong answer.
+#[derive(Debug, Clone, Copy)]
+pub struct Patience {
+    pub on_tle: u64,
+    pub otherwise: u64,
+}
+
+impl Patience {
+    /// A TLE's candidates take seconds each.
+    pub const USUAL: Self = Self {
+        on_tle: 60,
+        otherwise: u64::MAX,
+    };
+    pub const ENDLESS: Self = Self {
+        on_tle: u64::MAX,
+        otherwise: u64::MAX,
+    };
+}
+
 /// Why candidates are believed valid, and how that is checked.
 #[derive(Debug, Clone, Copy)]
 pub struct ValidityPolicy<'a> {
@@ -110,8 +130,7 @@ pub struct Trials<'a> {
     /// Of the current method.
     pub passes: BTreeMap<&'static str, PassStats>,
     open_passes: Vec<&'static str>,
-    /// The evaluations that the current method may spend without making the input shorter.
-    patience: u64,
+    patience: Patience,
     spent_since_gain: u64,
     listener: &'a mut dyn Listener,
 }
@@ -152,7 +171,7 @@ impl<'a> Trials<'a> {
             misses: Vec::new(),
             passes: BTreeMap::new(),
             open_passes: Vec::new(),
-            patience: u64::MAX,
+            patience: Patience::ENDLESS,
             spent_since_gain: 0,
             listener,
         }
@@ -171,10 +190,19 @@ impl<'a> Trials<'a> {
         self.best.finding.verdict() == Verdict::Tle
     }
 
-    /// From now on, so many evaluations without a shorter input end in [`Halt::Stalled`].
-    pub fn set_patience(&mut self, evaluations: u64) {
-        self.patience = evaluations;
+    /// It counts from now on, and running out of it is [`Halt::Stalled`].
+    pub fn set_patience(&mut self, patience: Patience) {
+        self.patience = patience;
         self.spent_since_gain = 0;
+    }
+
+    fn patience_left(&self) -> u64 {
+        let allowed = if self.is_tle() {
+            self.patience.on_tle
+        } else {
+            self.patience.otherwise
+        };
+        allowed.saturating_sub(self.spent_since_gain)
     }
 
     /// What happens until the matching [`Trials::end_pass`] is put down to this pass. One that runs
@@ -202,7 +230,7 @@ impl<'a> Trials<'a> {
         let mut taken = 0;
         loop {
             // An item costs one evaluation at most, so this many cannot overrun the patience.
-            let affordable = self.patience.saturating_sub(self.spent_since_gain) as usize;
+            let affordable = self.patience_left() as usize;
             if affordable == 0 {
                 return Err(Halt::Stalled);
             }

@@ -8,15 +8,12 @@ pub mod text;
 use std::collections::BTreeMap;
 
 use super::passes::Explored;
-use super::trials::{Flow, Halt, Trials};
+use super::trials::{Flow, Halt, Patience, Trials};
 use super::{Checkpoint, Exploration};
 use crate::engine::sampling::{Samples, sample};
 use crate::format::infer::{self, Guess, Trust};
 use crate::model::{CaseId, Message, Validity, verbose};
 use crate::problem::Problem;
-
-/// A TLE's candidates take seconds each, so a method gives up on it after so many without a gain.
-const TLE_PATIENCE: u64 = 60;
 
 /// Fewer samples than this say too little about a generator to shrink by.
 const LEAST_SAMPLES: usize = 20;
@@ -121,11 +118,7 @@ pub fn run_all(context: &mut Context) -> Flow<()> {
 fn run(method: &Method, context: &mut Context) -> Flow<bool> {
     let trials = &mut context.trials;
     trials.tester.check_deadline()?;
-    trials.set_patience(if trials.is_tle() {
-        TLE_PATIENCE
-    } else {
-        u64::MAX
-    });
+    trials.set_patience(Patience::USUAL);
     let (from, evaluations_before) = (trials.best.rank.size, trials.evaluations);
     let ended = (method.run)(context);
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Context;
 use crate::engine::shrink::rank::size_of_input;
-use crate::engine::shrink::trials::{Flow, Proposal};
+use crate::engine::shrink::trials::{Flow, Patience, Proposal};
 use crate::engine::{Candidate, Deadline};
 use crate::model::{CaseId, Generator, unless_fault};
 
@@ -32,7 +32,7 @@ fn try_seeds(context: &mut Context, give_way: Option<Deadline>) -> Flow<bool> {
     };
     // The smallest come first and pass quickly, so even for a TLE they must not use up the
     // patience.
-    context.trials.set_patience(u64::MAX);
+    context.trials.set_patience(Patience::ENDLESS);
     let most = if generator.is_opaque() {
         SEEDS_OF_A_PROGRAM
     } else {

@@ -3,13 +3,16 @@
 use super::Context;
 use crate::engine::Origin;
 use crate::engine::shrink::descent::{Descent, Position, Space};
-use crate::engine::shrink::trials::Flow;
+use crate::engine::shrink::trials::{Flow, Patience};
 use crate::format::infer::Trust;
 use crate::model::{CaseId, Error, Generator, Result, Taped, msg};
 
 /// When the structure can go below the generator's least size, a tape that has spent so many
 /// evaluations without a gain gives way to it.
-const PATIENCE_BEFORE_STRUCTURE: u64 = 2500;
+const PATIENCE_BEFORE_STRUCTURE: Patience = Patience {
+    otherwise: 2500,
+    ..Patience::USUAL
+};
 
 pub fn edit_draws(context: &mut Context) -> Flow<bool> {
     let Some(generator) = context.problem.generator.as_deref() else {
@@ -46,7 +49,7 @@ pub fn edit_draws(context: &mut Context) -> Flow<bool> {
 
     let has_floors = guard.as_ref().is_some_and(|guess| !guess.floors.is_empty());
     let structure_follows = generator.is_opaque() && (is_validated || has_floors);
-    if structure_follows && !context.trials.is_tle() {
+    if structure_follows {
         context.trials.set_patience(PATIENCE_BEFORE_STRUCTURE);
     }
     let space = Space {
