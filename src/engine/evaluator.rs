@@ -75,6 +75,12 @@ impl Evaluator {
         programs.map(|program| &mut program.executable).collect()
     }
 
+    /// How many ways of running its programs have given up between them.
+    pub(super) fn fallbacks(&self) -> usize {
+        let mut copy = self.clone();
+        copy.executables().iter().map(|it| it.fallbacks()).sum()
+    }
+
     pub fn evaluate(&self, candidate: Candidate, solutions: &[usize]) -> Result<Evaluation> {
         let expected = self.answer(&candidate)?;
         let mut judgements = Vec::with_capacity(solutions.len());

@@ -50,14 +50,24 @@ impl Session<'_> {
         Ok(hits)
     }
 
-    /// Confirms a failure that a search found, and deals with it if it is real.
-    pub(super) fn investigate(&mut self, suspect: Finding) -> Result<()> {
+    /// Confirms the failures that a search found, and deals with those that are real.
+    pub(super) fn investigate(&mut self, suspects: Vec<Finding>) -> Result<()> {
         let started = Instant::now();
-        if let Some(finding) = self.evaluator.confirm(suspect)? {
-            if !self.config.keep_going {
-                self.deactivate(finding.solution);
+        let fallbacks = self.evaluator.fallbacks();
+        for mut suspect in suspects {
+            // A way that was given up over an earlier suspect can no longer be audited for this one.
+            if self.evaluator.fallbacks() != fallbacks {
+                let trusted = self.evaluator.trusted();
+                suspect = trusted.evaluate_one(suspect.candidate, suspect.solution)?;
             }
-            self.handle(Counterexample::new(finding), None)?;
+            if suspect.fails()
+                && let Some(finding) = self.evaluator.confirm(suspect)?
+            {
+                if !self.config.keep_going {
+                    self.deactivate(finding.solution);
+                }
+                self.handle(Counterexample::new(finding), None)?;
+            }
         }
         if self.config.budget.time_includes_shrinking {
             self.time_on_failures += started.elapsed();

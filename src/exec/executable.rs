@@ -73,6 +73,11 @@ impl Executable {
         self.current() != self.last()
     }
 
+    /// How many ways it has given up.
+    pub fn fallbacks(&self) -> usize {
+        self.shared.fastest.load(Ordering::Relaxed)
+    }
+
     /// A handle whose runs are fit to blame a program by.
     pub fn trusted(&self) -> Self {
         Self {
@@ -113,6 +118,15 @@ impl Executable {
         Ok(true)
     }
 
+    /// Gives up the present shortcut, if there is one, after a timeout that should never happen. An
+    /// audit would have to wait for that timeout again.
+    pub fn blame_timeout_on_shortcut(&self) {
+        let current = self.current();
+        if current != self.last() {
+            self.fall_back(current, msg!("log.timed_out"));
+        }
+    }
+
     fn fall_back(&self, from: usize, why: Message) {
         let Shared {
             title,
@@ -135,7 +149,7 @@ impl Executable {
         if self.is_trusted {
             self.last()
         } else {
-            self.shared.fastest.load(Ordering::Relaxed)
+            self.fallbacks()
         }
     }
 

@@ -42,8 +42,11 @@ impl Generator for ProgramGenerator {
     fn generate(&self, id: CaseId) -> Result<Case> {
         let call = call(id, Limits::HELPER);
         let mut outcome = run(&self.program, call)?;
-        if Verdict::of(outcome.termination) == Some(Verdict::Re) && self.program.audit(call)? {
-            outcome = run(&self.program, call)?;
+        match Verdict::of(outcome.termination) {
+            // The search tries a case again after a timeout.
+            Some(Verdict::Tle) => self.program.executable.blame_timeout_on_shortcut(),
+            Some(_) if self.program.audit(call)? => outcome = run(&self.program, call)?,
+            _ => {}
         }
         if !outcome.termination.is_clean() {
             let fault = outcome.fault(self.program.title(), &call.limits);

@@ -257,6 +257,34 @@ fn a_program_that_only_fails_when_forked_is_not_blamed() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn a_brute_that_is_only_wrong_when_forked_is_not_blamed_beside_two_solutions() {
+    needs!("gcc");
+    let folder = solved_by(right())
+        .with("other.c", summing("/* other */", ""))
+        .with("brute.c", summing("", IS_FORKED));
+    let run = folder.run("--gen gen.c --brute brute.c --sol sol.c --sol other.c --iters 50");
+    assert_eq!(run.exits(0).count("cases"), 50);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_generator_that_only_hangs_when_forked_is_not_blamed() {
+    needs!("gcc");
+    let folder = solved_by(right());
+    // Its first few runs go well, since those are compared in both ways.
+    let hang = format!(
+        r#"srand(atoi(argv[1])); int sum = 0; {IS_FORKED}
+        FILE *runs = fopen("{}", "a"); fputc('.', runs); fflush(runs);
+        while (sum && ftell(runs) > 10) {{}}"#,
+        folder.path("runs").display()
+    );
+    folder.write("gen.c", crate::programs::generator(&hang));
+    let run = folder.run("--iters 30 --jobs 1");
+    assert_eq!(run.exits(0).count("cases"), 30);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn an_ordinary_cpp_program_stays_forked_unless_the_flag_says_otherwise() {
     needs!("gcc", "g++");
     let folder = crate::programs::problem();

@@ -26,8 +26,6 @@ fn run(session: &mut Session) -> Result<u64> {
         if suspects.is_empty() {
             return Ok(session.stats.judged() - judged_before);
         }
-        for suspect in suspects {
-            session.investigate(suspect)?;
-        }
+        session.investigate(suspects)?;
     }
 }
