@@ -44,6 +44,8 @@ pub enum ShrinkState {
 pub struct Explanation {
     pub shrinking: Option<ShrinkStats>,
     pub notes: Vec<Message>,
+    /// Why its shrinking did not run to the end.
+    pub why_stopped: Option<Message>,
     /// The stderr of a build with the sanitizers, which failed.
     pub sanitizer: Option<Vec<u8>>,
 }

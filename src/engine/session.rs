@@ -211,6 +211,7 @@ impl<'a> Session<'a> {
                 evaluations: shrunk.evaluations,
             }),
             notes: shrunk.notes,
+            why_stopped: shrunk.why_stopped,
             sanitizer: None,
         })
     }

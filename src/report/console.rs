@@ -135,6 +135,9 @@ impl Console {
         self.print(Stream::Out, |page| {
             if problem.solutions.len() > 1 {
                 failure::headline(page, entry);
+                if let Some(why) = &explanation.why_stopped {
+                    page.line(FAINT, why);
+                }
             } else {
                 failure::describe(page, problem, counterexample, entry, explanation);
             }

@@ -79,7 +79,7 @@ pub fn describe(
     show_ending(page, problem, finding, explanation);
     page.end_line();
 
-    for note in &explanation.notes {
+    for note in explanation.notes.iter().chain(&explanation.why_stopped) {
         page.line(FAINT, note);
     }
     if let (Some(path), Some(command)) = (&entry.path, entry.replay_command()) {

@@ -177,3 +177,16 @@ fn a_sample_is_shrunk_though_the_brute_is_slow() {
     let run = folder.run(&format!("{FORMAT} --brute brute.c --sol sol.c"));
     assert_eq!(run.fails("WA")["input"], LEAST);
 }
+
+#[test]
+fn the_deadline_is_reported_for_one_of_many_solutions_too() {
+    needs!("gcc");
+    let folder = solved_by(wrong()).with("right.c", crate::programs::right());
+    let line = "--gen gen.c --brute brute.c --sol sol.c --sol right.c --seed 1 --iters 50";
+    let stopped = folder.run(&format!("{line} --shrink-time 0s"));
+    assert_eq!(stopped.says(STOPPED).fails("WA")["shrunk"], false);
+    assert_eq!(
+        folder.run(line).never_says(STOPPED).fails("WA")["input"],
+        LEAST
+    );
+}

@@ -50,6 +50,7 @@ pub struct Shrunk {
     pub certain: Finding,
     pub evaluations: u64,
     pub notes: Vec<Message>,
+    pub why_stopped: Option<Message>,
     pub state: ShrinkState,
 }
 
@@ -114,10 +115,7 @@ impl<'a> Shrinker<'a> {
             Some(_) => ShrinkState::Stopped(context.checkpoint()),
             None => ShrinkState::Finished,
         };
-        let Context {
-            trials, mut notes, ..
-        } = context;
-        notes.extend(why_stopped);
+        let Context { trials, notes, .. } = context;
         let evaluations = trials.evaluations;
         let (history, certain) = trials.best.into_findings();
         Shrunk {
@@ -125,6 +123,7 @@ impl<'a> Shrinker<'a> {
             certain,
             evaluations,
             notes,
+            why_stopped,
             state,
         }
     }

@@ -31,7 +31,7 @@ fn shrink(problem: &Problem, candidate: Candidate, objective: &dyn Objective) ->
     assert!(
         matches!(shrunk.state, ShrinkState::Finished),
         "{:?}",
-        shrunk.notes
+        shrunk.why_stopped
     );
     shrunk.history[0].input().to_vec()
 }
@@ -101,7 +101,7 @@ fn a_panic_leaves_the_best_so_far_and_is_called_duipais_own() {
     assert!(size_of_input(&counterexample.original.input) > 4);
     assert_eq!(size_of_input(counterexample.best.input()), 4);
     assert!(matches!(counterexample.state, ShrinkState::Stopped(_)));
-    assert_eq!(explanation.notes, [msg!("shrink.own_bug")]);
+    assert_eq!(explanation.why_stopped, Some(msg!("shrink.own_bug")));
 }
 
 /// A number of tests, each a number of pairs and then those on one line.
