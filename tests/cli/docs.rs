@@ -74,6 +74,8 @@ fn the_setters_page() {
 fn the_coachs_page_and_its_shards_equal_one_run() {
     needs!("g++", PYTHON, "parallel");
     let folder = Folder::copy_of("examples/class");
+    // Every shard would shrink it anew, which is slow. The setter's page runs it.
+    folder.remove("solutions/sum_all.py");
     follow("docs/coach.md", &folder);
     let result = |run: crate::support::Run| {
         let rows = run.json["solutions"].as_array().unwrap().iter().map(|row| {
@@ -96,7 +98,7 @@ fn the_coachs_page_and_its_shards_equal_one_run() {
             .exits(1),
     );
     assert_eq!(result(folder.run("report shards").exits(1)), whole);
-    assert_eq!((whole.0, whole.1.len()), (1000, 4));
+    assert_eq!((whole.0, whole.1.len()), (1000, 3));
 }
 
 #[test]

@@ -129,9 +129,19 @@ fn pythons_random_module() {
 #[cfg(not(target_os = "macos"))]
 fn a_loop_or_crash_on_an_edited_tape_only_loses_the_candidate() {
     needs!("gcc");
-    let brittle = r#"srand(atoi(argv[1])); int luck = rand() % 1000000; if (luck == 0) abort();
-        for (volatile int stuck = luck == 1; stuck;);"#;
-    is_a_tape("make.c", &crate::programs::generator(brittle), Some("gcc"));
+    // Each loop costs a timeout, so it leaves a mark, and crashes instead once the mark is there.
+    let marks = tempfile::tempdir().unwrap();
+    let looped = marks.path().join("looped");
+    let brittle = format!(
+        r#"srand(atoi(argv[1]));
+        if (rand() % 1000000 < 2) {{
+            if (fopen({looped:?}, "r")) abort();
+            fclose(fopen({looped:?}, "w"));
+            for (volatile int stuck = 1; stuck;);
+        }}"#
+    );
+    is_a_tape("make.c", &crate::programs::generator(&brittle), Some("gcc"));
+    assert!(looped.exists());
 }
 
 #[test]
