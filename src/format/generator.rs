@@ -14,6 +14,10 @@ use crate::model::{Case, CaseId, Generator, Message, Replayed, Result, Taped, Va
 const ATTEMPTS: i64 = 300;
 /// Bounds such as `k: 5..n` need more room than an early case has, so sizes rise after this many.
 const ATTEMPTS_AT_EACH_SIZE: i64 = 8;
+/// A replay may draw so many times as often as its tape, and so often more. An edit that sets a
+/// count anywhere in `1..2e5` would else make a huge input, only for the shrinker to throw it away.
+const REPLAY_GROWTH: usize = 4;
+const REPLAY_SLACK: usize = 1000;
 /// Fresh inputs are only of use to the shrinker if they are very small.
 const SHRINKING_CAPS: Caps = Caps {
     size: 12,
@@ -80,7 +84,8 @@ impl Taped for FormatGenerator {
 
     fn replay(&self, tape: &[Draw], _: CaseId) -> Result<Replayed> {
         let mut draws = Draws::replaying(tape);
-        let mut walk = Walk::new(&self.format.schema, Source::Draws(&mut draws, None));
+        let mut walk = Walk::new(&self.format.schema, Source::Draws(&mut draws, None))
+            .with_max_draws(REPLAY_GROWTH * tape.len() + REPLAY_SLACK);
         let is_valid = walk.run().is_ok() && !walk.is_spoiled();
         let case = is_valid.then(|| walk.into_input().into());
         Ok(Replayed {

@@ -152,6 +152,34 @@ fn what_a_format_generates_it_accepts_also_from_an_edited_tape() {
 }
 
 #[test]
+fn a_replay_gives_up_far_beyond_its_tape_but_never_within_it() {
+    let id = CaseId { seed: 1, index: 0 };
+    for text in [
+        "n: 0..2e5; a[n]: 0..9",
+        r#"n: 1..2e5; s[n]: "ab""#,
+        r#"n: 1..2e5; repeat n { "push" | "pop" }"#,
+    ] {
+        let generator = generator(text);
+        let mut tape = generator.replay(&[], id).unwrap().tape;
+        tape[0].value = 100_000;
+        let refused = generator.replay(&tape, id).unwrap();
+        assert!(
+            refused.case.is_none() && refused.tape.len() < 3000,
+            "{text}"
+        );
+
+        tape = generator.replay(&[], id).unwrap().tape;
+        for len in [1000, 4000, 16_000, 64_000] {
+            tape[0].value = len;
+            let grown = generator.replay(&tape, id).unwrap();
+            assert!(grown.case.is_some(), "{text}");
+            tape = grown.tape;
+            assert_eq!(tape.len() as i64, len + 1, "{text}");
+        }
+    }
+}
+
+#[test]
 fn sizes_start_tiny_grow_to_the_cap_and_touch_the_bounds() {
     let generator = generator("n: 1..2e5; a[n]: -1e9..1e9");
     let numbers = |input: &Vec<u8>| {

@@ -31,7 +31,7 @@ pub trait Taped: Sync {
     fn record(&self, id: CaseId) -> Result<Replayed>;
 
     /// `id` is the case that the tape descends from. Randomness that is not on the tape stays as it
-    /// was there.
+    /// was there. A replay that would be many times as long as `tape` may give no case.
     fn replay(&self, tape: &[Draw], id: CaseId) -> Result<Replayed>;
 }
 

@@ -17,6 +17,7 @@ impl Walk<'_, '_> {
         let rows = letters.rows.as_ref().map_or(1, |rows| self.length(rows));
         let width = self.length(&letters.width);
         self.spend(rows.saturating_mul(width.max(1)))?;
+        self.spend_draws(rows * width)?;
         self.values[letters.slot] = width as i128 * ONE;
         let codes = match &mut self.source {
             Source::Draws(draws, _) => draw(draws, letters, rows * width),

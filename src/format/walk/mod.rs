@@ -46,6 +46,7 @@ pub struct Walk<'a, 'input> {
     /// Work done, on alternatives that did not fit too, so that no input can keep it going for
     /// ever.
     steps: usize,
+    draws_left: usize,
     /// A replay broke a rule. It goes on all the same, because the shrinker learns from its draws.
     spoiled: bool,
 }
@@ -62,8 +63,14 @@ impl<'a, 'input> Walk<'a, 'input> {
             turn: 0,
             turns: 1,
             steps: 0,
+            draws_left: usize::MAX,
             spoiled: false,
         }
+    }
+
+    /// It stops with [`Stop::TooLarge`] rather than draw more often than this.
+    pub fn with_max_draws(self, draws_left: usize) -> Self {
+        Self { draws_left, ..self }
     }
 
     pub fn run(&mut self) -> Walked {
@@ -92,6 +99,11 @@ impl<'a, 'input> Walk<'a, 'input> {
         if self.steps > MAX_VALUES {
             return Err(Stop::TooLarge);
         }
+        Ok(())
+    }
+
+    fn spend_draws(&mut self, draws: usize) -> Walked {
+        self.draws_left = self.draws_left.checked_sub(draws).ok_or(Stop::TooLarge)?;
         Ok(())
     }
 
@@ -161,6 +173,7 @@ impl<'a, 'input> Walk<'a, 'input> {
     }
 
     fn choice(&mut self, slot: Slot, options: &[Vec<Node>]) -> Walked {
+        self.spend_draws(1)?;
         let Source::Draws(draws, sampler) = &mut self.source else {
             return self.read_first_that_fits(slot, options);
         };

@@ -19,6 +19,7 @@ type Bounds = (i64, i64);
 impl Walk<'_, '_> {
     /// With `unstated`, the number is a length that is not printed.
     pub(super) fn number(&mut self, slot: Slot, unstated: Option<Unit>) -> Walked {
+        self.spend_draws(1)?;
         let number = &self.schema.numbers[slot];
         let bounds = self.bounds(slot);
         let value = match &mut self.source {
