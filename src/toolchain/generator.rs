@@ -41,10 +41,15 @@ impl ProgramGenerator {
 impl Generator for ProgramGenerator {
     fn generate(&self, id: CaseId) -> Result<Case> {
         let call = call(id, Limits::HELPER);
+        let executable = &self.program.executable;
+        // Asked first, since another worker may give the shortcut up meanwhile.
+        let took_a_shortcut = executable.takes_a_shortcut();
         let mut outcome = run(&self.program, call)?;
         match Verdict::of(outcome.termination) {
-            // The search tries a case again after a timeout.
-            Some(Verdict::Tle) => self.program.executable.blame_timeout_on_shortcut(),
+            Some(Verdict::Tle) if took_a_shortcut => {
+                executable.blame_timeout_on_shortcut();
+                outcome = run(&self.program, call)?;
+            }
             Some(_) if self.program.audit(call)? => outcome = run(&self.program, call)?,
             _ => {}
         }

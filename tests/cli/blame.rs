@@ -271,16 +271,23 @@ fn a_brute_that_is_only_wrong_when_forked_is_not_blamed_beside_two_solutions() {
 fn a_generator_that_only_hangs_when_forked_is_not_blamed() {
     needs!("gcc");
     let folder = solved_by(right());
-    // Its first few runs go well, since those are compared in both ways.
+    // The first seed that it sees goes well, since that one is compared in both ways.
     let hang = format!(
-        r#"srand(atoi(argv[1])); int sum = 0; {IS_FORKED}
-        FILE *runs = fopen("{}", "a"); fputc('.', runs); fflush(runs);
-        while (sum && ftell(runs) > 10) {{}}"#,
-        folder.path("runs").display()
+        r#"int seed = atoi(argv[1]), first, sum = 0; srand(seed); {IS_FORKED}
+        FILE *seeds = fopen("{}", "a+"); fprintf(seeds, "%d\n", seed); rewind(seeds);
+        fscanf(seeds, "%d", &first);
+        while (sum && seed != first) {{}}"#,
+        folder.path("seeds").display()
     );
     folder.write("gen.c", crate::programs::generator(&hang));
-    let run = folder.run("--iters 30 --jobs 1");
-    assert_eq!(run.exits(0).count("cases"), 30);
+    // Unlike the search, this command has no second try of its own.
+    let run = folder
+        .pipe("gen --gen gen.c --seed 1 --index 5 -v", "")
+        .exits(0);
+    assert_eq!(
+        run.says("ran out of time that way").stdout.lines().count(),
+        2
+    );
 }
 
 #[test]
