@@ -72,7 +72,7 @@ fn the_setters_page() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_coachs_page_and_its_shards_equal_one_run() {
-    needs!("g++", PYTHON, "parallel");
+    needs!("g++", "parallel");
     let folder = Folder::copy_of("examples/class");
     // Every shard would shrink it anew, which is slow. The setter's page runs it.
     folder.remove("solutions/sum_all.py");

@@ -131,17 +131,17 @@ fn a_loop_or_crash_on_an_edited_tape_only_loses_the_candidate() {
     needs!("gcc");
     // Each loop costs a timeout, so it leaves a mark, and crashes instead once the mark is there.
     let marks = tempfile::tempdir().unwrap();
-    let looped = marks.path().join("looped");
+    let [looped, crashed] = ["looped", "crashed"].map(|name| marks.path().join(name));
     let brittle = format!(
         r#"srand(atoi(argv[1]));
         if (rand() % 1000000 < 2) {{
-            if (fopen({looped:?}, "r")) abort();
+            if (fopen({looped:?}, "r")) fclose(fopen({crashed:?}, "w")), abort();
             fclose(fopen({looped:?}, "w"));
             for (volatile int stuck = 1; stuck;);
         }}"#
     );
     is_a_tape("make.c", &crate::programs::generator(&brittle), Some("gcc"));
-    assert!(looped.exists());
+    assert!(looped.exists() && crashed.exists());
 }
 
 #[test]
