@@ -1,7 +1,7 @@
 //! Reading files up to a limit, listing folders, and writing files without ever replacing one.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
@@ -65,6 +65,14 @@ pub fn remove_half_written(paths: &[PathBuf]) {
 
 /// Writes a file in one step, unless there is one already. Says whether it did.
 pub fn write_new(path: &Path, content: &[u8]) -> io::Result<bool> {
+    write_new_with(path, |file| file.write_all(content))
+}
+
+/// As [`write_new`], for content that is too large to hold in memory once more.
+pub fn write_new_with(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<bool> {
     let folder = match path.parent() {
         Some(folder) if !folder.as_os_str().is_empty() => folder,
         _ => Path::new("."),
@@ -73,7 +81,10 @@ pub fn write_new(path: &Path, content: &[u8]) -> io::Result<bool> {
     let mut file = tempfile::Builder::new()
         .prefix(TEMPORARY)
         .make_in(folder, |path| File::create_new(path))?;
-    file.write_all(content)?;
+    let mut buffered = BufWriter::new(&mut file);
+    write(&mut buffered)?;
+    buffered.flush()?;
+    drop(buffered);
     match file.persist_noclobber(path) {
         Ok(_) => Ok(true),
         Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),

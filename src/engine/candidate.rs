@@ -52,7 +52,7 @@ impl Candidate {
         }
     }
 
-    pub fn given(input: Vec<u8>, validity: Validity) -> Self {
+    pub fn given(input: impl Into<Case>, validity: Validity) -> Self {
         Self {
             case: input.into(),
             origin: Origin::Given,

@@ -1,5 +1,7 @@
 //! A failure is run again, alone and in the trusted way, before anyone is blamed for it.
 
+use bytes::Bytes;
+
 use super::evaluator::on;
 use super::{Candidate, Evaluator, Finding};
 use crate::exec::Executable;
@@ -17,7 +19,7 @@ pub enum Recheck {
     Fails(Box<Finding>),
     Passes,
     /// With its new answer.
-    ReferenceChanged(Vec<u8>),
+    ReferenceChanged(Bytes),
 }
 
 impl Evaluator {
@@ -25,7 +27,7 @@ impl Evaluator {
     pub fn recheck(
         &self,
         candidate: Candidate,
-        answer: Option<&[u8]>,
+        answer: Option<Bytes>,
         solution: usize,
         flaky: bool,
     ) -> Result<Recheck> {
@@ -34,11 +36,11 @@ impl Evaluator {
             (Some(now), Some(then))
                 if !trusted
                     .judge
-                    .same_answer(candidate.input(), then, &now.output)? =>
+                    .same_answer(candidate.input(), &then, &now.output)? =>
             {
                 return Ok(Recheck::ReferenceChanged(now.output));
             }
-            (None, Some(then)) => Some(Outcome::of_answer(then.to_vec())),
+            (None, Some(then)) => Some(Outcome::of_answer(then)),
             (now, _) => now,
         };
         let runs = if flaky { FLAKY_RERUNS } else { 1 };
@@ -85,12 +87,16 @@ impl Evaluator {
             }
             return Ok(Some(first));
         }
-        let mut reruns = vec![first];
-        while reruns.len() < RERUNS {
-            reruns.push(rerun()?);
+        let mut flaky = !first.fails();
+        let mut failed = first.fails().then_some(first);
+        for _ in 1..RERUNS {
+            let again = rerun()?;
+            flaky |= !again.fails();
+            if again.fails() && failed.is_none() {
+                failed = Some(again);
+            }
         }
-        let flaky = !reruns.iter().all(Finding::fails);
-        if let Some(failed) = reruns.into_iter().find(Finding::fails) {
+        if let Some(failed) = failed {
             return Ok(Some(Finding { flaky, ..failed }));
         }
         if has_changed || self.audit(candidate, &[*solution])? {

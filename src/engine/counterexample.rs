@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use bytes::Bytes;
+
 use super::{Checkpoint, Finding};
 use crate::model::{CaseId, Message, Validity, Verdict};
 
@@ -20,15 +22,15 @@ pub struct Counterexample {
 /// An input and its right answer, if there is one to compare with.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Test {
-    pub input: Vec<u8>,
-    pub answer: Option<Vec<u8>>,
+    pub input: Bytes,
+    pub answer: Option<Bytes>,
 }
 
 /// A failure as it was found.
 #[derive(Debug, Clone)]
 pub struct Original {
     pub id: Option<CaseId>,
-    pub input: Vec<u8>,
+    pub input: Bytes,
     pub verdict: Verdict,
 }
 
@@ -73,7 +75,7 @@ impl Counterexample {
     pub fn new(finding: Finding) -> Self {
         let original = Original {
             id: finding.candidate.origin.id(),
-            input: finding.input().to_vec(),
+            input: finding.candidate.case.input.clone(),
             verdict: finding.verdict(),
         };
         Self {
@@ -94,8 +96,8 @@ impl Counterexample {
 impl Test {
     pub fn of(finding: &Finding) -> Self {
         Self {
-            input: finding.input().to_vec(),
-            answer: finding.answer().map(<[u8]>::to_vec),
+            input: finding.candidate.case.input.clone(),
+            answer: finding.expected.as_ref().map(|it| it.output.clone()),
         }
     }
 }

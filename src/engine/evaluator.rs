@@ -143,7 +143,7 @@ impl Evaluator {
         expected: Option<&Outcome>,
         solution: usize,
     ) -> Result<Judgement> {
-        let answer = expected.map(|expected| expected.output.as_slice());
+        let answer = expected.map(|expected| expected.output.as_ref());
         self.judge
             .judge(&candidate.case, answer, &self.solutions[solution])
             .map_err(on(candidate))

@@ -28,7 +28,7 @@ pub fn sample(
             seed,
             index: index as u64,
         };
-        Ok(generator.generate(id)?.input)
+        Ok(Vec::from(generator.generate(id)?.input))
     };
     let mut inputs = vec![generate(0)?];
     // Inference has to be left room for the failing inputs too.

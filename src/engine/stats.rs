@@ -51,7 +51,7 @@ impl Observation {
         }
         for (solution, judgement) in &evaluation.judgements {
             let outcome = &judgement.outcome;
-            self.note_answer(judgement.transcript.as_ref().unwrap_or(&outcome.output));
+            self.note_answer(judgement.transcript.as_deref().unwrap_or(&outcome.output));
             self.runs.push((*solution, outcome.time, outcome.memory));
         }
     }

@@ -174,7 +174,7 @@ mod tests {
         fn run(&self, _: &Call) -> Result<Attempt> {
             Ok(match self.0 {
                 "" => Attempt::Unavailable(self.describe()),
-                word => Attempt::Ran(Outcome::of_answer(word.into())),
+                word => Attempt::Ran(Outcome::of_answer(word)),
             })
         }
     }
@@ -190,7 +190,7 @@ mod tests {
 
     fn output(executable: &Executable) -> Result<String> {
         let outcome = executable.run(&Call::new(Limits::HELPER))?;
-        Ok(String::from_utf8(outcome.output).unwrap())
+        Ok(String::from_utf8(outcome.output.into()).unwrap())
     }
 
     #[test]

@@ -86,7 +86,7 @@ impl WorkerSlot {
         }
         Ok(Outcome {
             termination,
-            output: output.bytes,
+            output: output.bytes.into(),
             stderr: self.streams.take_stderr()?,
             files: files
                 .into_iter()

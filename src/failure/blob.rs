@@ -2,10 +2,11 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use bytes::Bytes;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Blob(pub Vec<u8>);
+pub struct Blob(pub Bytes);
 
 #[derive(Serialize, Deserialize)]
 #[serde(
@@ -25,9 +26,9 @@ impl std::ops::Deref for Blob {
     }
 }
 
-impl From<&[u8]> for Blob {
-    fn from(bytes: &[u8]) -> Self {
-        Self(bytes.to_vec())
+impl From<Vec<u8>> for Blob {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(bytes.into())
     }
 }
 
@@ -46,9 +47,9 @@ impl Serialize for Blob {
 impl<'de> Deserialize<'de> for Blob {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Written::<String>::deserialize(deserializer)? {
-            Written::Text(text) => Ok(Self(text.into_bytes())),
+            Written::Text(text) => Ok(text.into_bytes().into()),
             Written::Encoded { base64 } => {
-                STANDARD.decode(base64).map(Self).map_err(de::Error::custom)
+                STANDARD.decode(base64).map(Self::from).map_err(de::Error::custom)
             }
         }
     }

@@ -113,6 +113,7 @@ impl Failure {
         let (judge, building) = (&problem.judge, &problem.settings.building);
         let solution = &problem.solutions[best.solution];
         let programs = Programs::of(problem, solution);
+        let test = Test::of(best);
         let outcome = &best.judgement.outcome;
         let (exit_code, signal) = match outcome.termination {
             Termination::Exited(code) => (Some(code), None),
@@ -130,8 +131,8 @@ impl Failure {
         Self {
             version: VERSION,
             verdict: best.verdict(),
-            input: best.input().into(),
-            expected: best.answer().unwrap_or_default().into(),
+            input: Blob(test.input),
+            expected: Blob(test.answer.unwrap_or_default()),
             actual: Blob(outcome.output.clone()),
             validity: best.candidate.validity,
             certain_input: certain.as_ref().map(|test| Blob(test.input.clone())),
@@ -147,9 +148,9 @@ impl Failure {
             ending: outcome.termination.describe(&judge.limits).render(Lang::En),
             exit_code,
             signal,
-            stderr: Blob(outcome.stderr.clone()),
+            stderr: outcome.stderr.clone().into(),
             remark: best.judgement.remark.clone(),
-            transcript: best.judgement.transcript.clone().map(Blob),
+            transcript: best.judgement.transcript.clone().map(Blob::from),
             seed: original.id.map(|id| id.seed.to_string()),
             case: original.id.map(|id| id.index),
             generator_seed,
@@ -238,10 +239,10 @@ impl Failure {
         ))
     }
 
-    fn test(&self, input: &[u8], expected: &[u8]) -> Test {
+    fn test(&self, input: &Blob, expected: &Blob) -> Test {
         Test {
-            input: input.to_vec(),
-            answer: self.has_reference.then(|| expected.to_vec()),
+            input: input.0.clone(),
+            answer: self.has_reference.then(|| expected.0.clone()),
         }
     }
 

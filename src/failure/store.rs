@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::Failure;
-use crate::files::{self, files_in, remove_half_written, write_new};
+use crate::files::{self, files_in, remove_half_written, write_new, write_new_with};
 use crate::model::{Error, Result};
 use crate::problem::Problem;
 use crate::text;
@@ -60,8 +60,10 @@ impl Store {
 
     fn write(&self, failure: &Failure) -> io::Result<Saved> {
         fs::create_dir_all(&self.folder)?;
-        let mut json = serde_json::to_vec_pretty(failure)?;
-        json.push(b'\n');
+        let json = |file: &mut dyn io::Write| {
+            serde_json::to_writer_pretty(&mut *file, failure)?;
+            file.write_all(b"\n")
+        };
         let digest = digest(failure);
         for digits in NAME_DIGITS..=digest.len() {
             let name = format!(
@@ -75,7 +77,7 @@ impl Store {
             if beside.exists() && !holds(&beside, &failure.input) {
                 continue;
             }
-            if write_new(&path, &json)? {
+            if write_new_with(&path, json)? {
                 let mut owned = vec![path.clone()];
                 if write_new(&beside, &failure.input)? {
                     owned.push(beside);

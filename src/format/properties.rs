@@ -41,7 +41,7 @@ pub fn check(source: &str, id: CaseId, inputs: &[Vec<u8>]) {
                 .and_then(|replayed| replayed.case);
             assert_eq!(
                 replayed.map(|case| case.input),
-                Some(read.input),
+                Some(read.input.into()),
                 "{source}"
             );
         }

@@ -85,7 +85,8 @@ impl Interactor {
             .interactor
             .file(OUTPUT)
             .unwrap_or_default()
-            .to_vec();
+            .to_vec()
+            .into();
         if !text::is_blank(&outcome.output) {
             self.wrote_result.store(true, SeqCst);
         }

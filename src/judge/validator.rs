@@ -78,7 +78,7 @@ fn ask(program: &Program, is_kattis: &AtomicBool, input: &[u8]) -> Result<Valida
         Termination::Exited(0) if !is_kattis.load(Ordering::Relaxed) => Ok(Ok(())),
         Termination::Exited(_) | Termination::Signalled { .. } => {
             let how = outcome.termination.describe(&Limits::HELPER);
-            let said = text::decode_start(&[outcome.stderr, outcome.output].concat());
+            let said = text::decode_start(&[&outcome.stderr[..], &outcome.output].concat());
             Ok(Err(msg!("input.rejected", who, how, said)))
         }
         _ => Err(outcome.fault(who, &Limits::HELPER)),

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use duipai_generators::Dice;
 use serde::{Deserialize, Serialize};
 
@@ -58,17 +59,18 @@ pub type Witness = dyn Any + Send + Sync;
 
 #[derive(Debug, Clone, Default)]
 pub struct Case {
-    pub input: Vec<u8>,
+    /// Shared between clones, since it may be many megabytes.
+    pub input: Bytes,
     /// The shape that a built-in generator aimed at.
     pub shape: &'static str,
     /// For the built-in reference to check its answer against.
     pub witness: Option<Arc<Witness>>,
 }
 
-impl From<Vec<u8>> for Case {
-    fn from(input: Vec<u8>) -> Self {
+impl<T: Into<Bytes>> From<T> for Case {
+    fn from(input: T) -> Self {
         Self {
-            input,
+            input: input.into(),
             ..Self::default()
         }
     }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use bytes::Bytes;
+
 use super::{Error, Fault, Message, Verdict, msg};
 use crate::text::{self, MIB};
 
@@ -102,7 +104,7 @@ fn exit_code(code: i32) -> Message {
 #[derive(Debug, Clone, Default)]
 pub struct Outcome {
     pub termination: Termination,
-    pub output: Vec<u8>,
+    pub output: Bytes,
     pub stderr: Vec<u8>,
     /// The files that it wrote in its folder, by name.
     pub files: Vec<(String, Vec<u8>)>,
@@ -131,9 +133,9 @@ impl Outcome {
     }
 
     /// An answer that was written down earlier, as if a program had just given it.
-    pub fn of_answer(output: Vec<u8>) -> Self {
+    pub fn of_answer(output: impl Into<Bytes>) -> Self {
         Self {
-            output,
+            output: output.into(),
             ..Self::default()
         }
     }

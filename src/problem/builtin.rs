@@ -163,9 +163,10 @@ impl<P: Problem> Taped for Of<P> {
 fn generate<P: Problem>(draws: &mut Draws) -> Case {
     let made = P::generate(draws);
     Case {
-        input: made.input.to_string().into_bytes(),
+        input: made.input.to_string().into(),
         shape: made.shape,
         witness: made.witness.map(|witness| Arc::new(witness) as _),
+        ..Case::default()
     }
 }
 

@@ -105,7 +105,7 @@ fn show_input(page: &mut Page, problem: &Problem, input: &[u8]) {
 
 fn show_outputs(page: &mut Page, comparison: Comparison, finding: &Finding) {
     let judgement = &finding.judgement;
-    let output = judgement.outcome.output.as_slice();
+    let output = judgement.outcome.output.as_ref();
     if let Some(transcript) = &judgement.transcript {
         page.block(msg!("failure.transcript"), &excerpt::head(transcript));
     }

@@ -65,7 +65,7 @@ impl Summary {
                 .iter()
                 .map(|path| path.display().to_string())
                 .collect(),
-            output: results.output.clone().map(Blob),
+            output: results.output.clone().map(Blob::from),
         }
     }
 }

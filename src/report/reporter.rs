@@ -41,8 +41,8 @@ impl<'a> Reporter<'a> {
             self.results.fault = Some(FaultDetails {
                 case: fault.case.map(|id| id.index),
                 generator_seed: fault.case.map(|id| id.argument()),
-                input: fault.input.map(Blob),
-                stderr: Blob(fault.stderr),
+                input: fault.input.map(Blob::from),
+                stderr: fault.stderr.into(),
             });
         }
     }

@@ -164,7 +164,7 @@ pub(super) fn take_output(outcome: &mut Outcome, input_names: &[String]) {
         .filter(|(name, content)| may_be_answer(name, content))
         .min_by_key(|(name, _)| rank(name));
     if let Some((_, content)) = answer {
-        outcome.output = std::mem::take(content);
+        outcome.output = std::mem::take(content).into();
     }
 }
 

@@ -91,7 +91,7 @@ pub(super) fn run(program: &Program, call: Call) -> Result<Outcome> {
     let mut outcome = program.run(call)?;
     if HOST == Host::Windows {
         // Text mode added these, and the same seed should be the same input everywhere.
-        outcome.output = text::without_cr(&outcome.output);
+        outcome.output = text::without_cr(&outcome.output).into();
     }
     Ok(outcome)
 }

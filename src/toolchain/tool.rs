@@ -56,7 +56,7 @@ pub fn require_success(job: &Job, outcome: &Outcome) -> Result<()> {
     if outcome.termination.is_clean() {
         return Ok(());
     }
-    let said = [outcome.output.as_slice(), &outcome.stderr].concat();
+    let said = [outcome.output.as_ref(), &outcome.stderr].concat();
     let output = if text::is_blank(&said) {
         outcome.termination.describe(&LIMITS).to_string()
     } else {

@@ -47,7 +47,7 @@ pub fn run(
             .answer
             .as_deref()
             .ok_or_else(|| msg!("export.no_answers"))?;
-        files.push((format!("{number}.in"), checked.test.input.clone()));
+        files.push((format!("{number}.in"), checked.test.input.to_vec()));
         // Judges run on Linux.
         files.push((format!("{number}.out"), text::without_cr(answer)));
         let caught: Vec<&str> = checked

@@ -251,7 +251,7 @@ fn recheck(problem: &Problem, saved: &Failure, test: Test, flaky: bool) -> Resul
     let candidate = Candidate::given(test.input, saved.validity);
     Evaluator::new(problem).without_validation().recheck(
         candidate,
-        test.answer.as_deref(),
+        test.answer,
         0,
         flaky,
     )

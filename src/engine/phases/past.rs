@@ -92,7 +92,7 @@ fn recheck(
     let candidate = Candidate::given(test.input.clone(), validity);
     unless_fault(session.evaluator.recheck(
         candidate,
-        test.answer.as_deref(),
+        test.answer.clone(),
         past.solution,
         past.flaky,
     ))

@@ -264,7 +264,7 @@ fn input_of(space: &Space, edit: &[Draw]) -> Flow<Option<Vec<u8>>> {
         .count();
     Ok(match made.case {
         Some(case) if dragged <= MAX_DRAGGED && (space.admits)(&made.tape, &case.input) => {
-            Some(case.input)
+            Some(case.input.into())
         }
         _ => None,
     })

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use duipai_generators::Draw;
 
 use super::rank::Rank;
@@ -59,16 +60,17 @@ pub enum Goal {
 #[derive(Clone)]
 pub struct Position {
     pub tape: Arc<Tape>,
-    pub input: Arc<Vec<u8>>,
+    pub input: Bytes,
     pub rank: Arc<Rank>,
 }
 
 impl Position {
-    pub fn new(tape: Tape, input: Vec<u8>) -> Self {
+    pub fn new(tape: Tape, input: impl Into<Bytes>) -> Self {
+        let input = input.into();
         Self {
             tape: Arc::new(tape),
             rank: Arc::new(Rank::of(&input)),
-            input: Arc::new(input),
+            input,
         }
     }
 }
@@ -193,7 +195,7 @@ impl<'a, 't> Descent<'a, 't> {
             else {
                 return Ok(Proposal::Skip);
             };
-            if case.input == *here.input {
+            if case.input == here.input {
                 if !goal.prefers_tape(&here.tape, &tape) {
                     return Ok(Proposal::Skip);
                 }

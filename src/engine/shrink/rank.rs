@@ -41,7 +41,11 @@ impl Rank {
 }
 
 pub fn size_of_input(input: &[u8]) -> usize {
-    Rank::of(input).size
+    let size = |token: &[u8]| match text::integer(token) {
+        Some(_) => 1,
+        None => token.len(),
+    };
+    text::tokens(input).map(size).sum()
 }
 
 #[cfg(test)]

@@ -24,7 +24,7 @@ fn decide(outcome: &Outcome, who: Message) -> Result<Decision> {
     let Termination::Exited(code) = outcome.termination else {
         return Err(crashed(outcome, who));
     };
-    let said = if text::is_blank(&outcome.stderr) {
+    let said: &[u8] = if text::is_blank(&outcome.stderr) {
         &outcome.output
     } else {
         &outcome.stderr

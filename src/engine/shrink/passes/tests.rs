@@ -310,9 +310,9 @@ fn on_arbitrary_inputs_every_pass_ends_on_one_that_fails_and_is_no_larger() {
         let steps = arbitrary_steps(&mut dice, 0);
         let source = Drawn(|draws: &mut Draws| play(&steps, 0, 3, 0, draws));
         let start = source.record(CaseId { index, ..ID }).unwrap();
-        let input = Arc::new(start.case.unwrap().input);
+        let input = start.case.unwrap().input;
         // Which other inputs fail is as good as random.
-        let (rarity, first) = (dice.pick(&[1, 2, 5, 20]), Arc::clone(&input));
+        let (rarity, first) = (dice.pick(&[1, 2, 5, 20]), input.clone());
         let fails = move |input: &[u8]| input == *first || text::hash(input).is_multiple_of(rarity);
         for pass in all_passes() {
             let end = run(pass, &source, &start.tape, fails.clone());
