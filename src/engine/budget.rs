@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use crate::model::{CaseId, Shard};
+use crate::text;
 
-/// With neither `--iters` nor `--time`, a search stops at whichever of these comes first.
+/// With neither `--iters` nor `--time`, random cases stop at whichever of these comes first.
 const DEFAULT_ITERS: u64 = 100_000;
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
+pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// Which cases a search covers, and when it stops.
 #[derive(Debug, Clone, Copy)]
@@ -15,9 +16,9 @@ pub struct Budget {
     /// Over all shards.
     pub iters: Option<u64>,
     pub time: Option<Duration>,
-    /// A time that the user sets is a promise about the whole run; the default is only a share for
-    /// the search.
-    pub time_includes_shrinking: bool,
+    /// The user set neither. A time that the user sets is a promise about the whole run, building
+    /// and shrinking included; the default is only a share for the search.
+    pub is_default: bool,
     pub shard: Option<Shard>,
 }
 
@@ -33,7 +34,7 @@ impl Budget {
                 seed,
                 iters: Some(DEFAULT_ITERS),
                 time: Some(DEFAULT_TIME),
-                time_includes_shrinking: false,
+                is_default: true,
                 shard,
             };
         }
@@ -41,7 +42,7 @@ impl Budget {
             seed,
             iters,
             time,
-            time_includes_shrinking: true,
+            is_default: false,
             shard,
         }
     }
@@ -57,6 +58,17 @@ impl Budget {
         indices
             .step_by(count as usize)
             .map(move |index| CaseId { seed, index })
+    }
+
+    /// This shard's part of an endless series of cases, which is another for each `series`.
+    pub fn series(&self, series: u64) -> impl Iterator<Item = CaseId> + Clone + use<> {
+        let seed = text::hash([self.seed, series].map(u64::to_le_bytes).as_flattened());
+        let endless = Self {
+            seed,
+            iters: None,
+            ..*self
+        };
+        endless.ids()
     }
 
     /// How many cases this shard covers, if it is not stopped first.

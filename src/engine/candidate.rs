@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::format::{FormatGenerator, Recipe};
 use crate::model::{Case, CaseId, Generator, Result, Tape, Validity};
 
 #[derive(Debug, Clone)]
@@ -19,6 +20,8 @@ pub enum Origin {
         tape: Arc<Tape>,
         parent: CaseId,
     },
+    /// The user's format made it by this.
+    Recipe(Arc<Recipe>),
     /// Only the input is known.
     #[default]
     Given,
@@ -29,7 +32,14 @@ impl Origin {
     pub fn id(&self) -> Option<CaseId> {
         match *self {
             Self::Seed(id) | Self::Tape { parent: id, .. } => Some(id),
-            Self::Given => None,
+            Self::Recipe(_) | Self::Given => None,
+        }
+    }
+
+    pub fn recipe(&self) -> Option<&Arc<Recipe>> {
+        match self {
+            Self::Recipe(recipe) => Some(recipe),
+            _ => None,
         }
     }
 }
@@ -40,6 +50,15 @@ impl Candidate {
             case: generator.generate(id)?,
             origin: Origin::Seed(id),
             validity: generator.validity(),
+        })
+    }
+
+    /// `None` if the format cannot meet it.
+    pub fn from_recipe(format: &FormatGenerator, recipe: Recipe) -> Option<Self> {
+        Some(Self {
+            case: format.by_recipe(&recipe)?,
+            origin: Origin::Recipe(Arc::new(recipe)),
+            validity: Validity::Format,
         })
     }
 

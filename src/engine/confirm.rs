@@ -3,7 +3,7 @@
 use bytes::Bytes;
 
 use super::evaluator::on;
-use super::{Candidate, Evaluator, Finding};
+use super::{Candidate, Evaluator, Finding, Oracle};
 use crate::exec::Executable;
 use crate::model::{Error, Outcome, Result, Verdict, msg, unless_fault, verbose};
 
@@ -33,6 +33,8 @@ impl Evaluator {
     ) -> Result<Recheck> {
         let trusted = self.trusted();
         let expected = match (trusted.answer(&candidate)?, answer) {
+            // That answer is the solution's own, which a fix may well change.
+            (now, _) if matches!(self.check.oracle, Oracle::Alone(..)) => now,
             (Some(now), Some(then))
                 if !trusted
                     .judge
@@ -57,6 +59,19 @@ impl Evaluator {
     /// The failure as the trusted way shows it, or `None` if it came from a busy machine or from
     /// the way that a program was run.
     pub fn confirm(&self, suspect: Finding) -> Result<Option<Finding>> {
+        let evaluator = self.with(suspect.check.clone());
+        let is_helpers_job = matches!(suspect.check.oracle, Oracle::Reference);
+        let confirmed = match evaluator.rerun(suspect) {
+            // On a large input, a helper that misbehaves has only reached its own limit.
+            Err(Error::Fault(_)) if !is_helpers_job => None,
+            confirmed => confirmed?,
+        };
+        // Two builds may differ by chance, if the solution draws on the clock.
+        let is_chance = |it: &Finding| it.flaky && it.judgement.is_undefined();
+        Ok(confirmed.filter(|finding| !is_chance(finding)))
+    }
+
+    fn rerun(&self, suspect: Finding) -> Result<Option<Finding>> {
         let Finding {
             candidate,
             solution,
@@ -99,7 +114,7 @@ impl Evaluator {
         if let Some(failed) = failed {
             return Ok(Some(Finding { flaky, ..failed }));
         }
-        if has_changed || self.audit(candidate, &[*solution])? {
+        if has_changed || suspect.judgement.is_undefined() || self.audit(candidate, &[*solution])? {
             return Ok(None);
         }
         Ok(Some(Finding {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bytes::Bytes;
 
-use super::{Checkpoint, Finding};
+use super::{Check, Checkpoint, Finding};
 use crate::model::{CaseId, Message, Validity, Verdict};
 
 #[derive(Debug, Clone)]
@@ -32,6 +32,8 @@ pub struct Original {
     pub id: Option<CaseId>,
     pub input: Bytes,
     pub verdict: Verdict,
+    /// The recipe that made it, in words.
+    pub about: Option<Message>,
 }
 
 #[derive(Debug, Clone)]
@@ -64,6 +66,7 @@ pub struct PastFailure {
     pub solution: usize,
     pub best: Test,
     pub validity: Validity,
+    pub check: Check,
     pub certain: Option<Test>,
     pub original: Original,
     pub state: ShrinkState,
@@ -77,6 +80,7 @@ impl Counterexample {
             id: finding.candidate.origin.id(),
             input: finding.candidate.case.input.clone(),
             verdict: finding.verdict(),
+            about: finding.candidate.case.about.clone(),
         };
         Self {
             best: finding,

@@ -1,25 +1,32 @@
 //! Validates a candidate, gets the reference's answer, and judges the solutions on it.
 
-use super::Candidate;
 use super::objective::Objective;
+use super::{Candidate, Check, Oracle};
 use crate::exec::Executable;
-use crate::judge::{Judge, Judgement};
+use crate::format::Format;
+use crate::judge::{Judge, Judgement, Validation, Validator};
 use crate::model::{Error, Outcome, Result, Verdict, msg};
 use crate::problem::Problem;
 use crate::toolchain::Program;
+
+/// An input of more tests than this is taken apart into runs of them.
+const MAX_PIECES: usize = 8;
 
 /// A clone runs the same programs, and may be given other limits.
 #[derive(Clone)]
 pub struct Evaluator {
     pub judge: Judge,
-    solutions: Vec<Program>,
+    pub(super) solutions: Vec<Program>,
+    pub(super) check: Check,
     validates: bool,
+    is_trusted: bool,
 }
 
 /// What some solutions made of one candidate.
 pub struct Evaluation {
     pub candidate: Candidate,
     pub expected: Option<Outcome>,
+    pub check: Check,
     /// Each with its solution's index.
     pub judgements: Vec<(usize, Judgement)>,
 }
@@ -30,6 +37,7 @@ pub struct Finding {
     pub solution: usize,
     pub candidate: Candidate,
     pub expected: Option<Outcome>,
+    pub check: Check,
     pub judgement: Judgement,
     /// It did not fail on every rerun.
     pub flaky: bool,
@@ -40,13 +48,23 @@ impl Evaluator {
         Self {
             judge: problem.judge.clone(),
             solutions: problem.solutions.clone(),
+            check: Check::default(),
             validates: true,
+            is_trusted: false,
+        }
+    }
+
+    pub fn with(&self, check: impl Into<Check>) -> Self {
+        Self {
+            check: check.into(),
+            ..self.clone()
         }
     }
 
     /// One that runs every program as a judge would, so that its verdicts can be relied on.
     pub fn trusted(&self) -> Self {
         let mut trusted = self.clone();
+        trusted.is_trusted = true;
         for executable in trusted.executables() {
             *executable = executable.trusted();
         }
@@ -83,6 +101,15 @@ impl Evaluator {
 
     pub fn evaluate(&self, candidate: Candidate, solutions: &[usize]) -> Result<Evaluation> {
         let expected = self.answer(&candidate)?;
+        self.evaluate_all_against(candidate, expected, solutions)
+    }
+
+    pub fn evaluate_all_against(
+        &self,
+        candidate: Candidate,
+        expected: Option<Outcome>,
+        solutions: &[usize],
+    ) -> Result<Evaluation> {
         let mut judgements = Vec::with_capacity(solutions.len());
         for &solution in solutions {
             judgements.push((
@@ -93,6 +120,7 @@ impl Evaluator {
         Ok(Evaluation {
             candidate,
             expected,
+            check: self.check.clone(),
             judgements,
         })
     }
@@ -114,27 +142,62 @@ impl Evaluator {
             solution,
             candidate,
             expected,
+            check: self.check.clone(),
             judgement,
             flaky: false,
         })
     }
 
-    /// The reference's, if there is one. An invalid candidate is the fault of whatever made it.
+    /// The oracle's, if it has one. An invalid candidate is the fault of whatever made it.
     pub fn answer(&self, candidate: &Candidate) -> Result<Option<Outcome>> {
         if self.validates
-            && let Err(why) = self
-                .judge
-                .validate(candidate.input())
-                .map_err(on(candidate))?
+            && let Err(why) = self.validate(candidate).map_err(on(candidate))?
         {
-            return Err(on(candidate)(Error::fault(
-                msg!("fault.invalid_input", why),
-                &[],
-            )));
+            let fault = Error::fault(msg!("fault.invalid_input", why), &[]);
+            return Err(on(candidate)(fault));
         }
-        self.judge
-            .run_reference(&candidate.case)
-            .map_err(on(candidate))
+        let case = &candidate.case;
+        let answer = match &self.check.oracle {
+            Oracle::Reference | Oracle::Stretched => self.judge.run_reference(case),
+            Oracle::Peer(peer) => self
+                .judge
+                .run_as_reference(case, &self.solutions[*peer])
+                .map(Some),
+            Oracle::Alone(solution, format) => self.answer_alone(candidate, *solution, format),
+            Oracle::Nobody => Ok(None),
+        };
+        answer.map_err(on(candidate))
+    }
+
+    pub(super) fn validate(&self, candidate: &Candidate) -> Result<Validation> {
+        // The format made it, and would take as long to read it again.
+        let is_needless = |validator: &Validator| {
+            matches!(validator, Validator::Format(_)) && candidate.origin.recipe().is_some()
+        };
+        self.judge.validate_unless(candidate.input(), is_needless)
+    }
+
+    /// What a solution prints for each test by itself, joined. `None` if there is one test only.
+    fn answer_alone(
+        &self,
+        candidate: &Candidate,
+        solution: usize,
+        format: &Format,
+    ) -> Result<Option<Outcome>> {
+        let Some(pieces) = format.split(candidate.input(), MAX_PIECES) else {
+            return Ok(None);
+        };
+        let mut answer = Vec::new();
+        for piece in pieces {
+            let outcome = self
+                .judge
+                .run_as_reference(&piece.into(), &self.solutions[solution])?;
+            answer.extend(&outcome.output);
+            if !answer.is_empty() && !answer.ends_with(b"\n") {
+                answer.push(b'\n');
+            }
+        }
+        Ok(Some(Outcome::of_answer(answer)))
     }
 
     fn judge(
@@ -144,8 +207,22 @@ impl Evaluator {
         solution: usize,
     ) -> Result<Judgement> {
         let answer = expected.map(|expected| expected.output.as_ref());
+        let (case, program) = (&candidate.case, &self.solutions[solution]);
+        let plain = self
+            .judge
+            .judge(case, answer, program)
+            .map_err(on(candidate))?;
+        let (Some(probe), Verdict::Ac) = (&self.check.probe, plain.verdict) else {
+            return Ok(plain);
+        };
+        let Some(mut second) = program.variant(probe.build.variant())? else {
+            return Ok(plain);
+        };
+        if self.is_trusted {
+            second.executable = second.executable.trusted();
+        }
         self.judge
-            .judge(&candidate.case, answer, &self.solutions[solution])
+            .judge_second_build(case, answer, [program, &second], plain, probe)
             .map_err(on(candidate))
     }
 }
@@ -164,6 +241,7 @@ impl Evaluation {
                     solution: *solution,
                     candidate: self.candidate.clone(),
                     expected: self.expected.clone(),
+                    check: self.check.clone(),
                     judgement: judgement.clone(),
                     flaky: false,
                 });

@@ -1,13 +1,15 @@
 //! What the engine tells the outside.
 
 use super::{Budget, Conclusion, Counterexample, Explanation, Rank};
-use crate::model::Message;
+use crate::model::{Message, PhaseName};
 
 pub enum Event<'a> {
     Started {
         budget: Budget,
         jobs: usize,
+        phases: Vec<PhaseName>,
     },
+    Phase(PhaseName),
     Note(Message),
     Warning(Message),
     /// So many cases have been covered.
@@ -16,6 +18,8 @@ pub enum Event<'a> {
     },
     /// A compiler is at work, until the next event.
     Building,
+    /// A brute or a checker is being run under the sanitizers, until the next event.
+    Vetting,
     /// Slow work on it follows. This is the moment to save it, so that a kill loses nothing.
     Provisional(&'a Counterexample),
     ShrinkStarted(&'a Counterexample),

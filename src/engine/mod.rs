@@ -5,14 +5,22 @@
 
 mod budget;
 mod candidate;
+mod check;
+mod clock;
 mod confirm;
 mod counterexample;
+mod coverage;
 mod crosscheck;
 mod distinct;
+mod doubt;
 mod evaluator;
 mod event;
+mod explain;
+mod gauge;
+mod investigate;
 mod objective;
 mod phases;
+mod reach;
 mod sampling;
 mod sanity;
 mod search;
@@ -21,17 +29,22 @@ mod shrink;
 mod stats;
 #[cfg(test)]
 pub mod testing;
+mod trial;
+mod vet;
 
 pub use self::budget::{Budget, Deadline};
 pub use self::candidate::{Candidate, Origin};
+pub use self::check::{Check, Oracle};
 pub use self::confirm::Recheck;
 pub use self::counterexample::{
     Counterexample, Explanation, Original, PastFailure, ShrinkState, ShrinkStats, Test,
 };
+pub use self::coverage::Covered;
 pub use self::crosscheck::Crosscheck;
 pub use self::evaluator::{Evaluator, Finding};
 pub use self::event::{Event, Listener};
 pub use self::sampling::sample;
 pub use self::session::{Conclusion, RunConfig, Session};
 pub use self::shrink::{Checkpoint, Exploration, Rank, size_of_input};
-pub use self::stats::Stats;
+pub use self::stats::{Slowest, Stats};
+pub use self::vet::Vetted;

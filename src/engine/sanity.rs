@@ -24,6 +24,7 @@ pub fn review_pass(session: &mut Session) -> Result<()> {
     }
     let mut warnings = Vec::new();
     if let (Some(generator), Some(program)) = (&problem.generator, problem.helper(Role::Generator))
+        && stats.first_input.is_some()
     {
         warnings.extend(check_seeding(
             generator.as_ref(),
@@ -34,7 +35,8 @@ pub fn review_pass(session: &mut Session) -> Result<()> {
     }
     warnings.extend(variety_warnings(problem, stats));
     warnings.extend(judging_warnings(problem));
-    if stats.slowest_reference > SLOW_REFERENCE {
+    // In any other run, the cases that it is too slow for are skipped.
+    if stats.slowest_reference > SLOW_REFERENCE && problem.settings.search.iters.is_some() {
         warnings.extend(advice_for_slow_brute(problem));
     }
     for warning in warnings {

@@ -3,121 +3,159 @@
 
 use std::time::{Duration, Instant};
 
-use super::objective::Objective;
+use super::objective::Fails;
 use super::stats::Observation;
-use super::{Candidate, Counterexample, Deadline, Evaluator, Event, Finding, Session};
+use super::trial::{Skip, Trial, Tried, Trier};
+use super::{Candidate, Check, Deadline, Event, Finding, Session};
+use crate::judge::{Build, Probe};
 use crate::model::{Error, Fault, Result, interrupt, msg, verbose};
 
 /// Between batches nothing runs. That is when results are counted, and suspects are run again
 /// alone.
 const BATCH_CASES: usize = 4096;
 const BATCH_TIME: Duration = Duration::from_millis(200);
+/// A batch of large cases is longer, or cores would mostly wait for its last one.
+const LARGE_BATCH_TIME: Duration = Duration::from_secs(2);
+/// After so many items in a row that gave nothing to run, a search gives up.
+const MAX_SKIPS: usize = 500;
 
-/// A case that has been run, and the solutions on which it met the objective.
-struct Trial {
-    observation: Observation,
-    hits: Vec<Finding>,
+/// What a search is for, and how long it may take.
+#[derive(Clone, Copy)]
+pub(super) struct Search {
+    /// On the session's clock.
+    pub until: Duration,
+    /// One solution, or else all that are active.
+    pub only: Option<usize>,
+    /// A second build of that one solution, in which to look for undefined behaviour.
+    pub build: Option<Build>,
+    /// How long the reference is waited for. With `None` it has to answer.
+    pub patience: Option<Duration>,
+    pub is_large: bool,
 }
 
 impl Session<'_> {
-    /// Runs the active solutions on what `make` makes of each item, until a candidate meets the
-    /// objective. Returns its findings; none if the items, the time or the solutions have run out.
+    /// Runs solutions on what `make` makes of each item, and deals with the failures, until the
+    /// items, the time or the solutions run out.
     pub(super) fn search<T: Send>(
         &mut self,
+        search: Search,
         items: &mut (impl Iterator<Item = T> + Clone + Send),
-        make: impl Fn(T) -> Result<Candidate> + Sync,
-        objective: &dyn Objective,
-    ) -> Result<Vec<Finding>> {
-        let mut hits = Vec::new();
-        while hits.is_empty() && !self.active.is_empty() && !self.time_left().is_zero() {
+        make: impl Fn(T) -> Result<Option<Candidate>> + Sync,
+    ) -> Result<()> {
+        let mut skips = 0;
+        while skips < MAX_SKIPS && self.has_time_until(search.until) {
             interrupt::check()?;
-            let trials = self.run_batch(items.clone(), &make, objective);
-            if trials.is_empty() {
+            let mut solutions = self.active.clone();
+            solutions.retain(|&solution| search.only.is_none_or(|only| only == solution));
+            if solutions.is_empty() {
                 break;
             }
-            for (trial, item) in trials.into_iter().zip(&mut *items) {
-                let trial = match trial {
-                    Err(Error::Fault(fault)) => self.retry(make(item)?, fault, objective)?,
-                    trial => trial?,
+            let batch = self.run_batch(search, &solutions, items.clone(), &make);
+            if batch.is_empty() {
+                break;
+            }
+            let mut hits = Vec::new();
+            for (tried, item) in batch.into_iter().zip(&mut *items) {
+                let tried = match tried {
+                    Err(Error::Fault(fault)) => {
+                        self.retry(search, &solutions, make(item)?, fault)?
+                    }
+                    tried => tried?,
                 };
-                self.stats.count(trial.observation);
-                hits = trial.hits;
+                match tried {
+                    Tried::Ran(trial) => (hits, skips) = (self.record(*trial, search), 0),
+                    Tried::Skipped(why) => {
+                        skips += 1;
+                        self.stats.skip(why);
+                    }
+                }
             }
             self.emit(Event::Searched {
                 cases: self.stats.cases,
             });
-        }
-        Ok(hits)
-    }
-
-    /// Confirms the failures that a search found, and deals with those that are real.
-    pub(super) fn investigate(&mut self, suspects: Vec<Finding>) -> Result<()> {
-        let started = Instant::now();
-        let fallbacks = self.evaluator.fallbacks();
-        for mut suspect in suspects {
-            // A way that was given up over an earlier suspect can no longer be audited for this one.
-            if self.evaluator.fallbacks() != fallbacks {
-                let trusted = self.evaluator.trusted();
-                suspect = trusted.evaluate_one(suspect.candidate, suspect.solution)?;
-            }
-            if suspect.fails()
-                && let Some(finding) = self.evaluator.confirm(suspect)?
-            {
-                if !self.config.keep_going {
-                    self.deactivate(finding.solution);
-                }
-                self.handle(Counterexample::new(finding), None)?;
-            }
-        }
-        if self.config.budget.time_includes_shrinking {
-            self.time_on_failures += started.elapsed();
+            self.investigate(hits)?;
         }
         Ok(())
     }
 
-    fn time_left(&self) -> Duration {
-        let allowed = self.config.budget.time.unwrap_or(Duration::MAX);
-        allowed.saturating_sub(self.stats.time + self.time_on_failures)
+    fn record(&mut self, trial: Trial, search: Search) -> Vec<Finding> {
+        self.stats.count(trial.observation, search.build);
+        for (solution, overflow) in trial.harmless {
+            self.note_harmless(solution, overflow);
+        }
+        for doubt in trial.doubts {
+            self.doubts.raise(doubt);
+        }
+        trial.hits
     }
 
-    /// The trials of the first few items, up to the first hit or error.
+    fn trier<'s>(&'s self, search: Search, solutions: &'s [usize]) -> Trier<'s> {
+        let probe = search
+            .build
+            .zip(search.only)
+            .map(|(build, solution)| Probe {
+                build,
+                harmless: self.harmless[solution].clone(),
+            });
+        Trier {
+            evaluator: self.evaluator.with(Check {
+                probe,
+                ..Check::default()
+            }),
+            solutions,
+            objective: &Fails,
+            reach: &self.reach,
+            patience: search.patience,
+            unanswered: self.unanswered.as_ref(),
+        }
+    }
+
+    /// What came of the first few items, up to the first hit or error.
     fn run_batch<T: Send>(
         &mut self,
+        search: Search,
+        solutions: &[usize],
         items: impl Iterator<Item = T> + Send,
-        make: impl Fn(T) -> Result<Candidate> + Sync,
-        objective: &dyn Objective,
-    ) -> Vec<Result<Trial>> {
+        make: impl Fn(T) -> Result<Option<Candidate>> + Sync,
+    ) -> Vec<Result<Tried>> {
         let started = Instant::now();
-        let deadline = Deadline::after(BATCH_TIME.min(self.time_left()));
+        let (longest, at_least) = if search.is_large {
+            (LARGE_BATCH_TIME, self.workers.jobs())
+        } else {
+            (BATCH_TIME, 1)
+        };
+        let deadline = Deadline::after(longest.min(search.until.saturating_sub(self.clock())));
         let batch = items
             .take(BATCH_CASES)
             .enumerate()
             .take_while(|&(position, _)| {
-                position == 0 || !(deadline.is_reached() || interrupt::requested())
+                position < at_least || !(deadline.is_reached() || interrupt::requested())
             });
-        let Self {
-            evaluator,
-            stats,
-            active,
-            ..
-        } = &*self;
-        let trials = self.workers.until(
-            batch,
-            |(_, item)| {
-                let candidate = make(item)?;
-                let observation = Observation::of(&candidate.case);
-                if stats.inputs.contains(observation.input) {
-                    return Ok(Trial {
-                        observation,
-                        hits: Vec::new(),
-                    });
-                }
-                run_trial(evaluator, candidate, observation, active, objective)
-            },
-            |trial| !trial.as_ref().is_ok_and(|trial| trial.hits.is_empty()),
-        );
-        self.stats.time += started.elapsed();
-        trials
+        let (trier, known) = (self.trier(search, solutions), &self.stats.inputs);
+        let run = |(_, item)| {
+            let Some(candidate) = make(item)? else {
+                return Ok(Tried::Skipped(Skip::Nothing));
+            };
+            let observation = Observation::of(&candidate);
+            if search.build.is_some() || !known.contains(observation.input) {
+                return trier.run(candidate, observation);
+            }
+            if search.is_large {
+                return Ok(Tried::Skipped(Skip::Nothing));
+            }
+            Ok(Tried::Ran(Box::new(Trial {
+                observation,
+                ..Trial::default()
+            })))
+        };
+        let is_last = |tried: &Result<Tried>| match tried {
+            Ok(Tried::Ran(trial)) => !trial.hits.is_empty(),
+            Ok(Tried::Skipped(_)) => false,
+            Err(_) => true,
+        };
+        let batch = self.workers.until(batch, run, is_last);
+        self.stats.spend(started.elapsed());
+        batch
     }
 
     /// A helper's fault may come from a busy machine or from the way that it was run, so the case
@@ -125,21 +163,19 @@ impl Session<'_> {
     /// is let pass, with a warning.
     fn retry(
         &mut self,
-        candidate: Candidate,
+        search: Search,
+        solutions: &[usize],
+        candidate: Option<Candidate>,
         fault: Box<Fault>,
-        objective: &dyn Objective,
-    ) -> Result<Trial> {
-        let observation = Observation::of(&candidate.case);
-        let trusted = self.evaluator.trusted();
-        let trial = run_trial(
-            &trusted,
-            candidate.clone(),
-            observation,
-            &self.active,
-            objective,
-        )?;
+    ) -> Result<Tried> {
+        let Some(candidate) = candidate else {
+            return Ok(Tried::Skipped(Skip::Nothing));
+        };
+        let mut trier = self.trier(search, solutions);
+        trier.evaluator = trier.evaluator.trusted();
+        let tried = trier.run(candidate.clone(), Observation::of(&candidate))?;
         verbose!("log.fault_not_repeated", what = fault.what);
-        if !fault.timed_out && !self.evaluator.audit(&candidate, &self.active)? {
+        if !fault.timed_out && !self.evaluator.audit(&candidate, solutions)? {
             let helpers = self.evaluator.judge.programs_mut();
             let has_excuse = helpers
                 .iter()
@@ -153,21 +189,6 @@ impl Session<'_> {
                 what = fault.what
             )));
         }
-        Ok(trial)
+        Ok(tried)
     }
-}
-
-fn run_trial(
-    evaluator: &Evaluator,
-    candidate: Candidate,
-    mut observation: Observation,
-    solutions: &[usize],
-    objective: &dyn Objective,
-) -> Result<Trial> {
-    let evaluation = evaluator.evaluate(candidate, solutions)?;
-    observation.add(&evaluation);
-    Ok(Trial {
-        observation,
-        hits: evaluation.meeting(objective),
-    })
 }

@@ -1,21 +1,28 @@
 //! One run on one problem: its phases, and what is done with each failure that they find.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::doubt::Doubts;
 use super::objective::StillFails;
+use super::phases::Schedule;
+use super::reach::Reach;
 use super::shrink::{Shrinker, size_of_input};
 use super::stats::Stats;
+use super::trial::Unanswered;
 use super::{
-    Budget, Counterexample, Crosscheck, Evaluator, Event, Explanation, Finding, Listener,
-    PastFailure, ShrinkState, ShrinkStats, Test, phases, sanity,
+    Budget, Counterexample, Covered, Crosscheck, Evaluator, Event, Explanation, Finding, Listener,
+    Oracle, PastFailure, ShrinkState, ShrinkStats, Test, phases, sanity,
 };
 use crate::exec::Workers;
-use crate::model::{Error, Result, Validity, Verdict, msg, unless_fault};
+use crate::format::Format;
+use crate::model::{Error, PhaseName, Result, Validity, msg, unless_fault};
 use crate::problem::Problem;
-use crate::toolchain::Variant;
 
 pub struct RunConfig {
     pub budget: Budget,
+    pub phases: Vec<PhaseName>,
     pub keep_going: bool,
     pub checks_samples: bool,
     /// For each failure. `None` if they are not to be shrunk.
@@ -27,7 +34,12 @@ pub struct RunConfig {
 /// What a run came to.
 pub struct Conclusion {
     pub stats: Stats,
+    pub coverage: Vec<Covered>,
     pub crosscheck: Crosscheck,
+    /// The solutions that have no failure.
+    pub passed: Vec<usize>,
+    /// Those whose failure only a second build shows.
+    pub undefined: Vec<usize>,
     /// The solutions that have a flaky failure.
     pub flaky: Vec<usize>,
     /// An error if it did not end properly, so that no solution has passed it.
@@ -42,14 +54,26 @@ pub struct Session<'a> {
     pub(super) stats: Stats,
     /// The solutions that are still being tested, by their indices.
     pub(super) active: Vec<usize>,
-    /// The part of the search's time that went into confirming and shrinking.
-    pub(super) time_on_failures: Duration,
+    /// By solution.
+    pub(super) has_failed: Vec<bool>,
+    /// By solution, the places where an overflow has done no harm.
+    pub(super) harmless: Vec<BTreeSet<String>>,
+    pub(super) reach: Arc<Reach>,
+    /// Found out before the first large case.
+    pub(super) unanswered: Option<Unanswered>,
+    pub(super) doubts: Doubts,
+    /// What the clock has counted besides searching.
+    pub(super) time_aside: Duration,
+    /// Whether the sanitizers found nothing in the oracle that was vetted last.
+    pub(super) oracle_ran_clean: bool,
+    pub(super) has_doubted_the_reference: bool,
     pub(super) has_excused_a_fault: bool,
     /// Counterexamples so far.
     pub(super) failures: usize,
     /// For each solution, its first counterexample that is not flaky.
     tests: Vec<Option<Test>>,
     flaky: Vec<usize>,
+    undefined: Vec<usize>,
     shrinker: Shrinker<'a>,
     listener: &'a mut dyn Listener,
 }
@@ -69,26 +93,40 @@ impl<'a> Session<'a> {
             evaluator: Evaluator::new(problem),
             stats: Stats::new(solutions),
             active: (0..solutions).collect(),
-            time_on_failures: Duration::ZERO,
+            has_failed: vec![false; solutions],
+            harmless: vec![BTreeSet::new(); solutions],
+            reach: Arc::default(),
+            unanswered: None,
+            doubts: Doubts::default(),
+            time_aside: Duration::ZERO,
+            oracle_ran_clean: false,
+            has_doubted_the_reference: false,
             has_excused_a_fault: false,
             failures: 0,
             tests: vec![None; solutions],
             flaky: Vec::new(),
+            undefined: Vec::new(),
             shrinker: Shrinker::new(problem, workers),
             listener,
         }
     }
 
     pub fn run(mut self) -> Conclusion {
+        let schedule = Schedule::new(self.problem, self.config);
         self.emit(Event::Started {
-            budget: self.config.budget,
+            budget: schedule.budget(),
             jobs: self.workers.jobs(),
+            phases: schedule.names(),
         });
         let mut crosscheck = Crosscheck::default();
-        let result = self.run_to_the_end(&mut crosscheck);
+        let result = self.run_to_the_end(&schedule, &mut crosscheck);
+        self.choose_active(false);
         let conclusion = Conclusion {
+            coverage: Schedule::coverage(&self),
             stats: self.stats,
             crosscheck,
+            passed: self.active,
+            undefined: self.undefined,
             flaky: self.flaky,
             result,
         };
@@ -101,15 +139,15 @@ impl<'a> Session<'a> {
         conclusion
     }
 
-    fn run_to_the_end(&mut self, crosscheck: &mut Crosscheck) -> Result<()> {
+    fn run_to_the_end(&mut self, schedule: &Schedule, crosscheck: &mut Crosscheck) -> Result<()> {
         if self.problem.solutions.is_empty() {
             return Ok(());
         }
-        phases::run_all(self)?;
+        phases::run_preliminaries(self)?;
+        schedule.run(self)?;
         *crosscheck = Crosscheck::new(&self.evaluator, &self.tests, self.workers)?;
-        let has_failed =
-            |solution: usize| self.tests[solution].is_some() || self.flaky.contains(&solution);
-        if !(0..self.tests.len()).all(has_failed) {
+        self.check_agreement()?;
+        if self.has_failed.contains(&false) {
             sanity::review_pass(self)?;
         }
         Ok(())
@@ -117,6 +155,18 @@ impl<'a> Session<'a> {
 
     pub(super) fn emit(&mut self, event: Event) {
         self.listener.on(event);
+    }
+
+    pub(super) fn format(&self) -> Option<&Format> {
+        Some(&self.problem.format.as_ref()?.format)
+    }
+
+    /// All the solutions, or those that have not failed.
+    pub(super) fn choose_active(&mut self, all: bool) {
+        let solutions = 0..self.has_failed.len();
+        self.active = solutions
+            .filter(|&it| all || !self.has_failed[it])
+            .collect();
     }
 
     pub(super) fn deactivate(&mut self, solution: usize) {
@@ -158,10 +208,14 @@ impl<'a> Session<'a> {
         {
             explanation.sanitizer = self.sanitizer_report(&counterexample);
         }
+        explanation.notes.extend(self.note_on(&counterexample));
 
         let solution = counterexample.best.solution;
         self.failures += 1;
-        if !counterexample.best.flaky {
+        self.has_failed[solution] = true;
+        if counterexample.best.judgement.is_undefined() {
+            self.undefined.push(solution);
+        } else if !counterexample.best.flaky {
             self.tests[solution].get_or_insert_with(|| counterexample.test());
         } else if !self.flaky.contains(&solution) {
             self.flaky.push(solution);
@@ -174,8 +228,13 @@ impl<'a> Session<'a> {
 
     fn can_shrink(&self, counterexample: &Counterexample) -> bool {
         let Counterexample { best, state, .. } = counterexample;
-        // With no reference, a sample's answer is the only one that there is.
-        let can_judge_others = self.problem.judge.reference.is_some() || best.expected.is_none();
+        // With no oracle, a sample's or a saved answer is the only one that there is.
+        let has_oracle = match best.check.oracle {
+            Oracle::Reference | Oracle::Stretched => self.problem.judge.reference.is_some(),
+            Oracle::Peer(_) | Oracle::Alone(..) => true,
+            Oracle::Nobody => false,
+        };
+        let can_judge_others = has_oracle || best.expected.is_none();
         can_judge_others && !best.flaky && !matches!(state, ShrinkState::Finished)
     }
 
@@ -218,12 +277,12 @@ impl<'a> Session<'a> {
 
     /// The first of `findings` that fails in the trusted way too, or else `start`, which is known
     /// to.
-    fn first_confirmed(&self, findings: Vec<Finding>, start: &Finding) -> Result<Finding> {
+    fn first_confirmed(&mut self, findings: Vec<Finding>, start: &Finding) -> Result<Finding> {
         for finding in findings {
             if finding.input() == start.input() {
                 break;
             }
-            let confirmed = match unless_fault(self.evaluator.confirm(finding.clone())) {
+            let confirmed = match unless_fault(self.confirm(finding.clone())) {
                 Err(Error::Interrupted) => return Ok(finding),
                 result => result?.flatten(),
             };
@@ -234,25 +293,5 @@ impl<'a> Session<'a> {
             }
         }
         Ok(start.clone())
-    }
-
-    /// What the sanitizers say about the solution on this input, if its language has them.
-    fn sanitizer_report(&mut self, counterexample: &Counterexample) -> Option<Vec<u8>> {
-        let finding = &counterexample.best;
-        let is_wanted = matches!(finding.verdict(), Verdict::Wa | Verdict::Re)
-            && self.config.shrink_time.is_some()
-            && !self.problem.settings.building.sanitize;
-        if !is_wanted {
-            return None;
-        }
-        self.emit(Event::Provisional(counterexample));
-        self.emit(Event::Building);
-        let solution = &self.problem.solutions[finding.solution];
-        let sanitized = solution.variant(Variant::Sanitized).ok()??;
-        let evaluator = self.evaluator.testing_only(sanitized).trusted();
-        let rerun = evaluator
-            .evaluate_against(finding.candidate.clone(), None, 0)
-            .ok()?;
-        (rerun.verdict() == Verdict::Re).then_some(rerun.judgement.outcome.stderr)
     }
 }

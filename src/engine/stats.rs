@@ -1,22 +1,38 @@
 //! What a run has tried, which is what a pass rests on.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::Candidate;
+use super::coverage::Tally;
 use super::distinct::Distinct;
+use super::doubt::has_large_negative;
 use super::evaluator::Evaluation;
-use crate::model::Case;
+use super::trial::Skip;
+use crate::format::Recipe;
+use crate::judge::{Build, Undefined};
+use crate::model::{Extent, Message, PhaseName, Verdict};
 use crate::text;
 
 /// If one answer is nearly all of them, it is among the first few.
 const COUNTED_ANSWERS: usize = 8;
 
 /// What a solution took.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Cost {
     pub cases: u64,
     pub slowest: Duration,
     pub peak_memory: u64,
+    /// Of the inputs that recipes made.
+    pub slowest_input: Option<Slowest>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Slowest {
+    pub recipe: Arc<Recipe>,
+    pub about: Message,
+    pub time: Duration,
 }
 
 /// What is kept of one case.
@@ -24,6 +40,14 @@ pub struct Cost {
 pub(super) struct Observation {
     /// Its hash.
     pub input: u64,
+    pub bytes: usize,
+    pub extent: Extent,
+    /// Whether the outputs were judged, and not only how the solutions ended.
+    pub is_compared: bool,
+    /// A second build ran out of time or memory.
+    pub is_unfinished: bool,
+    recipe: Option<(Arc<Recipe>, Message)>,
+    has_negative_answer: bool,
     shape: &'static str,
     oracle: &'static str,
     reference_time: Duration,
@@ -35,16 +59,26 @@ pub(super) struct Observation {
 }
 
 impl Observation {
-    pub fn of(case: &Case) -> Self {
+    pub fn of(Candidate { case, origin, .. }: &Candidate) -> Self {
         Self {
             input: text::hash(&case.input),
+            bytes: case.input.len(),
+            extent: case.extent.clone(),
+            recipe: origin.recipe().cloned().zip(case.about.clone()),
             shape: case.shape,
             ..Self::default()
         }
     }
 
-    pub fn add(&mut self, evaluation: &Evaluation) {
+    pub fn add(&mut self, evaluation: &Evaluation, needs_no_answer: bool) {
+        self.is_compared = evaluation.expected.is_some() || needs_no_answer;
         if let Some(expected) = &evaluation.expected {
+            // The brute's own overflow must not excuse the solution's.
+            let is_agreed = evaluation
+                .judgements
+                .iter()
+                .any(|it| it.1.verdict == Verdict::Ac);
+            self.has_negative_answer = is_agreed && has_large_negative(&expected.output);
             self.note_answer(&expected.output);
             self.oracle = expected.oracle;
             self.reference_time = expected.time;
@@ -52,7 +86,14 @@ impl Observation {
         for (solution, judgement) in &evaluation.judgements {
             let outcome = &judgement.outcome;
             self.note_answer(judgement.transcript.as_deref().unwrap_or(&outcome.output));
-            self.runs.push((*solution, outcome.time, outcome.memory));
+            self.is_unfinished |= matches!(judgement.undefined, Some(Undefined::Unfinished));
+            // What a second build took is no measure of the solution.
+            let (time, memory) = if judgement.is_undefined() {
+                (Duration::ZERO, 0)
+            } else {
+                (outcome.time, outcome.memory)
+            };
+            self.runs.push((*solution, time, memory));
         }
     }
 
@@ -81,7 +122,12 @@ pub struct Stats {
     pub oracles: BTreeMap<&'static str, u64>,
     /// By solution.
     pub costs: Vec<Cost>,
+    /// On the random cases.
     pub slowest_reference: Duration,
+    pub has_negative_answer: bool,
+    /// The one that is running, or ran last.
+    pub phase: PhaseName,
+    pub(super) tallies: BTreeMap<PhaseName, Tally>,
     /// Spent searching, not shrinking.
     pub time: Duration,
     /// How often each of the first few answers came, by its hash.
@@ -96,9 +142,33 @@ impl Stats {
         }
     }
 
-    pub(super) fn count(&mut self, case: Observation) {
+    pub(super) fn tally(&mut self) -> &mut Tally {
+        self.tallies.entry(self.phase).or_default()
+    }
+
+    pub(super) fn spend(&mut self, time: Duration) {
+        self.time += time;
+        self.tally().time += time;
+    }
+
+    pub(super) fn skip(&mut self, why: Skip) {
+        *self.tally().skips.entry(why).or_default() += 1;
+    }
+
+    /// `build` is the second build that it was run in, if any.
+    pub(super) fn count(&mut self, case: Observation, build: Option<Build>) {
+        self.tally().add(&case, build);
+        let is_known = self.inputs.contains(case.input);
+        self.tally().judged += u64::from(build.is_some() || !is_known);
+        if build.is_some() && is_known {
+            return;
+        }
         self.cases += 1;
-        self.first_input.get_or_insert(case.input);
+        self.has_negative_answer |= case.has_negative_answer;
+        if self.phase == PhaseName::Random {
+            self.first_input.get_or_insert(case.input);
+            self.slowest_reference = self.slowest_reference.max(case.reference_time);
+        }
         if !case.shape.is_empty() {
             *self.shapes.entry(case.shape).or_default() += 1;
         }
@@ -112,12 +182,21 @@ impl Stats {
         if !case.oracle.is_empty() {
             *self.oracles.entry(case.oracle).or_default() += 1;
         }
-        self.slowest_reference = self.slowest_reference.max(case.reference_time);
         for (solution, time, memory) in case.runs {
             let cost = &mut self.costs[solution];
             cost.cases += 1;
             cost.slowest = cost.slowest.max(time);
             cost.peak_memory = cost.peak_memory.max(memory);
+            if let Some((recipe, about)) = &case.recipe
+                && cost.slowest_input.as_ref().is_none_or(|it| it.time < time)
+            {
+                let (recipe, about) = (Arc::clone(recipe), about.clone());
+                cost.slowest_input = Some(Slowest {
+                    recipe,
+                    about,
+                    time,
+                });
+            }
         }
         if let Some(answer) = case.answer {
             self.answered += 1;

@@ -10,7 +10,7 @@ use super::{
 use crate::exec::Workers;
 use crate::judge::{Comparison, Judge};
 use crate::model::{
-    Case, CaseId, Generator, Limits, Outcome, Replayed, Result, Role, Taped, Termination,
+    Case, CaseId, Generator, Limits, Outcome, PhaseName, Replayed, Result, Role, Taped, Termination,
 };
 use crate::problem::{Problem, Settings};
 use crate::text;
@@ -89,6 +89,7 @@ pub fn problem(fails: impl Fn(&[u8]) -> bool + Send + Sync + 'static) -> Problem
         builtin: None,
         generator: None,
         format: None,
+        format_name: None,
         judge,
         solutions: vec![solution],
         helpers: Vec::new(),
@@ -112,6 +113,7 @@ pub fn problem_with(
 pub fn config(seed: u64, past: Vec<PastFailure>) -> RunConfig {
     RunConfig {
         budget: Budget::new(seed, Some(1_000_000), None, None),
+        phases: vec![PhaseName::Random],
         keep_going: false,
         checks_samples: false,
         shrink_time: Some(Duration::MAX),

@@ -48,9 +48,10 @@ impl<'de> Deserialize<'de> for Blob {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Written::<String>::deserialize(deserializer)? {
             Written::Text(text) => Ok(text.into_bytes().into()),
-            Written::Encoded { base64 } => {
-                STANDARD.decode(base64).map(Self::from).map_err(de::Error::custom)
-            }
+            Written::Encoded { base64 } => STANDARD
+                .decode(base64)
+                .map(Self::from)
+                .map_err(de::Error::custom),
         }
     }
 }

@@ -45,13 +45,13 @@ impl Failure {
         if let Some(solution) = solution
             && !solution.flags.is_empty()
         {
-            words.push(format!("--flags={}", join(&solution.flags)));
+            words.push(format!("--flags={}", command_line(&solution.flags)));
         }
-        join(&words)
+        command_line(&words)
     }
 }
 
-fn join(words: &[String]) -> String {
+pub fn command_line(words: &[String]) -> String {
     let quoted: Vec<String> = words.iter().map(|word| quote(word)).collect();
     quoted.join(" ")
 }

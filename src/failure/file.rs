@@ -5,16 +5,21 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::check::SavedCheck;
 use super::resume::{Resume, setup_digest};
 use super::{Blob, Programs};
-use crate::engine::{Counterexample, ShrinkState, Test};
+use crate::engine::{Check, Counterexample, ShrinkState, Test};
 use crate::judge::{Comparison, Protocol};
 use crate::model::values::{MAX_SIZE, MAX_TIME, is_standard};
 use crate::model::{CaseId, Lang, Limits, Message, Result, Termination, Validity, Verdict, msg};
 use crate::problem::Problem;
 use crate::{files, text};
 
-const VERSION: u64 = 1;
+/// A file is version 1 unless it has a `check` or lacks `original_input`, which a release that knows
+/// only that version would misread.
+const VERSION: u64 = 2;
+/// A longer input that shrinking has not changed is stored once.
+const MAX_STORED_TWICE: usize = 1 << 20;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Failure {
@@ -29,8 +34,17 @@ pub struct Failure {
     pub certain_input: Option<Blob>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub certain_expected: Option<Blob>,
-    pub original_input: Blob,
+    /// `None` if it is large, and the same as `input`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub original_input: Option<Blob>,
     pub original_verdict: Verdict,
+    /// In English, the recipes that made `input` and the original, if any did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recipe: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub original_recipe: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<SavedCheck>,
     /// Whether `expected` is an answer to compare with.
     pub has_reference: bool,
     /// False until shrinking has run to its end.
@@ -128,8 +142,16 @@ impl Failure {
             .checker
             .as_ref()
             .and_then(|checker| checker.helper.protocol());
+        let check = SavedCheck::of(best);
+        let is_stored_once =
+            original.input.len() > MAX_STORED_TWICE && original.input == test.input;
+        let in_english = |about: &Message| about.render(Lang::En);
         Self {
-            version: VERSION,
+            version: if check.is_some() || is_stored_once {
+                VERSION
+            } else {
+                1
+            },
             verdict: best.verdict(),
             input: Blob(test.input),
             expected: Blob(test.answer.unwrap_or_default()),
@@ -139,7 +161,10 @@ impl Failure {
             certain_expected: certain
                 .as_ref()
                 .map(|test| Blob(test.answer.clone().unwrap_or_default())),
-            original_input: Blob(original.input.clone()),
+            original_input: (!is_stored_once).then(|| Blob(original.input.clone())),
+            recipe: best.candidate.case.about.as_ref().map(in_english),
+            original_recipe: original.about.as_ref().map(in_english),
+            check,
             original_verdict: original.verdict,
             has_reference: best.expected.is_some(),
             shrunk: matches!(state, ShrinkState::Finished),
@@ -185,12 +210,23 @@ impl Failure {
         if version > VERSION {
             return Err(msg!("failure.newer", version, known = VERSION));
         }
-        if version < VERSION {
+        if version == 0 {
             return Err(msg!("failure.bad_field", field = "version"));
         }
         let failure: Self = serde_json::from_slice(&json).map_err(damaged)?;
         let checks = [
             ("verdict", failure.verdict != Verdict::Ac),
+            (
+                "original_input",
+                version > 1 || failure.original_input.is_some(),
+            ),
+            (
+                "check",
+                failure
+                    .check
+                    .as_ref()
+                    .is_none_or(|it| it.to_check(0).is_ok()),
+            ),
             ("limits", failure.limits.are_allowed()),
             (
                 "comparison",
@@ -225,6 +261,15 @@ impl Failure {
             seed: self.seed.as_ref()?.parse().ok()?,
             index: self.case?,
         })
+    }
+
+    /// How to check the solution with this index again.
+    pub fn check(&self, solution: usize) -> Check {
+        let check = self
+            .check
+            .as_ref()
+            .and_then(|it| it.to_check(solution).ok());
+        check.unwrap_or_default()
     }
 
     pub fn best(&self) -> Test {
@@ -272,8 +317,12 @@ impl Failure {
             .solution
             .as_ref()
             .map(|solution| solution.flags.join(" "));
+        let mut rules = format!("{rules:?}");
+        if let Some(check) = &self.check {
+            rules += &format!("{check:?}");
+        }
         text::digest([
-            format!("{rules:?}").as_bytes(),
+            rules.as_bytes(),
             flags.unwrap_or_default().as_bytes(),
             self.standard.as_deref().unwrap_or_default().as_bytes(),
             &self.input,

@@ -1,6 +1,7 @@
 //! The one failure file. It is data: nothing in it is ever run as a command, flag or source text.
 
 mod blob;
+mod check;
 mod command;
 mod file;
 mod find;
@@ -11,6 +12,7 @@ mod resume;
 mod store;
 
 pub use self::blob::Blob;
+pub use self::command::command_line;
 pub use self::file::Failure;
 pub use self::find::files_among;
 pub use self::past::past_failures;

@@ -6,6 +6,7 @@ use super::resume::setup_digest;
 use super::store::Store;
 use super::{Failure, Programs};
 use crate::engine::{Original, PastFailure, ShrinkState};
+use crate::model::msg;
 use crate::problem::Problem;
 
 /// The smallest first, and of two as small, the one that needs no more work.
@@ -30,6 +31,14 @@ fn as_past(problem: &Problem, path: PathBuf, failure: Failure) -> Option<PastFai
     {
         return None;
     }
+    // `--no-undefined` turns off the saved failures of that kind too.
+    let is_undefined = failure
+        .check
+        .as_ref()
+        .is_some_and(|it| it.undefined.is_some());
+    if is_undefined && problem.settings.search.no_undefined {
+        return None;
+    }
     let state = match &failure.resume {
         _ if failure.shrunk => ShrinkState::Finished,
         Some(resume) => ShrinkState::Stopped(resume.checkpoint(&setup_digest(problem, &programs))),
@@ -40,13 +49,17 @@ fn as_past(problem: &Problem, path: PathBuf, failure: Failure) -> Option<PastFai
         solution,
         best: failure.best(),
         validity: failure.validity,
+        check: failure.check(solution),
         certain: failure.certain(),
         state,
         flaky: failure.flaky,
         generator_has_changed: failure.programs.generator != programs.generator,
         original: Original {
             id: failure.id(),
-            input: failure.original_input.0,
+            input: failure.original_input.unwrap_or(failure.input).0,
+            about: failure
+                .original_recipe
+                .map(|text| msg!("common.verbatim", text)),
             verdict: failure.original_verdict,
         },
     })

@@ -120,7 +120,7 @@ mod tests {
         calls_left.store(30, Ordering::Relaxed);
         let stopped = run_and_load(&problem);
         assert!(!stopped.shrunk && stopped.resume.is_some());
-        assert!(stopped.input.len() < stopped.original_input.len());
+        assert!(stopped.input.len() < stopped.original_input.as_ref().unwrap().len());
 
         calls_left.store(i64::MAX, Ordering::Relaxed);
         let finished = run_and_load(&problem);

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Programs;
 use crate::engine::{Checkpoint, Exploration, Origin, ShrinkState};
+use crate::format::Recipe;
 use crate::model::{CaseId, Tape};
 use crate::problem::Problem;
 use crate::text;
@@ -26,6 +27,9 @@ pub struct Resume {
     case: Option<u64>,
     /// Its edited draws, each written `lane:value`.
     tape: Option<String>,
+    /// Or the recipe that the format makes it by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recipe: Option<String>,
     /// Eight bytes each, in base64.
     misses: String,
 }
@@ -50,8 +54,9 @@ impl Resume {
             case: origin.id().map(|id| id.index),
             tape: match origin {
                 Origin::Tape { tape, .. } => Some(write_tape(tape)),
-                Origin::Seed(_) | Origin::Given => None,
+                _ => None,
             },
+            recipe: origin.recipe().map(ToString::to_string),
         })
     }
 
@@ -73,6 +78,9 @@ impl Resume {
     }
 
     fn origin(&self) -> Option<Origin> {
+        if let Some(recipe) = &self.recipe {
+            return Some(Origin::Recipe(Arc::new(Recipe::parse(recipe)?)));
+        }
         let id = CaseId {
             seed: self.seed.as_ref()?.parse().ok()?,
             index: self.case?,
@@ -162,6 +170,7 @@ mod tests {
         for origin in [
             Origin::Given,
             Origin::Seed(parent),
+            Origin::Recipe(Arc::new(Recipe::parse("9:1:most.snake").unwrap())),
             Origin::Tape { tape, parent },
         ] {
             let checkpoint = Checkpoint {

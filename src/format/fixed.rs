@@ -42,6 +42,10 @@ pub fn parse_steps(token: &[u8], decimals: u32) -> Option<(i64, u32)> {
 /// Writes `steps` units with `decimals` digits after the point.
 pub fn show(steps: impl Into<i128>, decimals: u32) -> String {
     let steps = steps.into();
+    // Printing 64 bits is far quicker than printing 128.
+    if let (0, Ok(whole)) = (decimals, i64::try_from(steps)) {
+        return whole.to_string();
+    }
     if decimals == 0 {
         return steps.to_string();
     }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use duipai_generators::{Draw, Draws};
 
 use super::Format;
-use super::sampler::{Caps, Sampler};
+use super::recipe::Recipe;
+use super::sampler::{Caps, RandomSampler};
 use super::source::Source;
 use super::walk::{Stop, Walk};
 use crate::model::{Case, CaseId, Generator, Message, Replayed, Result, Taped, Validity};
@@ -23,33 +24,61 @@ const SHRINKING_CAPS: Caps = Caps {
     size: 12,
     value: None,
 };
+/// From this case on, one in so many is made by a recipe.
+const FIRST_SHAPED: u64 = 64;
+const SHAPED_EVERY: u64 = 5;
 
 pub struct FormatGenerator {
     pub format: Arc<Format>,
-    caps: Caps,
+    pub caps: Caps,
+    has_shapes: bool,
 }
 
 impl FormatGenerator {
     pub fn new(format: Arc<Format>, caps: Caps) -> Self {
-        Self { format, caps }
+        Self {
+            format,
+            caps,
+            has_shapes: true,
+        }
     }
 
     pub fn for_shrinking(format: Arc<Format>) -> Self {
-        Self::new(format, SHRINKING_CAPS)
+        Self {
+            has_shapes: false,
+            ..Self::new(format, SHRINKING_CAPS)
+        }
     }
 
-    pub(super) fn fresh(&self, id: CaseId) -> Result<Vec<u8>, Message> {
+    /// `None` if the format cannot meet it.
+    pub fn by_recipe(&self, recipe: &Recipe) -> Option<Case> {
+        recipe.make(&self.format, self.caps.value)
+    }
+
+    pub(super) fn fresh(&self, id: CaseId) -> Result<Case, Message> {
+        let mut dice = id.dice();
+        let grown = self.caps.size_of_case(&dice, id.index);
+        if self.has_shapes && id.index >= FIRST_SHAPED && id.index.is_multiple_of(SHAPED_EVERY) {
+            let recipe = Recipe::random(&self.format, grown, &mut dice);
+            if let Some(case) = self.by_recipe(&recipe) {
+                return Ok(Case {
+                    about: None,
+                    ..case
+                });
+            }
+        }
+
         let schema = &self.format.schema;
-        let mut draws = Draws::fresh(id.dice());
+        let mut draws = Draws::fresh(dice);
         let mut attempt = 0;
         loop {
             let leeway = attempt / ATTEMPTS_AT_EACH_SIZE;
-            let sampler = draws
-                .dice()
-                .map(|dice| Sampler::new(dice, self.caps, leeway, schema.numbers.len()));
-            let mut walk = Walk::new(schema, Source::Draws(&mut draws, sampler));
+            let dice = draws.dice().expect("the draws are fresh");
+            let mut sampler =
+                RandomSampler::new(dice, self.caps, grown, leeway, schema.numbers.len());
+            let mut walk = Walk::new(schema, Source::Draws(&mut draws, Some(&mut sampler)));
             match walk.run() {
-                Ok(()) => return Ok(walk.into_input()),
+                Ok(()) => return Ok(self.format.case_of(walk)),
                 Err(Stop::NoRoom(_)) if attempt < ATTEMPTS && walk.is_quick() => attempt += 1,
                 Err(stop) => return Err(self.format.explain(stop)),
             }
@@ -59,7 +88,7 @@ impl FormatGenerator {
 
 impl Generator for FormatGenerator {
     fn generate(&self, id: CaseId) -> Result<Case> {
-        Ok(self.fresh(id)?.into())
+        Ok(self.fresh(id)?)
     }
 
     fn taped(&self) -> Result<&dyn Taped> {
@@ -73,7 +102,10 @@ impl Generator for FormatGenerator {
 
 impl Taped for FormatGenerator {
     fn record(&self, id: CaseId) -> Result<Replayed> {
-        let Ok(read) = self.fresh(id).and_then(|input| self.format.read(&input)) else {
+        let Ok(read) = self
+            .fresh(id)
+            .and_then(|case| self.format.read(&case.input))
+        else {
             return Ok(Replayed::default());
         };
         Ok(Replayed {

@@ -121,17 +121,28 @@ pub fn sample(schema: &Edges, vertices: usize, count: usize, dice: &mut Dice) ->
         dice.shuffle(&mut edges);
         edges.truncate(count);
     }
+    fill(&mut edges, rules, vertices, count, dice);
+    if dice.percent(75) {
+        relabel(&mut edges, rules, vertices, rules.rooted, dice);
+    }
+    edges
+}
+
+/// Adds random edges until there are `count`.
+pub fn fill(
+    edges: &mut Vec<Edge>,
+    rules: EdgeRules,
+    vertices: usize,
+    count: usize,
+    dice: &mut Dice,
+) {
     // In a dense graph, random pairs would mostly be taken already.
     let is_dense = vertices.saturating_mul(vertices) <= 8 * count + 100;
     if rules.simple && is_dense {
-        add_free_pairs(&mut edges, rules, vertices, count, dice);
+        add_free_pairs(edges, rules, vertices, count, dice);
     } else {
-        add_random_pairs(&mut edges, rules, vertices, count, dice);
+        add_random_pairs(edges, rules, vertices, count, dice);
     }
-    if dice.percent(75) {
-        relabel(&mut edges, rules, vertices, dice);
-    }
-    edges
 }
 
 fn upward([from, to]: Edge) -> Edge {
@@ -186,10 +197,16 @@ fn add_random_pairs(
 }
 
 /// Shuffles the labels, the edges and each edge's ends, as far as the rules allow.
-fn relabel(edges: &mut [Edge], rules: EdgeRules, vertices: usize, dice: &mut Dice) {
+pub fn relabel(
+    edges: &mut [Edge],
+    rules: EdgeRules,
+    vertices: usize,
+    keeps_first: bool,
+    dice: &mut Dice,
+) {
     let mut labels: Vec<usize> = (0..vertices).collect();
     if !(rules.directed && rules.ordered) {
-        let first_movable = if rules.rooted { 1 } else { 0 };
+        let first_movable = if keeps_first { 1 } else { 0 };
         dice.shuffle(&mut labels[first_movable..]);
     }
     dice.shuffle(edges);

@@ -15,12 +15,15 @@ mod graph;
 pub mod infer;
 mod lex;
 mod parse;
+mod part;
 mod print;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
+mod recipe;
 mod sampler;
 mod schema;
 mod source;
+mod split;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -30,13 +33,15 @@ use duipai_generators::Draw;
 
 pub use self::generator::FormatGenerator;
 pub use self::graph::has_directed_cycle;
+use self::part::Part;
+pub use self::recipe::Recipe;
 pub use self::sampler::Caps;
 pub use self::schema::Lane;
 use self::schema::Schema;
 use self::source::{Source, Tokens};
 use self::syntax::Block;
 use self::walk::{Stop, Walk};
-use crate::model::{Message, msg};
+use crate::model::{Case, Extent, Message, msg};
 use crate::text;
 
 const MAX_LEN: usize = 64 << 10;
@@ -45,6 +50,8 @@ const MAX_LEN: usize = 64 << 10;
 pub struct Format {
     text: String,
     schema: Schema,
+    /// By slot.
+    parts: Vec<Part>,
 }
 
 /// A valid input.
@@ -66,7 +73,11 @@ impl Format {
 
     fn compile(tree: &Block, text: String) -> Result<Self, Message> {
         let schema = compile::compile(tree).map_err(|error| lex::point_at(&text, error))?;
-        Ok(Self { text, schema })
+        Ok(Self {
+            text,
+            parts: part::of(&schema),
+            schema,
+        })
     }
 
     /// As the user wrote it, or as it prints if it was inferred.
@@ -76,6 +87,44 @@ impl Format {
 
     pub fn lanes(&self) -> impl Iterator<Item = (u64, Lane)> {
         (0..).zip(self.schema.numbers.iter().map(|number| number.lane))
+    }
+
+    /// The name and the limit of each number that says how large an input is, in the order of
+    /// [`Extent::sizes`].
+    pub fn sizes(&self) -> impl Iterator<Item = (&str, i64)> {
+        let slots = self.schema.numbers.iter().zip(&self.parts);
+        slots
+            .filter(|(_, part)| part.is_size())
+            .map(|(number, part)| (number.name.as_str(), part.limit))
+    }
+
+    /// The size at which a recipe reaches every limit.
+    pub fn full_size(&self) -> i64 {
+        let reaches = self.parts.iter().map(|part| part.full_size);
+        reaches.fold(1, i64::max)
+    }
+
+    /// What a finished walk has made.
+    fn case_of(&self, walk: Walk) -> Case {
+        Case {
+            extent: self.extent(&walk.ranges),
+            ..walk.into_input().into()
+        }
+    }
+
+    fn extent(&self, ranges: &[Option<(i64, i64)>]) -> Extent {
+        let mut extent = Extent::default();
+        for (part, range) in self.parts.iter().zip(ranges) {
+            let (least, most) = range.unwrap_or_default();
+            if part.is_size() {
+                extent.sizes.push(most);
+            } else {
+                extent.magnitude = (extent.magnitude)
+                    .max(least.unsigned_abs())
+                    .max(most.unsigned_abs());
+            }
+        }
+        extent
     }
 
     /// Checks an input, or says where it goes wrong.

@@ -4,9 +4,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::syntax::{Block, Item, Statement};
-use super::{Format, FormatGenerator, parse};
+use super::{Format, FormatGenerator, Recipe, parse};
 use crate::model::{CaseId, Taped};
 use crate::text;
+
+const RECIPE_SIZE: i64 = 9;
 
 /// A format accepts what it generates for `id`, and means the same once it has been printed. Those
 /// of `inputs` that it accepts survive the trip through a tape.
@@ -15,23 +17,28 @@ pub fn check(source: &str, id: CaseId, inputs: &[Vec<u8>]) {
         return;
     };
     let generator = FormatGenerator::for_shrinking(Arc::new(format));
-    let generated = generator.fresh(id).ok();
+    let generated = generator.fresh(id).ok().map(|case| case.input.to_vec());
 
     let printed = tree.to_string();
     let again = Format::parse(&printed).unwrap_or_else(|why| panic!("{source}\n{why}"));
     assert_eq!(
         FormatGenerator::for_shrinking(Arc::new(again))
             .fresh(id)
-            .ok(),
+            .ok()
+            .map(|case| case.input.to_vec()),
         generated,
         "{source}\n{printed}"
     );
 
-    if let Some(input) = &generated
-        && can_be_told_apart(&tree)
-        && let Err(why) = generator.format.read(input)
-    {
-        panic!("{source}\n{}\n{why}", text::visible(input));
+    let recipe = Recipe::random(&generator.format, RECIPE_SIZE, &mut id.dice());
+    let shaped = recipe.make(&generator.format, None);
+    let shaped = shaped.map(|case| case.input.to_vec());
+    for input in generated.iter().chain(&shaped) {
+        if can_be_told_apart(&tree)
+            && let Err(why) = generator.format.read(input)
+        {
+            panic!("{source}\n{}\n{why}", text::visible(input));
+        }
     }
     for input in generated.iter().chain(inputs) {
         if let Ok(read) = generator.format.read(input) {

@@ -1,15 +1,17 @@
-//! Which fresh values to ask for: small sizes first, then boundaries, duplicates and lopsided
-//! mixes.
+//! Which fresh values a walk asks for, and the sampler of random cases: small sizes first, then
+//! boundaries, duplicates and lopsided mixes.
 
 use duipai_generators::Dice;
 
-use super::schema::{Letters, Number, SizeCap, Slot};
+use super::graph::{self, Edge};
+use super::schema::{Edges, Letters, Number, SizeCap, Slot};
 use super::syntax::Order;
 
 /// A graph may have this many times as many edges as the size cap, or none would be dense.
 const EDGES_PER_VERTEX: i64 = 3;
 /// From this much leeway on, sizes may pass their cap: a lower bound above it has to win.
 const LEEWAY_PAST_CAP: i64 = 12;
+const RAMP: u64 = 100;
 
 /// Limits on generation that are no part of validity.
 #[derive(Debug, Clone, Copy)]
@@ -22,6 +24,16 @@ pub struct Caps {
 
 impl Caps {
     pub const DEFAULT_SIZE: i64 = 20;
+
+    /// The greatest size of a case. A cap above the default is reached within [`RAMP`] cases, since
+    /// a run of large ones is short.
+    pub(super) fn size_of_case(self, dice: &Dice, index: u64) -> i64 {
+        if self.size <= Self::DEFAULT_SIZE {
+            return dice.grown(self.size);
+        }
+        let share = (index + 1).min(RAMP) as f64 / RAMP as f64;
+        ((self.size as f64).powf(share).round() as i64).clamp(2, self.size)
+    }
 }
 
 /// Where in its range a slot's values gather for one case.
@@ -72,11 +84,43 @@ pub struct Request<'a> {
     pub high: i64,
     /// Turns left in the repetition, this one included.
     pub left: usize,
-    pub first: bool,
+    pub turns: usize,
+    /// The bound on the column's sum, if it has one, and its total so far.
+    pub sum: Option<(i64, i64)>,
 }
 
-/// The size and the distributions of one case.
-pub struct Sampler {
+impl Request<'_> {
+    /// Its range, under a cap on magnitudes.
+    pub fn capped(&self, most_value: Option<i64>) -> (i64, i64) {
+        let Some(most) = most_value else {
+            return (self.low, self.high);
+        };
+        let most = most.saturating_mul(10_i64.pow(self.number.decimals)) / step(self.number);
+        // Distinct values need as much room as there are turns.
+        let high = self.high.min(most.max(self.left as i64));
+        (self.low.max(-most).min(self.high), high.max(self.low))
+    }
+}
+
+/// Chooses the fresh values of one input. The walk clamps them to their ranges.
+pub trait Sampler {
+    /// Starts a slot's column afresh, with any values that were worked out ahead.
+    fn plan(&mut self, slot: Slot, values: Vec<i64>);
+
+    fn number(&mut self, dice: &mut Dice, request: &Request) -> i64;
+
+    /// The alternative for a `turn` of so many `turns`.
+    fn one_of(&self, dice: &mut Dice, slot: Slot, options: usize, turn: usize, turns: usize)
+    -> i64;
+
+    /// Indices into the alphabet, row by row.
+    fn letters(&self, dice: &mut Dice, letters: &Letters, rows: usize, width: usize) -> Vec<usize>;
+
+    fn edges(&self, dice: &mut Dice, edges: &Edges, vertices: usize, count: usize) -> Vec<Edge>;
+}
+
+/// The size and the distributions of one random case.
+pub struct RandomSampler {
     size: i64,
     most_value: Option<i64>,
     distributions: Vec<Distribution>,
@@ -84,11 +128,10 @@ pub struct Sampler {
     plans: Vec<Vec<i64>>,
 }
 
-impl Sampler {
+impl RandomSampler {
     /// Each step of `leeway` allows larger counts, for formats whose bounds the usual ones cannot
     /// meet.
-    pub fn new(dice: &mut Dice, caps: Caps, leeway: i64, slots: usize) -> Self {
-        let grown = dice.grown(caps.size);
+    pub fn new(dice: &mut Dice, caps: Caps, grown: i64, leeway: i64, slots: usize) -> Self {
         let usual = if dice.percent(40) {
             grown
         } else {
@@ -117,45 +160,18 @@ impl Sampler {
         }
     }
 
-    pub fn plan(&mut self, slot: Slot, mut values: Vec<i64>) {
-        values.reverse();
-        self.plans[slot] = values;
-    }
-
-    pub fn number(&mut self, dice: &mut Dice, request: &Request) -> i64 {
-        match request.number.size_cap {
-            Some(SizeCap::Count) => count(dice, request, self.size),
-            Some(SizeCap::EdgeCount) => {
-                count(dice, request, self.size.saturating_mul(EDGES_PER_VERTEX))
-            }
-            None => self.value(dice, request),
-        }
-    }
-
     fn value(&mut self, dice: &mut Dice, request: &Request) -> i64 {
         let &Request {
-            slot,
-            number,
-            mut low,
-            mut high,
-            left,
-            first,
+            slot, number, left, ..
         } = request;
-        if let Some(most) = self.most_value {
-            let most = most.saturating_mul(10_i64.pow(number.decimals)) / step(number);
-            // Distinct values need as much room as there are turns.
-            (low, high) = (
-                low.max(-most).min(high),
-                high.min(most.max(left as i64)).max(low),
-            );
-        }
+        let (low, high) = request.capped(self.most_value);
         let mut distribution = self.distributions[slot];
         // A range no wider than the input is one of indices, and those should mostly be spread out.
         let is_index = high.abs_diff(low) <= self.size as u64;
         if is_index && matches!(distribution, Distribution::Near(_)) && dice.percent(50) {
             distribution = Distribution::Anywhere;
         }
-        if first && (number.order.is_some() || number.distinct) {
+        if left == request.turns && (number.order.is_some() || number.distinct) {
             self.plan(slot, column(dice, number, distribution, low, high, left));
         }
         if let Some(planned) = self.plans[slot].pop() {
@@ -165,9 +181,34 @@ impl Sampler {
         let draws = (0..=number.followers).map(|_| distribution.value(dice, low, high));
         draws.min().unwrap_or(low)
     }
+}
+
+impl Sampler for RandomSampler {
+    fn plan(&mut self, slot: Slot, mut values: Vec<i64>) {
+        values.reverse();
+        self.plans[slot] = values;
+    }
+
+    fn number(&mut self, dice: &mut Dice, request: &Request) -> i64 {
+        match request.number.size_cap {
+            Some(SizeCap::Count) => count(dice, request, self.size),
+            Some(SizeCap::EdgeCount) => {
+                count(dice, request, self.size.saturating_mul(EDGES_PER_VERTEX))
+            }
+            None => self.value(dice, request),
+        }
+    }
+
+    fn letters(&self, dice: &mut Dice, of: &Letters, rows: usize, width: usize) -> Vec<usize> {
+        letters(dice, of, rows * width)
+    }
+
+    fn edges(&self, dice: &mut Dice, edges: &Edges, vertices: usize, count: usize) -> Vec<Edge> {
+        graph::sample(edges, vertices, count, dice)
+    }
 
     /// In some cases one alternative is far commoner than the others.
-    pub fn one_of(&self, dice: &mut Dice, slot: Slot, options: usize) -> i64 {
+    fn one_of(&self, dice: &mut Dice, slot: Slot, options: usize, _: usize, _: usize) -> i64 {
         match self.distributions[slot] {
             Distribution::Near(reach @ ..4) if dice.percent(70) => reach % options as i64,
             _ => dice.index(options) as i64,
@@ -176,7 +217,7 @@ impl Sampler {
 }
 
 /// What one more of a draw adds to the number: one of fixed parity is drawn as its half.
-fn step(number: &Number) -> i64 {
+pub fn step(number: &Number) -> i64 {
     if number.parity.is_some() { 2 } else { 1 }
 }
 
@@ -218,7 +259,7 @@ fn column(
 }
 
 /// Indices into the alphabet: often of few letters, and often mostly one.
-pub fn letters(dice: &mut Dice, letters: &Letters, len: usize) -> Vec<usize> {
+fn letters(dice: &mut Dice, letters: &Letters, len: usize) -> Vec<usize> {
     let plain = letters.alphabet.len() - letters.singles;
     let variety = dice
         .pick(&[1, 2, 2, 2, 3, 3, plain, plain, plain, plain])

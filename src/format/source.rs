@@ -10,7 +10,7 @@ use crate::text;
 
 pub enum Source<'a, 'input> {
     /// With a sampler when they are fresh.
-    Draws(&'a mut Draws, Option<Sampler>),
+    Draws(&'a mut Draws, Option<&'a mut dyn Sampler>),
     Text(&'a mut Tokens<'input>),
 }
 

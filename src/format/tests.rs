@@ -8,7 +8,7 @@ use super::{Caps, Format, FormatGenerator, parse, properties};
 use crate::model::{CaseId, Lang, Taped};
 
 /// Each shape with a valid input and an invalid one.
-const SHAPES: [(&str, &str, &str); 20] = [
+pub(super) const SHAPES: [(&str, &str, &str); 20] = [
     (
         "1 <= n <= 2e5, k: 1..n; a[n]: -1e9..1e9",
         "2 2\n-5 7",
@@ -112,6 +112,8 @@ fn inputs(generator: &FormatGenerator, indices: std::ops::Range<u64>) -> Vec<Vec
             generator
                 .fresh(CaseId { seed: 1, index })
                 .unwrap_or_else(|why| panic!("{why}"))
+                .input
+                .into()
         })
         .collect()
 }

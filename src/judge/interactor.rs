@@ -95,6 +95,7 @@ impl Interactor {
             outcome,
             remark,
             transcript: Some(conversation.transcript),
+            undefined: None,
         })
     }
 

@@ -5,13 +5,16 @@ mod compare;
 mod helper;
 mod interactor;
 mod protocol;
+pub mod sanitizer;
 mod transcript;
+mod undefined;
 mod validator;
 
 pub use self::checker::Checker;
 pub use self::compare::{Comparison, Mode};
 pub use self::interactor::Interactor;
 pub use self::protocol::{Decision, Protocol};
+pub use self::undefined::{Build, Probe, Undefined};
 pub use self::validator::{Validation, Validator};
 use crate::exec::Call;
 use crate::model::{Case, Error, Limits, Outcome, Result, Validity, Verdict, msg};
@@ -25,6 +28,15 @@ pub struct Judgement {
     /// What the checker or interactor said.
     pub remark: Option<String>,
     pub transcript: Option<Vec<u8>>,
+    /// What a second build showed, if one was run. If that is a failure, the rest is about it.
+    pub undefined: Option<Undefined>,
+}
+
+impl Judgement {
+    /// Whether only a second build failed.
+    pub fn is_undefined(&self) -> bool {
+        self.undefined.as_ref().is_some_and(Undefined::fails)
+    }
 }
 
 /// A clone shares the programs, and what has been learnt about them.
@@ -42,7 +54,15 @@ pub struct Judge {
 
 impl Judge {
     pub fn validate(&self, input: &[u8]) -> Result<Validation> {
-        for validator in &self.validators {
+        self.validate_unless(input, |_| false)
+    }
+
+    pub fn validate_unless(
+        &self,
+        input: &[u8],
+        is_needless: impl Fn(&Validator) -> bool,
+    ) -> Result<Validation> {
+        for validator in self.validators.iter().filter(|it| !is_needless(it)) {
             if let Err(violation) = validator.validate(input)? {
                 return Ok(Err(violation));
             }
@@ -57,12 +77,15 @@ impl Judge {
 
     /// The reference's answer, if there is a reference.
     pub fn run_reference(&self, case: &Case) -> Result<Option<Outcome>> {
-        let Some(reference) = &self.reference else {
-            return Ok(None);
-        };
+        let run = |reference| self.run_as_reference(case, reference);
+        self.reference.as_ref().map(run).transpose()
+    }
+
+    /// Any way in which it fails is a fault.
+    pub fn run_as_reference(&self, case: &Case, reference: &Program) -> Result<Outcome> {
         let judgement = self.run(case, None, reference, self.reference_limits)?;
         match judgement.verdict {
-            Verdict::Ac => Ok(Some(judgement.outcome)),
+            Verdict::Ac => Ok(judgement.outcome),
             Verdict::Wa => {
                 let (who, remark) = (reference.title(), judgement.remark.unwrap_or_default());
                 Err(Error::fault(msg!("fault.brute_rejected", who, remark), &[]))
@@ -85,9 +108,12 @@ impl Judge {
         }
         let output = &judgement.outcome.output;
         if let Some(checker) = &self.checker {
-            if let Decision::Rejected(remark) =
-                checker.check(&case.input, output, answer.unwrap_or_default())?
-            {
+            let answer = match answer {
+                // Where the reference could not answer, a right output passes against itself.
+                None if self.reference.is_some() => output,
+                answer => answer.unwrap_or_default(),
+            };
+            if let Decision::Rejected(remark) = checker.check(&case.input, output, answer)? {
                 judgement.verdict = Verdict::Wa;
                 judgement.remark = Some(remark);
             }
@@ -95,6 +121,11 @@ impl Judge {
             judgement.verdict = Verdict::Wa;
         }
         Ok(judgement)
+    }
+
+    /// Whether outputs are judged with no reference.
+    pub fn needs_no_answer(&self) -> bool {
+        self.reference.is_none() && (self.checker.is_some() || self.interactor.is_some())
     }
 
     /// Runs a solver, with no opinion yet on its output.
@@ -118,6 +149,7 @@ impl Judge {
             outcome,
             remark: None,
             transcript: None,
+            undefined: None,
         })
     }
 

@@ -8,6 +8,8 @@ use bytes::Bytes;
 use duipai_generators::Dice;
 use serde::{Deserialize, Serialize};
 
+use super::Message;
+
 /// Which case of which run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct CaseId {
@@ -65,6 +67,25 @@ pub struct Case {
     pub shape: &'static str,
     /// For the built-in reference to check its answer against.
     pub witness: Option<Arc<Witness>>,
+    /// Known if a format made it.
+    pub extent: Extent,
+    /// The recipe that made it, in words.
+    pub about: Option<Message>,
+}
+
+/// How large an input is.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Extent {
+    /// The greatest value of each of its format's sizes.
+    pub sizes: Vec<i64>,
+    /// The greatest magnitude among its other numbers.
+    pub magnitude: u64,
+}
+
+impl Extent {
+    pub fn largest_size(&self) -> i64 {
+        self.sizes.iter().copied().max().unwrap_or(0)
+    }
 }
 
 impl<T: Into<Bytes>> From<T> for Case {

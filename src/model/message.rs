@@ -107,6 +107,14 @@ impl Message {
         Self { key, parts }
     }
 
+    /// "a, b, c"
+    pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
+        let joined = items
+            .into_iter()
+            .reduce(|first, next| msg!("common.list", first, next));
+        joined.unwrap_or_else(|| msg!("common.verbatim", text = ""))
+    }
+
     pub fn render(&self, lang: Lang) -> String {
         let mut rest = lang.text(self.key).unwrap_or(self.key);
         let mut text = String::new();
@@ -226,7 +234,7 @@ mod tests {
             &mut used,
         );
         let looked_up = |key: &&String| {
-            !["flag.", "command."]
+            !["flag.", "command.", "shape."]
                 .iter()
                 .any(|section| key.starts_with(section))
         };

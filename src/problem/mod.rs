@@ -14,7 +14,7 @@ pub use self::roles::Roles;
 pub use self::settings::Settings;
 use crate::exec::Workers;
 use crate::files;
-use crate::format::{Format, FormatGenerator};
+use crate::format::{Caps, Format, FormatGenerator};
 use crate::judge::{Checker, Interactor, Judge, Validator};
 use crate::model::{Error, Generator, Limits, Message, Result, Role, msg, verbose};
 use crate::toolchain::{Builder, Program, ProgramGenerator, Spec};
@@ -24,6 +24,8 @@ pub struct Problem {
     pub generator: Option<Box<dyn Generator>>,
     /// The user's format, whether or not it is the generator.
     pub format: Option<FormatGenerator>,
+    /// As the user gave it: a file's name, or the format itself.
+    pub format_name: Option<String>,
     pub judge: Judge,
     pub solutions: Vec<Program>,
     /// The user's programs in the other roles.
@@ -110,6 +112,7 @@ impl Problem {
             builtin,
             generator,
             format: format_generator(),
+            format_name: roles.format.clone(),
             judge,
             solutions,
             helpers,
@@ -133,6 +136,21 @@ impl Problem {
 
     pub fn builtin_name(&self) -> Option<&'static str> {
         self.builtin.map(Builtin::name)
+    }
+
+    /// Keeps a format's random cases small, for a run in which other phases make the larger ones.
+    pub fn keep_random_cases_small(&mut self) {
+        if let (true, Some(generator)) = (self.generates_from_format(), &self.format) {
+            let size = generator.caps.size.min(Caps::DEFAULT_SIZE);
+            let caps = Caps {
+                size,
+                ..generator.caps
+            };
+            self.generator = Some(Box::new(FormatGenerator::new(
+                generator.format.clone(),
+                caps,
+            )));
+        }
     }
 
     /// Whether the inputs are drawn from the user's format, whose sizes `--max-size` caps.

@@ -9,7 +9,7 @@ use super::page::{BAD, DOUBT, FAINT, GOOD, PLAIN, Page, STRONG};
 use super::results::{Entry, Results};
 use super::{excerpt, failure, json, table};
 use crate::engine::{Budget, Counterexample, Explanation};
-use crate::model::{Error, Fault, Message, msg};
+use crate::model::{Error, Fault, Message, PhaseName, msg};
 use crate::problem::{Problem, Roles};
 use crate::text;
 
@@ -107,7 +107,13 @@ impl Console {
         self.note(&msg!("run.roles", roles = titles.join(", ")));
     }
 
-    pub(super) fn start(&self, problem: &Problem, budget: Budget, jobs: usize) {
+    pub(super) fn start(
+        &self,
+        problem: &Problem,
+        budget: Budget,
+        jobs: usize,
+        phases: &[PhaseName],
+    ) {
         let mut names = Vec::from_iter(problem.builtin_name());
         names.extend(problem.solutions.iter().map(|solution| solution.name()));
         let what = if names.len() > MAX_NAMES {
@@ -116,12 +122,16 @@ impl Console {
             names.join(" ")
         };
         let extent = match (budget.cases(), budget.time) {
+            (_, Some(time)) if phases.len() > 1 => msg!("run.phases", count = phases.len(), time),
             (Some(cases), Some(time)) => msg!("run.cases_or_time", cases, time),
             (Some(cases), None) => msg!("run.cases", cases),
             (None, time) => msg!("common.verbatim", text = time.unwrap_or_default()),
         };
         self.note(&msg!("run.start", what, seed = budget.seed, extent, jobs));
-        self.meter.begin_search(budget);
+        // The cases of the other phases are not part of any count that was promised.
+        let is_counted = phases == [PhaseName::Random] || budget.time.is_none();
+        let iters = if is_counted { budget.iters } else { None };
+        self.meter.begin_search(Budget { iters, ..budget });
     }
 
     /// In full, unless it is one of many solutions'.

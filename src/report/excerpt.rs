@@ -8,6 +8,9 @@ use crate::model::{Message, msg};
 use crate::text;
 
 const MAX_LINES: usize = 40;
+/// Nobody reads through a text of more bytes than this, so fewer of its lines are shown.
+const LARGE: usize = 8 << 10;
+const LINES_OF_LARGE: usize = 8;
 /// In bytes.
 const MAX_WIDTH: usize = 160;
 /// Lines shown on each side of a difference.
@@ -122,7 +125,12 @@ fn lines_of(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 pub fn head(bytes: &[u8]) -> Window {
     let mut window = Window::default();
-    window.add_lines(lines_of(bytes), MAX_LINES, Blanks::Plain);
+    let most = if bytes.len() > LARGE {
+        LINES_OF_LARGE
+    } else {
+        MAX_LINES
+    };
+    window.add_lines(lines_of(bytes), most, Blanks::Plain);
     if bytes.is_empty() {
         window.lines.push(Line::note(msg!("excerpt.empty")));
     }

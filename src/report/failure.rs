@@ -1,10 +1,10 @@
 //! One failure, on a terminal.
 
-use super::page::{BAD, DOUBT, FAINT, PLAIN, Page};
+use super::excerpt;
+use super::page::{BAD, DOUBT, FAINT, PLAIN, Page, STRONG};
 use super::results::Entry;
-use super::{excerpt, sanitizer};
-use crate::engine::{Counterexample, Explanation, Finding, size_of_input};
-use crate::judge::Comparison;
+use crate::engine::{Counterexample, Explanation, Finding, Oracle, size_of_input};
+use crate::judge::{Build, Comparison, Undefined, sanitizer};
 use crate::model::{Message, Termination, Validity, Verdict, msg};
 use crate::problem::Problem;
 use crate::text;
@@ -27,6 +27,15 @@ pub fn why_valid(validity: Validity) -> Message {
 pub fn headline(page: &mut Page, entry: &Entry) {
     let failure = &entry.failure;
     let (solution, verdict) = (failure.solution_name(), failure.verdict.in_words());
+    let is_undefined = failure
+        .check
+        .as_ref()
+        .is_some_and(|it| it.undefined.is_some());
+    let verdict = if is_undefined {
+        msg!("undefined.verdict")
+    } else {
+        verdict
+    };
     let what = match failure.id() {
         _ if entry.retried => msg!("failure.retried", solution, verdict),
         Some(id) => msg!(
@@ -53,6 +62,12 @@ pub fn describe(
     let finding = &counterexample.best;
     page.end_line();
     headline(page, entry);
+    let about = &finding.candidate.case.about;
+    if let Some(input) = &counterexample.original.about
+        && Some(input) != about.as_ref()
+    {
+        page.line(PLAIN, msg!("failure.found_with", input));
+    }
     if let Some(shrinking) = explanation.shrinking {
         let (from, evaluations) = (shrinking.from_size, shrinking.evaluations);
         page.line(
@@ -74,9 +89,14 @@ pub fn describe(
     }
     page.end_line();
 
+    if let Some(about) = about {
+        page.line(STRONG, msg!("failure.recipe"));
+        page.line(PLAIN, format!("    {about}"));
+    }
     show_input(page, problem, finding.input());
     show_outputs(page, problem.judge.comparison, finding);
     show_ending(page, problem, finding, explanation);
+    show_method(page, finding);
     page.end_line();
 
     for note in explanation.notes.iter().chain(&explanation.why_stopped) {
@@ -144,7 +164,7 @@ fn are_nearly_equal(answer: &[u8], output: &[u8]) -> bool {
 fn show_ending(page: &mut Page, problem: &Problem, finding: &Finding, explanation: &Explanation) {
     let judgement = &finding.judgement;
     let (termination, stderr) = (judgement.outcome.termination, &judgement.outcome.stderr);
-    if judgement.verdict != Verdict::Wa {
+    if judgement.verdict != Verdict::Wa && !termination.is_clean() {
         page.line(
             BAD,
             msg!(
@@ -170,4 +190,38 @@ fn show_ending(page: &mut Page, problem: &Problem, finding: &Finding, explanatio
     if let Some(report) = report {
         page.block(msg!("failure.sanitizer"), &excerpt::head(report.as_bytes()));
     }
+    let warnings = solution.uninitialised().join("\n");
+    if !warnings.is_empty() && matches!(judgement.verdict, Verdict::Wa | Verdict::Re) {
+        page.block(
+            msg!("failure.compiler"),
+            &excerpt::head(warnings.as_bytes()),
+        );
+    }
+}
+
+/// How the failure was shown, unless that was by the brute against a plain build.
+fn show_method(page: &mut Page, finding: &Finding) {
+    if matches!(finding.check.oracle, Oracle::Alone(..)) && finding.verdict() == Verdict::Wa {
+        page.line(DOUBT, msg!("large.tests_alone"));
+    }
+    let (Some(probe), Some(undefined)) = (&finding.check.probe, &finding.judgement.undefined)
+    else {
+        return;
+    };
+    let build = match probe.build {
+        Build::Checked => msg!("undefined.checked"),
+        Build::Poisoned => msg!("undefined.poisoned"),
+    };
+    let what = match undefined {
+        Undefined::Crash => msg!("undefined.crash", build),
+        Undefined::OtherAnswer => msg!("undefined.other_answer", build),
+        Undefined::Overflow => msg!("undefined.overflow"),
+        _ => return,
+    };
+    page.line(DOUBT, what);
+    let plain = match finding.expected {
+        Some(_) => msg!("undefined.plain_right"),
+        None => msg!("undefined.plain_unchecked"),
+    };
+    page.line(DOUBT, plain);
 }

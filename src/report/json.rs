@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::results::{Counts, Entry, FaultDetails, Replayed, Results, Row, Status};
+use super::results::{Counts, Entry, FaultDetails, PhaseRow, Replayed, Results, Row, Status};
 use crate::failure::Blob;
 use crate::model::Verdict;
 use crate::model::values::parse_shard;
@@ -18,6 +18,8 @@ struct Summary {
     shard: Option<String>,
     #[serde(flatten)]
     counts: Counts,
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    phases: Vec<PhaseRow>,
     solutions: Vec<Row>,
     failures: Vec<Listed>,
     warnings: Vec<String>,
@@ -53,6 +55,7 @@ impl Summary {
             seed: results.seed.clone(),
             shard: results.shard.map(|shard| shard.to_string()),
             counts: results.counts.clone(),
+            phases: results.phases.clone(),
             solutions: results.solutions.clone(),
             failures: results.failures.iter().map(Listed::of).collect(),
             warnings: results.warnings.clone(),

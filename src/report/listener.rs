@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::Reporter;
-use super::results::{Counts, Entry, Row, Status};
-use crate::engine::{Conclusion, Counterexample, Event, Explanation, Listener, Stats, Test};
-use crate::failure::Recorder;
+use super::results::{Counts, Entry, PhaseRow, Row, SlowestInput, Status};
+use crate::engine::{
+    Conclusion, Counterexample, Covered, Event, Explanation, Listener, Slowest, Stats, Test,
+};
+use crate::failure::{Recorder, command_line};
 use crate::model::{Lang, Message, Verdict, msg};
 use crate::problem::{Problem, samples};
 
@@ -19,11 +21,17 @@ impl Listener for RunListener<'_, '_> {
     fn on(&mut self, event: Event) {
         let (problem, console) = (self.problem, self.reporter.console);
         match event {
-            Event::Started { budget, jobs } => console.start(problem, budget, jobs),
+            Event::Started {
+                budget,
+                jobs,
+                phases,
+            } => console.start(problem, budget, jobs, &phases),
+            Event::Phase(phase) => console.meter.begin_phase(phase),
             Event::Note(note) => console.note(&note),
             Event::Warning(warning) => self.reporter.warn(&warning),
             Event::Searched { cases } => console.meter.searching(cases),
             Event::Building => console.meter.building(),
+            Event::Vetting => console.meter.waiting(msg!("run.vetting")),
             Event::Provisional(counterexample) => {
                 self.reporter.results.worsen(Status::Failed);
                 self.recorder.save_provisionally(counterexample);
@@ -100,8 +108,10 @@ impl<'a, 'c> RunListener<'a, 'c> {
         let Reporter { console, results } = self.reporter;
         results.solutions = rows;
         results.counts = counts(&conclusion.stats);
-        if let Err(error) = &conclusion.result {
-            results.worsen(Status::after(error));
+        match &conclusion.result {
+            Err(error) => results.worsen(Status::after(error)),
+            Ok(()) if conclusion.passed.is_empty() => {}
+            Ok(()) => results.phases = conclusion.coverage.iter().map(phase_row).collect(),
         }
         console.meter.hide();
         console.summary(results);
@@ -116,7 +126,7 @@ impl<'a, 'c> RunListener<'a, 'c> {
         let groups = conclusion.crosscheck.groups();
         let mut rows = Vec::new();
         for (index, solution) in self.problem.solutions.iter().enumerate() {
-            let (row, cost) = (named(solution.name()), conclusion.stats.costs[index]);
+            let (row, cost) = (named(solution.name()), &conclusion.stats.costs[index]);
             let verdict = match self.reporter.results.failures_of(&row).next() {
                 Some(entry) => Some(entry.failure.verdict),
                 // A solution has not passed a run that did not end properly.
@@ -128,6 +138,10 @@ impl<'a, 'c> RunListener<'a, 'c> {
                 cases: cost.cases,
                 slowest_ms: cost.slowest.as_secs_f64() * 1e3,
                 peak_memory_bytes: cost.peak_memory,
+                slowest_input: match (verdict, &cost.slowest_input) {
+                    (Some(Verdict::Ac), Some(slowest)) => Some(self.slowest_input(slowest)),
+                    _ => None,
+                },
                 group: groups.get(&index).copied(),
                 ..row
             });
@@ -139,6 +153,33 @@ impl<'a, 'c> RunListener<'a, 'c> {
             });
         }
         rows
+    }
+
+    fn slowest_input(&self, slowest: &Slowest) -> SlowestInput {
+        let recipe = slowest.recipe.to_string();
+        let format = self.problem.format_name.as_deref().unwrap_or_default();
+        let mut words = ["duipai", "gen", "--format", format, "--recipe", &recipe]
+            .map(String::from)
+            .to_vec();
+        if let Some(most) = self.problem.settings.inputs.max_value {
+            words.push(format!("--max-value={most}"));
+        }
+        SlowestInput {
+            about: slowest.about.clone(),
+            ms: slowest.time.as_secs_f64() * 1e3,
+            limit_ms: self.problem.judge.limits.time.as_secs_f64() * 1e3,
+            command: command_line(&words),
+            recipe,
+        }
+    }
+}
+
+fn phase_row(covered: &Covered) -> PhaseRow {
+    PhaseRow {
+        name: covered.phase,
+        cases: covered.cases,
+        seconds: covered.time.as_secs_f64(),
+        summary: covered.summary.clone(),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::failure::why_valid;
 use super::results::{Entry, Results};
 use super::sections::sections;
-use super::{table, visible};
+use super::{coverage, table, visible};
 use crate::model::msg;
 use crate::text;
 
@@ -22,6 +22,9 @@ pub fn render(results: &Results) -> String {
         }
     }
     page += "\n";
+    for line in coverage::lines(results).iter().take(MAX_ROWS) {
+        page += &format!("{}\n\n", inline(line));
+    }
     for remark in results.error.iter().chain(&results.warnings) {
         page += &fenced(&text::clip(&visible(remark), MAX_REMARK));
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::Budget;
-use crate::model::{Message, msg};
+use crate::model::{Message, PhaseName, msg};
 use crate::text;
 
 const BAR: &str = "{bar:24} {percent:>3}% {wide_msg}";
@@ -26,6 +26,7 @@ struct State {
     /// `None` while nothing is going on.
     bar: Option<ProgressBar>,
     search: Option<(Budget, Instant)>,
+    phase: PhaseName,
     /// What is being shrunk.
     subject: Option<Message>,
     last_update: Instant,
@@ -60,6 +61,7 @@ impl Meter {
         Self(Mutex::new(State {
             bar: None,
             search: None,
+            phase: PhaseName::default(),
             subject: None,
             last_update: now,
             last_line: now,
@@ -87,14 +89,22 @@ impl Meter {
     }
 
     pub fn building(&self) {
+        self.waiting(msg!("run.building"));
+    }
+
+    pub fn waiting(&self, status: Message) {
         self.hide();
         let mut state = self.state();
         state.last_line = Instant::now();
-        state.show(SPINNER, 0.0, || msg!("run.building"));
+        state.show(SPINNER, 0.0, || status);
     }
 
     pub fn begin_search(&self, budget: Budget) {
         self.state().search = Some((budget, Instant::now()));
+    }
+
+    pub fn begin_phase(&self, phase: PhaseName) {
+        self.state().phase = phase;
     }
 
     pub fn searching(&self, cases: u64) {
@@ -109,8 +119,9 @@ impl Meter {
             .time
             .map_or(0.0, |time| started.elapsed().div_duration_f64(time));
         let rate = (cases as f64 / started.elapsed().as_secs_f64()) as u64;
+        let phase = state.phase.in_words();
         state.show(BAR, by_cases.max(by_time).min(1.0), || {
-            msg!("run.progress", cases, rate)
+            msg!("run.progress", phase, cases, rate)
         });
     }
 

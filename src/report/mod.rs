@@ -4,6 +4,7 @@
 //! the JSON, JUnit, Markdown and HTML reports are made.
 
 mod console;
+mod coverage;
 mod drawing;
 mod excerpt;
 mod failure;
@@ -17,7 +18,6 @@ mod page;
 mod reference;
 mod reporter;
 mod results;
-mod sanitizer;
 mod sections;
 mod table;
 mod verbose;

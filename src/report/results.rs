@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::failure::{Blob, Failure};
-use crate::model::{Error, Shard, Verdict, interrupt};
+use crate::model::{Error, Lang, Message, PhaseName, Shard, Verdict, interrupt};
 
 #[derive(Debug, Clone, Default)]
 pub struct Results {
@@ -16,6 +16,8 @@ pub struct Results {
     pub seed: Option<String>,
     pub shard: Option<Shard>,
     pub counts: Counts,
+    /// What each phase covered, if a solution passed.
+    pub phases: Vec<PhaseRow>,
     pub solutions: Vec<Row>,
     pub failures: Vec<Entry>,
     /// In English, as is the error.
@@ -59,6 +61,31 @@ pub struct Counts {
     pub oracles: BTreeMap<String, u64>,
 }
 
+#[derive(Debug, Clone, Serialize)]
+pub struct PhaseRow {
+    pub name: PhaseName,
+    pub cases: u64,
+    pub seconds: f64,
+    #[serde(serialize_with = "in_english")]
+    pub summary: Message,
+}
+
+/// The slowest input that a recipe made for a solution which passed.
+#[derive(Debug, Clone, Serialize)]
+pub struct SlowestInput {
+    #[serde(serialize_with = "in_english")]
+    pub about: Message,
+    pub ms: f64,
+    pub limit_ms: f64,
+    pub recipe: String,
+    /// It prints the input.
+    pub command: String,
+}
+
+fn in_english<S: Serializer>(message: &Message, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&message.render(Lang::En))
+}
+
 /// Where a helper misbehaved.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct FaultDetails {
@@ -78,6 +105,8 @@ pub struct Row {
     pub cases: u64,
     pub slowest_ms: f64,
     pub peak_memory_bytes: u64,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub slowest_input: Option<SlowestInput>,
     /// Solutions that fail on each other's counterexamples share a number.
     pub group: Option<usize>,
     pub error: Option<String>,

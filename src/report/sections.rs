@@ -18,7 +18,11 @@ pub fn sections(entry: &Entry) -> Vec<(Message, Window)> {
             excerpt::head(&failure.actual),
         ]
     };
-    let mut sections = vec![(msg!("failure.input"), excerpt::head(&failure.input))];
+    let mut sections = Vec::new();
+    if let Some(recipe) = &failure.recipe {
+        sections.push((msg!("failure.recipe"), excerpt::head(recipe.as_bytes())));
+    }
+    sections.push((msg!("failure.input"), excerpt::head(&failure.input)));
     if failure.has_reference {
         sections.push((msg!("failure.expected"), expected));
     }

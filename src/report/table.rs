@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::page::{BAD, DOUBT, FAINT, GOOD, PLAIN, Page, STRONG};
 use super::results::{Counts, Entry, Results, Row, Status};
-use super::visible;
+use super::{coverage, visible};
 use crate::model::{Message, Verdict, msg};
 use crate::text;
 
@@ -173,6 +173,9 @@ pub fn summarize(page: &mut Page, results: &Results) {
             ),
         };
         page.line(PLAIN, format!("  {cost}"));
+    }
+    for line in coverage::lines(results) {
+        page.line(PLAIN, format!("  {line}"));
     }
     show_counts(page, msg!("summary.oracles"), oracles);
     show_counts(page, msg!("summary.shapes"), shapes);

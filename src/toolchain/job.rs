@@ -15,13 +15,26 @@ const MIN_STACK: u64 = 8 * MIB;
 const MAX_STACK: u64 = 1024 * MIB;
 
 /// One of the builds that a source can have.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Variant {
     Plain,
-    /// With whatever run-time checks the language has.
+    /// With whatever run-time checks the language has. Any of them ends it.
     Sanitized,
+    /// Likewise, but it only reports an overflow, and goes on.
+    Checked,
+    /// Unoptimized, with junk in every variable that is not initialised.
+    Poisoned,
+    /// It prints how much work it did.
+    Counted,
     /// A generator whose draws go through a tape.
     Taped,
+}
+
+impl Variant {
+    /// Whether it is run beside a plain build, whose place it never takes.
+    pub(super) fn is_a_probe(self) -> bool {
+        matches!(self, Self::Checked | Self::Poisoned | Self::Counted)
+    }
 }
 
 pub struct Job<'a> {
@@ -51,6 +64,10 @@ impl<'a> Job<'a> {
     }
 
     pub fn stack(&self) -> u64 {
+        // Its frames are larger, which must not look like a bug.
+        if self.variant.is_a_probe() {
+            return MAX_STACK;
+        }
         self.limits.memory.clamp(MIN_STACK, MAX_STACK)
     }
 
@@ -71,6 +88,8 @@ pub struct Built {
     pub recipe: Vec<OsString>,
     /// A native executable in which to look for file names.
     pub binary: Option<PathBuf>,
+    /// What the compiler said of variables that may not be initialised.
+    pub uninitialised: Vec<String>,
     pub entries: Vec<Entry>,
 }
 

@@ -1,8 +1,9 @@
 //! A program in its role: who it is, and what is done around each of its runs.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::cache::Entry;
 use super::job::{Built, Job, Overhead};
@@ -43,9 +44,14 @@ struct Details {
     overhead: Overhead,
     /// The files that it may read its input from.
     input_names: Vec<String>,
+    uninitialised: Vec<String>,
     /// `None` for a built-in solver.
     source: Option<Source>,
+    /// Its other builds so far, or why each could not be made.
+    variants: Mutex<Variants>,
 }
+
+type Variants = HashMap<Variant, Result<Program, Message>>;
 
 /// What it takes to build a program again.
 struct Source {
@@ -84,21 +90,43 @@ impl Program {
         Self::from_job(builder, &Job::new(spec, role, limits, variant)?)
     }
 
-    /// Another build of the same source, or `None` if its language has no such build.
+    pub fn has_variant(&self, variant: Variant) -> bool {
+        let language = self.details.source.as_ref().and_then(|it| it.spec.language);
+        language.is_some_and(|language| language.has(variant))
+    }
+
+    /// Another build of the same source, made when it is first asked for. `None` if its language
+    /// has no such build.
     pub fn variant(&self, variant: Variant) -> Result<Option<Self>> {
-        let Some(Source {
-            spec,
-            limits,
-            builder,
-            ..
-        }) = &self.details.source
-        else {
+        let (Some(source), true) = (&self.details.source, self.has_variant(variant)) else {
             return Ok(None);
         };
-        if !spec.language.is_some_and(|language| language.has(variant)) {
-            return Ok(None);
+        let known = self.variants().get(&variant).cloned();
+        let built = match known {
+            Some(built) => built,
+            None => match self.build_variant(source, variant) {
+                // Not remembered, since the next try may get through.
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                built => {
+                    let built = built.map_err(|error| error.message());
+                    self.variants().entry(variant).or_insert(built).clone()
+                }
+            },
+        };
+        Ok(Some(built?))
+    }
+
+    fn variants(&self) -> MutexGuard<'_, Variants> {
+        (self.details.variants.lock()).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn build_variant(&self, source: &Source, variant: Variant) -> Result<Self> {
+        let job = Job::new(&source.spec, self.role, source.limits, variant)?;
+        // Two builds of two different sources would be compared as if they were one program.
+        if self.hash() != Some(&text::digest([&job.bytes])) {
+            return Err(msg!("program.changed", name = self.name()).into());
         }
-        Self::from_job(builder, &Job::new(spec, self.role, *limits, variant)?).map(Some)
+        Self::from_job(&source.builder, &job)
     }
 
     fn from_job(builder: &Arc<Builder>, job: &Job) -> Result<Self> {
@@ -135,6 +163,8 @@ impl Program {
             flags: takes_flags.then(|| builder.options.flags.clone()),
             overhead: built.overhead,
             input_names: input_names(builder, job, binary.as_deref()),
+            uninitialised: built.uninitialised,
+            variants: Mutex::default(),
             source: Some(Source {
                 spec: spec.clone(),
                 limits: job.limits,
@@ -167,6 +197,11 @@ impl Program {
 
     pub fn flags(&self) -> Option<&[String]> {
         self.details.flags.as_deref()
+    }
+
+    /// The compiler's warnings of variables that may not be initialised.
+    pub fn uninitialised(&self) -> &[String] {
+        &self.details.uninitialised
     }
 
     /// Its source or executable. A built-in solver has neither.

@@ -1,12 +1,16 @@
-//! `duipai export`: a run, and then a few tests that catch every wrong solution.
+//! `duipai export`: a run, and then a few tests that catch every wrong solution, and the slowest
+//! inputs of the others.
 
 use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 
+use bytes::Bytes;
+
 use super::stress::stress;
+use crate::engine::{Candidate, Conclusion, Evaluator, Oracle, Test, Vetted};
 use crate::files::{files_in, write_new};
-use crate::model::{Error, Result, msg};
-use crate::problem::{Settings, builtin};
+use crate::model::{Case, Error, Message, Result, Validity, msg, unless_fault};
+use crate::problem::{Problem, Settings, builtin};
 use crate::report::{Reporter, Status};
 use crate::text;
 
@@ -26,6 +30,7 @@ pub fn run(
     // A saved failure may come from a generator that has been mended since.
     settings.search.no_retry = true;
     let (problem, conclusion) = stress(name.map(builtin::find).transpose()?, &settings, reporter)?;
+    let slowest = slowest_inputs(&problem, &conclusion);
     conclusion.result?;
     // Wrong solutions are what this command expects.
     reporter.results.status = Status::Passed;
@@ -35,35 +40,105 @@ pub fn run(
             name = problem.solutions[solution].name()
         ));
     }
-    let tests = conclusion.crosscheck.cover();
+    for solution in conclusion.undefined {
+        let name = problem.solutions[solution].name();
+        reporter.warn(&msg!("export.undefined", name));
+    }
+
+    let mut tests = Vec::new();
+    for checked in conclusion.crosscheck.cover() {
+        let names = checked
+            .catches
+            .iter()
+            .map(|&it| problem.solutions[it].name());
+        let caught = names.collect::<Vec<_>>().join(", ");
+        tests.push((checked.test.clone(), msg!("export.catches", caught)));
+    }
+    tests.extend(slowest);
     if tests.is_empty() {
         return Err(msg!("export.nothing").into());
     }
+    if problem.judge.reference.is_none() && tests.iter().any(|(test, _)| test.answer.is_none()) {
+        return Err(msg!("export.no_answers").into());
+    }
 
     let mut files = Vec::new();
-    for (checked, number) in tests.iter().zip(first_free_number(out)..) {
-        let answer = checked
-            .test
-            .answer
-            .as_deref()
-            .ok_or_else(|| msg!("export.no_answers"))?;
-        files.push((format!("{number}.in"), checked.test.input.to_vec()));
+    let first = first_free_number(out);
+    for (Test { input, answer }, purpose) in tests {
+        let answer = match answer {
+            None => large_answer(&problem, &conclusion.passed, &input)?,
+            answer => answer,
+        };
+        let Some(answer) = answer else {
+            reporter.warn(&msg!("export.unanswered", purpose));
+            continue;
+        };
+        let number = first + files.len() as u64 / 2;
+        files.push((format!("{number}.in"), input.into()));
         // Judges run on Linux.
-        files.push((format!("{number}.out"), text::without_cr(answer)));
-        let caught: Vec<&str> = checked
-            .catches
-            .iter()
-            .map(|&solution| problem.solutions[solution].name())
-            .collect();
-        reporter
-            .console
-            .say(&msg!("export.test", number, caught = caught.join(", ")));
+        files.push((format!("{number}.out"), text::without_cr(&answer)));
+        reporter.console.say(&msg!("export.test", number, purpose));
+    }
+    if files.is_empty() {
+        return Err(msg!("export.none_answered").into());
     }
     reporter.results.written = write(out, &files).map_err(Error::writing(out))?;
+    let count = files.len() / 2;
     reporter
         .console
-        .say(&msg!("export.done", count = tests.len(), path = out));
+        .say(&msg!("export.done", count, path = out));
     Ok(())
+}
+
+/// Each input once, with what it is for. They have no answers yet.
+fn slowest_inputs(problem: &Problem, conclusion: &Conclusion) -> Vec<(Test, Message)> {
+    let mut tests: Vec<(Test, Message)> = Vec::new();
+    let (Some(format), Some(_)) = (&problem.format, &problem.judge.reference) else {
+        return tests;
+    };
+    for &solution in &conclusion.passed {
+        if let Some(slowest) = &conclusion.stats.costs[solution].slowest_input
+            && let Some(Case { input, .. }) = format.by_recipe(&slowest.recipe)
+            && tests.iter().all(|(test, _)| test.input != input)
+        {
+            let name = problem.solutions[solution].name();
+            let purpose = msg!("export.slowest", name, input = slowest.about);
+            tests.push((
+                Test {
+                    input,
+                    answer: None,
+                },
+                purpose,
+            ));
+        }
+    }
+    tests
+}
+
+/// For an input that the brute did not answer during the run: that of a solution which passed, or
+/// else the brute's, given all of its time.
+fn large_answer(problem: &Problem, passed: &[usize], input: &Bytes) -> Result<Option<Bytes>> {
+    let candidate = Candidate::given(input.clone(), Validity::Format);
+    let oracles = passed.iter().map(|&solution| Oracle::Peer(solution));
+    for oracle in oracles.chain([Oracle::Stretched]) {
+        let is_brute = matches!(oracle, Oracle::Stretched);
+        let evaluator = Evaluator::new(problem)
+            .with(oracle)
+            .without_validation()
+            .trusted();
+        let Some(answer) = unless_fault(evaluator.answer(&candidate))?.flatten() else {
+            continue;
+        };
+        if !is_brute
+            || !matches!(
+                evaluator.vet(&candidate, Some(&answer))?,
+                Vetted::Undefined(_)
+            )
+        {
+            return Ok(Some(answer.output));
+        }
+    }
+    Ok(None)
 }
 
 fn is_zip(path: &Path) -> bool {

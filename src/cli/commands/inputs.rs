@@ -7,6 +7,7 @@ use super::fresh_seed;
 use crate::engine::{self, Deadline};
 use crate::exec::{Call, Workers};
 use crate::files;
+use crate::format::Recipe;
 use crate::format::infer::{self, Trust};
 use crate::judge::Validator;
 use crate::model::{CaseId, Generator, Lang, Result, msg};
@@ -45,6 +46,19 @@ pub fn generate(
     }
     reporter.results.seed = Some(seed.to_string());
     reporter.output(generator.generate(CaseId { seed, index })?.input)
+}
+
+pub fn generate_by_recipe(
+    recipe: &str,
+    settings: &Settings,
+    reporter: &mut Reporter,
+) -> Result<()> {
+    let Some(format) = &settings.inputs.format else {
+        return Err(msg!("usage.missing", flag = "--format <FORMAT>").into());
+    };
+    let format = read_format(format)?;
+    let made = Recipe::parse(recipe).and_then(|it| it.make(&format, settings.caps().value));
+    reporter.output(made.ok_or_else(|| msg!("recipe.unusable", recipe))?.input)
 }
 
 pub fn solve(name: &str, solver: &str, reporter: &mut Reporter) -> Result<()> {

@@ -50,12 +50,15 @@ fn dispatch(
         Command::Run(run) => stress::run(run.problem.as_deref(), settings, reporter),
         Command::Replay(replay) => replay::run(&replay.paths, settings, file, reporter),
         Command::Shrink(shrink) => shrink::run(&shrink.input, settings, reporter),
-        Command::Gen(generate) => inputs::generate(
-            generate.problem.as_deref(),
-            generate.index,
-            settings,
-            reporter,
-        ),
+        Command::Gen(generate) => match &generate.recipe {
+            Some(recipe) => inputs::generate_by_recipe(recipe, settings, reporter),
+            None => inputs::generate(
+                generate.problem.as_deref(),
+                generate.index,
+                settings,
+                reporter,
+            ),
+        },
         Command::Solve { problem, solver } => inputs::solve(problem, solver, reporter),
         Command::Validate { problem, .. } => {
             inputs::validate(problem.as_deref(), settings, reporter)

@@ -124,10 +124,13 @@ impl Replayer<'_, '_> {
         {
             explanation.notes.push(msg!("replay.certain_passes"));
         }
-        let counterexample = Counterexample {
+        let mut counterexample = Counterexample {
             certain: saved.certain(),
             ..Counterexample::new(finding)
         };
+        let about = |words: &String| msg!("common.verbatim", text = words);
+        counterexample.best.candidate.case.about = saved.recipe.as_ref().map(about);
+        counterexample.original.about = saved.original_recipe.as_ref().map(about);
         let entry = Entry {
             failure: Failure::new(problem, &counterexample),
             path: Some(path.to_owned()),
@@ -249,10 +252,8 @@ impl Replayer<'_, '_> {
 
 fn recheck(problem: &Problem, saved: &Failure, test: Test, flaky: bool) -> Result<Recheck> {
     let candidate = Candidate::given(test.input, saved.validity);
-    Evaluator::new(problem).without_validation().recheck(
-        candidate,
-        test.answer,
-        0,
-        flaky,
-    )
+    Evaluator::new(problem)
+        .with(saved.check(0))
+        .without_validation()
+        .recheck(candidate, test.answer, 0, flaky)
 }

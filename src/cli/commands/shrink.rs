@@ -43,6 +43,7 @@ pub fn run(path: &Path, settings: &Settings, reporter: &mut Reporter) -> Result<
     reporter.results.counts.cases = 1;
     let config = RunConfig {
         budget: Budget::new(0, Some(0), None, None),
+        phases: Vec::new(),
         keep_going: false,
         checks_samples: false,
         shrink_time: Some(settings.shrink_time()),

@@ -6,7 +6,7 @@ use super::{fresh_seed, load, merge};
 use crate::engine::{Budget, Conclusion, RunConfig, Session};
 use crate::exec::Workers;
 use crate::failure::past_failures;
-use crate::model::{Result, interrupt, msg};
+use crate::model::{PhaseName, Result, interrupt, msg};
 use crate::problem::builtin::{self, Builtin, PROBLEMS};
 use crate::problem::{Problem, Roles, Settings};
 use crate::report::{Reporter, RunListener};
@@ -74,9 +74,14 @@ pub fn stress(
         complete(&mut roles, reporter)?;
     }
     let workers = Workers::new(settings.work.jobs)?;
-    let problem = load(&roles, settings, &workers, reporter)?;
+    let mut problem = load(&roles, settings, &workers, reporter)?;
+    let phases = settings.phases();
+    if phases.contains(&PhaseName::Growing) && search.iters.is_none() {
+        problem.keep_random_cases_small();
+    }
     let config = RunConfig {
         budget: Budget::new(seed, search.iters, search.time, search.shard),
+        phases,
         keep_going: search.keep_going,
         checks_samples: !search.no_samples,
         shrink_time: (!search.no_shrink).then(|| settings.shrink_time()),

@@ -128,6 +128,8 @@ pub struct GenArgs {
     seed: Option<u64>,
     #[arg(long, value_name = "I", default_value = "0", hide_default_value = true)]
     pub index: u64,
+    #[arg(long, conflicts_with_all = ["problem", "index", "gen"])]
+    pub recipe: Option<String>,
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]

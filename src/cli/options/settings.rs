@@ -164,6 +164,7 @@ mod tests {
             let value = match name {
                 "compare" => "lines",
                 "protocol" => "lemon",
+                "phases" => "limits,slowest",
                 _ => "14",
             };
             let (line, toml) = if flag.get_action().takes_values() {

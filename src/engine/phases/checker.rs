@@ -1,12 +1,12 @@
 //! Tries the checker on the first case, before anything rests on its word.
 
-use super::Phase;
+use super::Preliminary;
 use crate::engine::evaluator::on;
 use crate::engine::{Candidate, Event, Session};
 use crate::judge::Decision;
 use crate::model::{CaseId, Result, msg, unless_fault};
 
-pub(super) const PHASE: Phase = Phase {
+pub(super) const PHASE: Preliminary = Preliminary {
     name: "checker",
     applies: |session| session.problem.judge.checker.is_some(),
     run,

@@ -1,38 +1,76 @@
-//! The parts of a run, in order. Each has a file here, and a line in [`PHASES`].
+//! The parts of a run, in order. Each has a file here, and a line in [`PRELIMINARIES`] or in
+//! [`PHASES`].
 
 mod checker;
+mod growing;
+mod large;
+mod limits;
 mod past;
 mod random;
 mod samples;
+mod schedule;
+mod slowest;
+mod undefined;
+
+use std::time::Duration;
 
 pub(super) use self::past::resume;
+pub(super) use self::schedule::Schedule;
 use super::Session;
-use crate::model::{Result, verbose};
+use super::coverage::Tally;
+use crate::model::{Message, PhaseName, Result, verbose};
+use crate::problem::Problem;
+
+const PRELIMINARIES: [Preliminary; 3] = [checker::PHASE, samples::PHASE, past::PHASE];
 
 /// The cheapest first, so that an ordinary bug is found at once.
-const PHASES: [Phase; 4] = [checker::PHASE, samples::PHASE, past::PHASE, random::PHASE];
+static PHASES: [Phase; 5] = [
+    random::PHASE,
+    growing::PHASE,
+    limits::PHASE,
+    undefined::PHASE,
+    slowest::PHASE,
+];
 
-struct Phase {
+/// A few known inputs, which take the time that they take.
+struct Preliminary {
     name: &'static str,
     applies: fn(&Session) -> bool,
     /// Returns how many candidates it evaluated.
     run: fn(&mut Session) -> Result<u64>,
 }
 
-pub fn run_all(session: &mut Session) -> Result<()> {
-    for phase in PHASES {
-        if !(phase.applies)(session) {
-            continue;
+/// A search, which gets a share of the time.
+struct Phase {
+    name: PhaseName,
+    /// Its time in a bare run, and so its weight in a timed one.
+    share: fn(&Problem) -> Duration,
+    /// Why it cannot run, if it cannot.
+    obstacle: fn(&Problem) -> Option<Message>,
+    /// Runs until this time on the session's clock.
+    run: fn(&mut Session, Duration) -> Result<()>,
+    /// What it has covered.
+    summary: fn(&Session, &Tally) -> Message,
+}
+
+pub fn run_preliminaries(session: &mut Session) -> Result<()> {
+    for phase in PRELIMINARIES {
+        if (phase.applies)(session) {
+            logged(session, phase.name, phase.run)?;
         }
-        verbose!("log.phase", name = phase.name);
-        let failures_before = session.failures;
-        let evaluations = (phase.run)(session)?;
-        verbose!(
-            "log.phase_ended",
-            name = phase.name,
-            evaluations,
-            failures = session.failures - failures_before
-        );
     }
+    Ok(())
+}
+
+fn logged(
+    session: &mut Session,
+    name: &str,
+    run: impl FnOnce(&mut Session) -> Result<u64>,
+) -> Result<()> {
+    verbose!("log.phase", name);
+    let failures_before = session.failures;
+    let evaluations = run(session)?;
+    let failures = session.failures - failures_before;
+    verbose!("log.phase_ended", name, evaluations, failures);
     Ok(())
 }

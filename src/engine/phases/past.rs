@@ -1,13 +1,13 @@
 //! The failures that earlier runs saved. One whose shrinking was not finished is resumed.
 
-use super::Phase;
+use super::Preliminary;
 use crate::engine::{
     Candidate, Counterexample, Event, Finding, Origin, PastFailure, Recheck, Session, ShrinkState,
     Test,
 };
 use crate::model::{Result, Validity, msg, unless_fault};
 
-pub(super) const PHASE: Phase = Phase {
+pub(super) const PHASE: Preliminary = Preliminary {
     name: "saved",
     applies: |session| !session.config.past.is_empty(),
     run,
@@ -63,6 +63,17 @@ fn retry(session: &mut Session, past: &PastFailure) -> Result<()> {
     }
 
     finding.candidate.origin = origin(past, finding.input());
+    if let Some(recipe) = finding.candidate.origin.recipe() {
+        let made = session
+            .problem
+            .format
+            .as_ref()
+            .and_then(|it| it.by_recipe(recipe));
+        match made {
+            Some(case) if case.input == finding.input() => finding.candidate.case = case,
+            _ => finding.candidate.origin = Origin::Given,
+        }
+    }
     let as_saved = |best: Finding| Counterexample {
         best,
         certain: past.certain.clone(),
@@ -90,7 +101,7 @@ fn recheck(
     validity: Validity,
 ) -> Result<Option<Recheck>> {
     let candidate = Candidate::given(test.input.clone(), validity);
-    unless_fault(session.evaluator.recheck(
+    unless_fault(session.evaluator.with(past.check.clone()).recheck(
         candidate,
         test.answer.clone(),
         past.solution,

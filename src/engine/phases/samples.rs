@@ -3,14 +3,14 @@
 
 use std::time::Duration;
 
-use super::Phase;
+use super::Preliminary;
 use crate::engine::evaluator::on;
 use crate::engine::{Candidate, Event, Session};
 use crate::model::{Error, Outcome, Result, Validity, Verdict, msg};
 use crate::problem::samples::{self, Sample};
 use crate::text;
 
-pub(super) const PHASE: Phase = Phase {
+pub(super) const PHASE: Preliminary = Preliminary {
     name: "samples",
     applies,
     run,

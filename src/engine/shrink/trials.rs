@@ -324,7 +324,9 @@ impl<'a> Trials<'a> {
 /// With time limits that suit inputs smaller than `start`.
 fn evaluator_for(problem: &Problem, start: &Finding) -> Evaluator {
     let brisk = |took: Duration, limit: Duration| (took * SLOWDOWN).max(LEAST_TIME).min(limit);
-    let mut evaluator = Evaluator::new(problem).without_validation();
+    let mut evaluator = Evaluator::new(problem)
+        .with(start.check.clone())
+        .without_validation();
     let judge = &mut evaluator.judge;
     let reference_took = start
         .expected
@@ -389,8 +391,7 @@ impl Tester<'_> {
 
     /// The finding, if the candidate is valid and meets the objective.
     fn test(&self, candidate: Candidate, policy: ValidityPolicy) -> Result<Option<Finding>> {
-        let judge = &self.evaluator.judge;
-        if policy.validates_first && judge.validate(candidate.input())?.is_err() {
+        if policy.validates_first && self.evaluator.validate(&candidate)?.is_err() {
             return Ok(None);
         }
         let evaluated = self.evaluator.evaluate_one(candidate, self.solution);
@@ -409,7 +410,7 @@ impl Tester<'_> {
         if !is_met || policy.answers.is_some_and(is_strange) {
             return Ok(None);
         }
-        if !policy.validates_first && judge.validate(finding.input())?.is_err() {
+        if !policy.validates_first && self.evaluator.validate(&finding.candidate)?.is_err() {
             return Ok(None);
         }
         Ok(Some(finding))

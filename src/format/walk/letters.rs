@@ -6,7 +6,6 @@ use duipai_generators::{Draw, Draws};
 
 use super::{Walk, Walked};
 use crate::format::fixed::ONE;
-use crate::format::sampler;
 use crate::format::schema::Letters;
 use crate::format::source::{Source, Tokens, excerpt};
 use crate::model::{Message, msg};
@@ -18,9 +17,16 @@ impl Walk<'_, '_> {
         let width = self.length(&letters.width);
         self.spend(rows.saturating_mul(width.max(1)))?;
         self.spend_draws(rows * width)?;
+        self.note(letters.slot, 0);
         self.values[letters.slot] = width as i128 * ONE;
         let codes = match &mut self.source {
-            Source::Draws(draws, _) => draw(draws, letters, rows * width),
+            Source::Draws(draws, sampler) => {
+                let planned = match (draws.dice(), sampler) {
+                    (Some(dice), Some(sampler)) => sampler.letters(dice, letters, rows, width),
+                    _ => Vec::new(),
+                };
+                draw(draws, letters, &planned, rows * width)
+            }
             Source::Text(_) if width == 0 => Vec::new(),
             Source::Text(tokens) => read(tokens, letters, &number.name, rows, width)?,
         };
@@ -38,11 +44,7 @@ impl Walk<'_, '_> {
     }
 }
 
-fn draw(draws: &mut Draws, letters: &Letters, len: usize) -> Vec<usize> {
-    let planned = draws
-        .dice()
-        .map(|dice| sampler::letters(dice, letters, len))
-        .unwrap_or_default();
+fn draw(draws: &mut Draws, letters: &Letters, planned: &[usize], len: usize) -> Vec<usize> {
     let range = 0..=letters.alphabet.len() as i64 - 1;
     let mut codes = Vec::with_capacity(len);
     for at in 0..len {

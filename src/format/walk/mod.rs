@@ -10,6 +10,7 @@ use duipai_generators::Draw;
 
 use self::columns::Columns;
 pub use self::letters::is_balanced;
+pub use self::number::{drawn_range, narrow, value_of};
 use super::fixed::ONE;
 use super::formula::Formula;
 use super::schema::{Node, Schema, Slot};
@@ -39,6 +40,8 @@ pub struct Walk<'a, 'input> {
     out: Vec<u8>,
     /// The latest value of each slot.
     values: Vec<i128>,
+    /// The least and the greatest value of each slot that has had any.
+    pub ranges: Vec<Option<(i64, i64)>>,
     columns: Columns,
     /// Of the innermost repetition.
     turn: usize,
@@ -47,6 +50,8 @@ pub struct Walk<'a, 'input> {
     /// ever.
     steps: usize,
     draws_left: usize,
+    /// Where each turn of the first repetition starts in the input, if that is wanted.
+    pub turn_starts: Option<Vec<usize>>,
     /// A replay broke a rule. It goes on all the same, because the shrinker learns from its draws.
     spoiled: bool,
 }
@@ -59,11 +64,13 @@ impl<'a, 'input> Walk<'a, 'input> {
             source,
             out: Vec::new(),
             values: vec![0; slots],
+            ranges: vec![None; slots],
             columns: Columns::new(slots),
             turn: 0,
             turns: 1,
             steps: 0,
             draws_left: usize::MAX,
+            turn_starts: None,
             spoiled: false,
         }
     }
@@ -92,6 +99,11 @@ impl<'a, 'input> Walk<'a, 'input> {
     /// Whether starting over many times is affordable.
     pub fn is_quick(&self) -> bool {
         self.steps < MAX_VALUES / 100
+    }
+
+    fn note(&mut self, slot: Slot, value: i64) {
+        let (least, most) = self.ranges[slot].unwrap_or((value, value));
+        self.ranges[slot] = Some((least.min(value), most.max(value)));
     }
 
     fn spend(&mut self, steps: usize) -> Walked {
@@ -178,10 +190,11 @@ impl<'a, 'input> Walk<'a, 'input> {
             return self.read_first_that_fits(slot, options);
         };
         let chosen = draws.draw_in(slot as u64, 0..=options.len() as i64 - 1, |dice| {
-            sampler
-                .as_mut()
-                .map_or(0, |sampler| sampler.one_of(dice, slot, options.len()))
+            sampler.as_mut().map_or(0, |sampler| {
+                sampler.one_of(dice, slot, options.len(), self.turn, self.turns)
+            })
         });
+        self.note(slot, chosen);
         self.nodes(&options[chosen as usize])
     }
 

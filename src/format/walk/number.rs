@@ -35,6 +35,7 @@ impl Walk<'_, '_> {
                 msg!("input.repeated", name = number.name, token = shown),
             )?;
         }
+        self.note(slot, value);
         self.values[slot] = i128::from(value) * fixed::unit(number.decimals);
         if unstated.is_none() {
             self.print(shown.as_bytes());
@@ -83,6 +84,11 @@ impl Walk<'_, '_> {
                 msg!("format.empty_now", name = number.name, low, high),
             )?;
         }
+        let sum = number.sum.as_ref().map(|sum| {
+            let bound = self.evaluate(sum).div_euclid(fixed::unit(number.decimals));
+            let (total, _) = narrow(self.columns.get(slot).total, i128::MAX);
+            (narrow(bound, i128::MAX).0, total)
+        });
         let Source::Draws(draws, sampler) = &mut self.source else {
             return Ok(low);
         };
@@ -92,7 +98,8 @@ impl Walk<'_, '_> {
             low: least,
             high: most,
             left: self.turns - self.turn,
-            first: self.turn == 0,
+            turns: self.turns,
+            sum,
         };
         let wanted = draws.draw_in(slot as u64, least..=most, |dice| {
             sampler
@@ -165,7 +172,7 @@ fn read(
 }
 
 /// Clamps to 64 bits, and keeps an empty range empty.
-fn narrow(low: i128, high: i128) -> Bounds {
+pub fn narrow(low: i128, high: i128) -> Bounds {
     let clamp = |bound: i128| bound.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
     if low <= high {
         return (clamp(low), clamp(high));
@@ -182,14 +189,14 @@ fn drawn(number: &Number, value: i64) -> i64 {
     }
 }
 
-fn value_of(number: &Number, drawn: i64) -> i64 {
+pub fn value_of(number: &Number, drawn: i64) -> i64 {
     match number.parity {
         Some(parity) => drawn.saturating_mul(2).saturating_add(parity),
         None => drawn,
     }
 }
 
-fn drawn_range(number: &Number, (low, high): Bounds) -> Bounds {
+pub fn drawn_range(number: &Number, (low, high): Bounds) -> Bounds {
     match number.parity {
         Some(parity) => (
             drawn(number, low.saturating_add(1 - parity)),

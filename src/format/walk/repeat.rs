@@ -51,7 +51,7 @@ impl Walk<'_, '_> {
         let (Some(edges), Some(dice)) = (&repeat.edges, draws.dice()) else {
             return;
         };
-        let planned = graph::sample(edges, vertices, turns, dice);
+        let planned = sampler.edges(dice, edges, vertices, turns);
         let first = first_label(edges.rules.from_zero);
         for (side, slot) in edges.ends.into_iter().enumerate() {
             sampler.plan(
@@ -68,8 +68,13 @@ impl Walk<'_, '_> {
     fn each_turn(&mut self, repeat: &Repeat, width: Option<usize>) -> Walked<Vec<Edge>> {
         let mut seen = HashSet::new();
         let mut ends = Vec::new();
+        // Taken, so that the repetitions inside this one add nothing to it.
+        let mut starts = self.turn_starts.take();
         for turn in 0..self.turns {
             self.turn = turn;
+            if let Some(starts) = &mut starts {
+                starts.push(self.out.len());
+            }
             if repeat.distinct {
                 self.distinct_turn(repeat, &mut seen)?;
             } else {
@@ -83,6 +88,7 @@ impl Walk<'_, '_> {
                 ends.push(self.latest_edge(edges));
             }
         }
+        self.turn_starts = starts;
         Ok(ends)
     }
 

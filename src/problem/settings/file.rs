@@ -38,7 +38,7 @@ macro_rules! key {
 
 /// The flags of `duipai run`, apart from the choices for one run only.
 const KEYS: &[Key] = &[
-    key!("sol", sol, programs()),
+    key!("sol", sol, one_or_many()),
     key!("gen", inputs.generator, text()),
     key!("format", inputs.format, text()),
     key!("max-size", inputs.max_size, parsed(parse_count)),
@@ -60,6 +60,8 @@ const KEYS: &[Key] = &[
     key!("protocol", judging.protocol, choice()),
     key!("iters", search.iters, parsed(parse_count)),
     key!("time", search.time, parsed(parse_time)),
+    key!("phases", search.phases, choices()),
+    key!("no-undefined", search.no_undefined, switch()),
     key!("seed", search.seed, parsed(parse_seed)),
     key!("keep-going", search.keep_going, switch()),
     key!("no-shrink", search.no_shrink, switch()),
@@ -210,8 +212,20 @@ impl Entry<'_> {
     }
 
     fn choice<T: ValueEnum>(&self) -> Result<Option<T>, Message> {
-        let value = self.written()?;
-        T::from_str(&value, false).map(Some).map_err(|_| {
+        self.chosen(&self.written()?).map(Some)
+    }
+
+    /// A list, or one string with commas.
+    fn choices<T: ValueEnum>(&self) -> Result<Vec<T>, Message> {
+        let names = self.one_or_many()?.join(",");
+        names
+            .split(',')
+            .map(|name| self.chosen(name.trim()))
+            .collect()
+    }
+
+    fn chosen<T: ValueEnum>(&self, value: &str) -> Result<T, Message> {
+        T::from_str(value, false).map_err(|_| {
             let possible = T::value_variants().iter().filter_map(T::to_possible_value);
             let names: Vec<String> = possible
                 .map(|choice| choice.get_name().to_owned())
@@ -225,8 +239,7 @@ impl Entry<'_> {
         })
     }
 
-    /// One, or a list.
-    fn programs(&self) -> Result<Vec<String>, Message> {
+    fn one_or_many(&self) -> Result<Vec<String>, Message> {
         match self.value {
             Value::Array(items) => self.strings(items),
             _ => Ok(vec![self.written()?]),

@@ -8,7 +8,7 @@ pub mod file;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use crate::format::Caps;
 use crate::judge::{Comparison, Mode, Protocol};
@@ -16,7 +16,7 @@ use crate::model::values::{
     parse_count, parse_file_name, parse_float, parse_jobs, parse_limit, parse_seed, parse_shard,
     parse_size, parse_standard, parse_time,
 };
-use crate::model::{Limits, Result, Shard, msg};
+use crate::model::{Limits, PhaseName, Result, Shard, msg};
 use crate::toolchain::{BuildOptions, Spec};
 
 const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(60);
@@ -99,6 +99,15 @@ pub struct Search {
     pub iters: Option<u64>,
     #[arg(long, value_parser = parse_time)]
     pub time: Option<Duration>,
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        hide_possible_values = true
+    )]
+    pub phases: Vec<PhaseName>,
+    #[arg(long)]
+    pub no_undefined: bool,
     #[arg(long, value_name = "S", value_parser = parse_seed)]
     pub seed: Option<u64>,
     #[arg(long, value_name = "K/N", value_parser = parse_shard)]
@@ -233,6 +242,17 @@ impl Settings {
             }),
             value: max_value.map(|value| value.clamp(1, i64::MAX as u64) as i64),
         }
+    }
+
+    pub fn phases(&self) -> Vec<PhaseName> {
+        let search = &self.search;
+        let mut phases = match (search.phases.is_empty(), search.iters) {
+            (false, _) => search.phases.clone(),
+            (true, Some(_)) => vec![PhaseName::Random],
+            (true, None) => PhaseName::value_variants().to_vec(),
+        };
+        phases.retain(|&phase| phase != PhaseName::Undefined || !search.no_undefined);
+        phases
     }
 
     pub fn shrink_time(&self) -> Duration {

@@ -1,5 +1,6 @@
 //! The methods of shrinking, in order. Each has a line in [`METHODS`].
 
+mod recipe;
 mod seeds;
 mod structure;
 mod tape;
@@ -26,16 +27,31 @@ struct Method {
     run: fn(&mut Context) -> Flow<bool>,
 }
 
+const RECIPE: &str = "recipe";
 const TAPE: &str = "tape";
 const FORMAT: &str = "format";
 const INFERRED: &str = "inferred-format";
 const SEEDS: &str = "seeds";
 
-const METHODS: [Method; 8] = [
+const METHODS: [Method; 9] = [
+    Method {
+        name: RECIPE,
+        applies: |context| {
+            context
+                .trials
+                .best
+                .certain
+                .candidate
+                .origin
+                .recipe()
+                .is_some()
+        },
+        run: recipe::shrink_recipe,
+    },
     // When every success costs seconds, the one step that gains the most has to come first.
     Method {
         name: "seeds-first",
-        applies: |context| context.trials.is_tle(),
+        applies: |context| context.trials.is_tle() && !context.worked(RECIPE),
         run: seeds::before_other_methods,
     },
     Method {
@@ -105,6 +121,9 @@ pub struct Context<'a> {
 
 pub fn run_all(context: &mut Context) -> Flow<()> {
     for method in METHODS {
+        if context.worked(RECIPE) && recipe::is_final(&context.trials) {
+            break;
+        }
         if !context.finished.contains_key(method.name) && (method.applies)(context) {
             let worked = run(&method, context)?;
             context.finished.insert(method.name.to_owned(), worked);
@@ -116,9 +135,14 @@ pub fn run_all(context: &mut Context) -> Flow<()> {
 }
 
 fn run(method: &Method, context: &mut Context) -> Flow<bool> {
+    let patience = if context.worked(RECIPE) {
+        recipe::patience_after(&context.trials)
+    } else {
+        Patience::USUAL
+    };
     let trials = &mut context.trials;
     trials.tester.check_deadline()?;
-    trials.set_patience(Patience::USUAL);
+    trials.set_patience(patience);
     let (from, evaluations_before) = (trials.best.rank.size, trials.evaluations);
     let ended = (method.run)(context);
 

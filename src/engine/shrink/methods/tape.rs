@@ -73,7 +73,7 @@ fn open<'a>(
     let (tape, id) = match origin {
         Origin::Seed(id) => (source.record(*id)?.tape, *id),
         Origin::Tape { tape, parent } => (tape.to_vec(), *parent),
-        Origin::Given => return Err(msg!("tape.not_repeatable").into()),
+        Origin::Recipe(_) | Origin::Given => return Err(msg!("tape.not_repeatable").into()),
     };
     if tape.is_empty() {
         return Err(msg!("tape.no_draws").into());

@@ -1,6 +1,5 @@
 //! Each pass by itself: on an input that only it can improve, and on arbitrary ones.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use duipai_generators::{Dice, Draws};
@@ -313,7 +312,8 @@ fn on_arbitrary_inputs_every_pass_ends_on_one_that_fails_and_is_no_larger() {
         let input = start.case.unwrap().input;
         // Which other inputs fail is as good as random.
         let (rarity, first) = (dice.pick(&[1, 2, 5, 20]), input.clone());
-        let fails = move |input: &[u8]| input == *first || text::hash(input).is_multiple_of(rarity);
+        let fails =
+            move |input: &[u8]| *input == *first || text::hash(input).is_multiple_of(rarity);
         for pass in all_passes() {
             let end = run(pass, &source, &start.tape, fails.clone());
             let about = format!("{} on case {index}", pass.name);

@@ -4,17 +4,17 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Dialect;
 use super::precompile::Header;
-use super::shim::{CLOCK, PAUSE, SERVER, SERVES, Shim};
+use super::shim::{CLOCK, PAUSE, SERVER, SERVES, Shim, WORK};
+use super::{Dialect, instrument};
 use crate::exec::{HOST, Host};
 use crate::files;
 use crate::model::{Outcome, Result, Role, interrupt, msg, verbose};
-use crate::text::MIB;
-use crate::toolchain::Builder;
+use crate::text::{self, MIB};
 use crate::toolchain::cache::Entry;
 use crate::toolchain::job::Job;
 use crate::toolchain::tool::{Tool, executable, prerequisites, require_success};
+use crate::toolchain::{Builder, Variant};
 
 const USUAL_STANDARD: &str = "gnu++17";
 /// Tried in turn for a source that the usual standard refuses. `2a` is what older compilers call
@@ -23,22 +23,8 @@ const OTHER_STANDARDS: [&str; 4] = ["gnu++2a", "gnu++14", "gnu++2b", "gnu++98"];
 /// In an entry, the standard that it was built with.
 pub const STANDARD: &str = "standard.txt";
 const DEPENDENCIES: &str = "program.d";
-
-const SANITIZERS: [&str; 5] = [
-    "-g",
-    "-O1",
-    "-fsanitize=address,undefined",
-    "-fno-sanitize-recover=all",
-    "-D_GLIBCXX_ASSERTIONS",
-];
-/// MinGW has no sanitizer runtimes, but it can trap on undefined behaviour and check the
-/// containers.
-const MINGW_SANITIZERS: [&str; 4] = [
-    "-g",
-    "-fsanitize=undefined",
-    "-fsanitize-undefined-trap-on-error",
-    "-D_GLIBCXX_DEBUG",
-];
+/// In an entry, the compiler's warnings of uninitialised variables.
+pub const UNINITIALISED: &str = "uninitialised.txt";
 const MAX_MAC_STACK: u64 = 512 * MIB;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,11 +47,10 @@ pub(super) struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     pub fn new(builder: &'a Builder, job: &'a Job<'a>, dialect: Dialect) -> Result<Self> {
         let mut flags = vec!["-O2", "-DONLINE_JUDGE", "-pipe"];
-        if job.is_sanitized() {
-            flags.extend(match HOST {
-                Host::Windows => MINGW_SANITIZERS.as_slice(),
-                _ => &SANITIZERS,
-            });
+        flags.extend(instrument::flags(job.variant));
+        let makes_warnings_errors = |flag: &String| flag.starts_with("-Werror");
+        if job.role == Role::Solution && !builder.options.flags.iter().any(makes_warnings_errors) {
+            flags.push("-Wuninitialized");
         }
         let mut flags: Vec<String> = flags.into_iter().map(String::from).collect();
         flags.extend(builder.options.flags.iter().map(|flag| anchored(flag)));
@@ -131,7 +116,10 @@ impl<'a> Compiler<'a> {
         let has_threads = ["thread", "<future>", "omp.h"]
             .iter()
             .any(|word| self.job.text.contains(word));
-        let has_sanitizer = self.flags.iter().any(|flag| flag.starts_with("-fsanitize"));
+        let has_sanitizer = self
+            .flags
+            .iter()
+            .any(|flag| flag.starts_with("-fsanitize="));
         let stack = self.job.stack();
         let flags = match HOST {
             Host::Windows => format!("-static -Wl,--stack,{stack}"),
@@ -154,8 +142,11 @@ impl<'a> Compiler<'a> {
         let source = self.readable_source(folder)?;
         let standards = self.standards();
         let header = match self.dialect {
-            Dialect::Cpp => Header::wanted_by(self.job, &self.tool, standards[0], &self.flags),
-            Dialect::C => None,
+            // Precompiling for each probe would take the cores from the run that it is for.
+            Dialect::Cpp if !self.job.variant.is_a_probe() => {
+                Header::wanted_by(self.job, &self.tool, standards[0], &self.flags)
+            }
+            _ => None,
         };
         let precompiled = header
             .as_ref()
@@ -179,6 +170,7 @@ impl<'a> Compiler<'a> {
         }
         interrupt::check()?;
         require_success(self.job, &outcome)?;
+        fs::write(folder.join(UNINITIALISED), self.uninitialised(&outcome))?;
 
         let mut included = self.own_headers(folder);
         if let Some(header) = header {
@@ -188,6 +180,15 @@ impl<'a> Compiler<'a> {
             }
         }
         Ok(included)
+    }
+
+    /// The warnings about the source itself. Their tags are the same in every language.
+    fn uninitialised(&self, outcome: &Outcome) -> String {
+        let (said, name) = (text::decode(&outcome.stderr), self.job.spec.file_name());
+        let warnings = said
+            .lines()
+            .filter(|line| line.starts_with(&name) && line.ends_with("uninitialized]"));
+        warnings.collect::<Vec<_>>().join("\n")
     }
 
     fn attempt(
@@ -359,6 +360,9 @@ fn shims(job: &Job) -> Vec<Shim> {
     }
     if HOST == Host::Linux {
         shims.push(SERVER);
+    }
+    if job.variant == Variant::Counted {
+        shims.push(WORK);
     }
     if job.role == Role::Generator {
         shims.push(CLOCK);

@@ -1,6 +1,7 @@
 //! C and C++, built as a judge would, with duipai's shims linked in where the toolchain allows.
 
 mod compiler;
+mod instrument;
 pub mod precompile;
 pub mod rewrite;
 pub mod shim;
@@ -9,13 +10,12 @@ mod taped;
 use std::ffi::OsString;
 use std::fs;
 
-use self::compiler::{Compiler, STANDARD};
+use self::compiler::{Compiler, STANDARD, UNINITIALISED};
 use self::shim::SERVES;
 use super::Language;
 use crate::exec::{HOST, Host};
 use crate::model::{Result, Role, msg};
-use crate::text::MIB;
-use crate::toolchain::job::{Built, Job, Overhead};
+use crate::toolchain::job::{Built, Job};
 use crate::toolchain::tool::executable;
 use crate::toolchain::{Builder, Variant};
 
@@ -30,13 +30,17 @@ pub const C: Language = Language {
     build: |builder, job| build(builder, job, Dialect::C),
     variants: match HOST {
         // Its linker cannot wrap a symbol.
-        Host::Mac => &[Variant::Sanitized],
-        _ => &[Variant::Sanitized, Variant::Taped],
+        Host::Mac => &[Variant::Sanitized, Variant::Checked, Variant::Poisoned],
+        _ => &[
+            Variant::Sanitized,
+            Variant::Checked,
+            Variant::Poisoned,
+            Variant::Counted,
+            Variant::Taped,
+        ],
     },
     takes_flags: true,
 };
-
-const ASAN_OPTIONS: &str = "detect_leaks=0:quarantine_size_mb=64:handle_abort=1";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Dialect {
@@ -64,22 +68,15 @@ fn build(builder: &Builder, job: &Job, dialect: Dialect) -> Result<Built> {
     let binary = executable(&entry.folder);
     let command = vec![OsString::from(&binary)];
     let serves = entry.folder.join(SERVES).exists();
-    let mut built = Built {
+    let warnings = fs::read_to_string(entry.folder.join(UNINITIALISED)).unwrap_or_default();
+    Ok(Built {
         fork_server: serves.then(|| command.clone()),
         command,
+        environment: instrument::environment(job),
+        overhead: instrument::overhead(job),
         recipe: compiler.describe(&standard, serves),
         binary: Some(binary),
+        uninitialised: warnings.lines().map(String::from).collect(),
         entries: vec![entry],
-        ..Built::default()
-    };
-    if job.is_sanitized() {
-        built
-            .environment
-            .push(("ASAN_OPTIONS", ASAN_OPTIONS.into()));
-        built.overhead = Overhead {
-            time: job.limits.time * 2,
-            memory: job.limits.memory * 2 + 256 * MIB,
-        };
-    }
-    Ok(built)
+    })
 }

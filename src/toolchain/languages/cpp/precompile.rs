@@ -55,7 +55,9 @@ impl Header {
             Some(path) => fs::read(path).ok()?,
             None => Vec::new(),
         };
-        let args = [&[format!("-std={standard}")], flags].concat();
+        let mut args = [&[format!("-std={standard}")], flags].concat();
+        // This flag changes nothing in it, and without it the solution shares one with the brute.
+        args.retain(|arg| arg != "-Wuninitialized");
         let key = text::digest([
             COMMAND.as_bytes(),
             compiler.version.as_bytes(),

@@ -27,6 +27,10 @@ pub const TAPE: Shim = Shim {
     source: include_str!("../../../../shims/tape.c"),
     wraps: &["rand", "random"],
 };
+pub const WORK: Shim = Shim {
+    source: include_str!("../../../../shims/work.c"),
+    wraps: &["memset", "memcpy", "memmove", "memcmp", "strlen"],
+};
 pub const PAUSE: Shim = Shim {
     source: include_str!("../../../../shims/pause.c"),
     wraps: &["system"],

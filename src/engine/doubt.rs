@@ -1,0 +1,269 @@
+//! Signs of a wrong answer on an input that the reference was not waited for on.
+//!
+//! Each is settled the same way: find the least size at which the recipe still shows the sign, and
+//! give the reference much longer there.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::evaluator::Evaluation;
+use super::{Candidate, Event, Finding, Oracle, Session};
+use crate::format::Recipe;
+use crate::judge::{Judge, Undefined};
+use crate::model::{Message, Outcome, Result, Verdict, msg, unless_fault};
+use crate::text;
+
+/// Smaller sizes are the random cases'.
+const LEAST_SIZE: i64 = 16;
+/// Steps of bisection after doubling. They leave the size within an eighth of the least.
+const BISECTIONS: usize = 3;
+/// The reference gets this part of its own limit.
+const PART_OF_LIMIT: u32 = 2;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sign {
+    /// The solution prints a large negative number, as an overflow does half of the time.
+    Negative(usize),
+    /// Two solutions answer differently.
+    Disagreement(usize, usize),
+}
+
+#[derive(Clone)]
+pub struct Doubt {
+    sign: Sign,
+    recipe: Arc<Recipe>,
+}
+
+#[derive(Default)]
+pub struct Doubts {
+    open: Vec<Doubt>,
+    /// Each is looked into once.
+    raised: BTreeSet<Sign>,
+    /// Disagreements that nobody could settle, with the input in words.
+    unsettled: Vec<(Doubt, Message)>,
+}
+
+impl Doubts {
+    pub fn raise(&mut self, doubt: Doubt) {
+        if self.raised.insert(doubt.sign) {
+            self.open.push(doubt);
+        }
+    }
+
+    pub fn unsettled_recipes(&self) -> impl Iterator<Item = Recipe> {
+        (self.unsettled.iter()).map(|(doubt, _)| Recipe::clone(&doubt.recipe))
+    }
+}
+
+/// Answers such as -1 mean "none", and do not count.
+pub fn has_large_negative(output: &[u8]) -> bool {
+    let is_one = |token: &[u8]| text::integer(token).is_some_and(|value| value < -1000);
+    output.contains(&b'-') && text::tokens(output).any(is_one)
+}
+
+pub fn raised_by(evaluation: &Evaluation, judge: &Judge) -> Vec<Doubt> {
+    let Some(recipe) = evaluation.candidate.origin.recipe() else {
+        return Vec::new();
+    };
+    let outputs = outputs(evaluation);
+    let mut signs = Vec::new();
+    for &(solution, output) in &outputs {
+        if has_large_negative(output) {
+            signs.push(Sign::Negative(solution));
+        }
+        let (first, theirs) = outputs[0];
+        let has_one_answer = judge.checker.is_none() && judge.interactor.is_none();
+        if has_one_answer && !judge.comparison.accepts(theirs, output) {
+            signs.push(Sign::Disagreement(first, solution));
+        }
+    }
+    let doubt = |sign| Doubt {
+        sign,
+        recipe: Arc::clone(recipe),
+    };
+    signs.into_iter().map(doubt).collect()
+}
+
+/// Those of the solutions that ended normally.
+fn outputs(evaluation: &Evaluation) -> Vec<(usize, &[u8])> {
+    let judgements = evaluation.judgements.iter();
+    judgements
+        .filter(|(_, judgement)| judgement.verdict == Verdict::Ac)
+        .map(|(solution, judgement)| (*solution, judgement.outcome.output.as_ref()))
+        .collect()
+}
+
+impl Sign {
+    fn solutions(self) -> Vec<usize> {
+        match self {
+            Self::Negative(solution) => vec![solution],
+            Self::Disagreement(first, second) => vec![first, second],
+        }
+    }
+}
+
+impl Session<'_> {
+    pub(super) fn settle_doubts(&mut self) -> Result<()> {
+        for doubt in std::mem::take(&mut self.doubts.open) {
+            let is_usual =
+                matches!(doubt.sign, Sign::Negative(_)) && self.stats.has_negative_answer;
+            if !is_usual && self.are_active(doubt.sign) {
+                self.settle(doubt)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An error if two solutions that would pass cannot both be right.
+    pub(super) fn check_agreement(&self) -> Result<()> {
+        for (doubt, input) in &self.doubts.unsettled {
+            if let Sign::Disagreement(first, second) = doubt.sign
+                && self.are_active(doubt.sign)
+            {
+                let [first, second] = [first, second].map(|at| self.problem.solutions[at].name());
+                let recipe = doubt.recipe.to_string();
+                return Err(msg!("large.disagreement", first, second, input, recipe).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn are_active(&self, sign: Sign) -> bool {
+        (sign.solutions().iter()).all(|solution| !self.has_failed[*solution])
+    }
+
+    fn settle(&mut self, Doubt { sign, recipe }: Doubt) -> Result<()> {
+        let unanswered = self.evaluator.with(Oracle::Nobody);
+        let shows_the_sign = |candidate| {
+            let evaluation = unanswered.evaluate(candidate, &sign.solutions())?;
+            let doubts = raised_by(&evaluation, &unanswered.judge);
+            Ok(doubts.iter().any(|doubt| doubt.sign == sign))
+        };
+        let Some(candidate) = self.timed(|it| it.least_that(&recipe, shows_the_sign))? else {
+            return Ok(());
+        };
+        if let Some(answer) = self.timed(|it| it.ask_at_length(&candidate))? {
+            let stretched = self.evaluator.with(Oracle::Stretched);
+            let mut suspects = Vec::new();
+            for solution in sign.solutions() {
+                let finding =
+                    stretched.evaluate_against(candidate.clone(), Some(answer.clone()), solution);
+                suspects.extend(unless_fault(finding)?.filter(Finding::fails));
+            }
+            if suspects.is_empty() {
+                return Ok(());
+            }
+            self.investigate(suspects)?;
+        }
+        if matches!(sign, Sign::Disagreement(..)) && self.are_active(sign) {
+            let outvoted = self.timed(|it| it.outvoted(&candidate))?;
+            self.investigate(outvoted)?;
+        }
+        if !self.are_active(sign) {
+            return Ok(());
+        }
+
+        let input = Message::list(candidate.case.about.clone());
+        if let Sign::Negative(solution) = sign {
+            let name = self.problem.solutions[solution].name();
+            self.emit(Event::Warning(msg!("large.negative", name, input)));
+        }
+        let recipe = candidate.origin.recipe().cloned().unwrap_or(recipe);
+        self.doubts.unsettled.push((Doubt { sign, recipe }, input));
+        Ok(())
+    }
+
+    /// The solutions that differ from an answer which more than half of them give.
+    fn outvoted(&self, candidate: &Candidate) -> Result<Vec<Finding>> {
+        let evaluation = self
+            .evaluator
+            .with(Oracle::Nobody)
+            .evaluate(candidate.clone(), &self.active);
+        let Some(evaluation) = unless_fault(evaluation)? else {
+            return Ok(Vec::new());
+        };
+        let outputs = outputs(&evaluation);
+        let agree = |answer, output| self.evaluator.judge.comparison.accepts(answer, output);
+        let votes = |answer| outputs.iter().filter(|it| agree(answer, it.1)).count();
+        let Some(&(peer, answer)) = outputs.iter().find(|it| 2 * votes(it.1) > outputs.len())
+        else {
+            return Ok(Vec::new());
+        };
+        let evaluator = self.evaluator.with(Oracle::Peer(peer));
+        let mut findings = Vec::new();
+        for &(solution, _) in outputs.iter().filter(|it| !agree(answer, it.1)) {
+            findings.extend(unless_fault(
+                evaluator.evaluate_one(candidate.clone(), solution),
+            )?);
+        }
+        Ok(findings)
+    }
+
+    /// As [`Session::confirm`]. If the plain build's answer was not checked, that is tried first: a
+    /// wrong one is better evidence, and a right one excuses an overflow.
+    pub(super) fn confirm_undefined(&mut self, suspect: Finding) -> Result<Option<Finding>> {
+        let (Oracle::Nobody, Some(recipe)) =
+            (&suspect.check.oracle, suspect.candidate.origin.recipe())
+        else {
+            return self.confirm(suspect);
+        };
+        let solution = suspect.solution;
+        let evaluator = self.evaluator.with(suspect.check.clone());
+        let stretched = self.evaluator.with(suspect.check.by(Oracle::Stretched));
+        let fails = |candidate| Ok(evaluator.evaluate_one(candidate, solution)?.fails());
+        if self.evaluator.judge.reference.is_some()
+            && let Some(candidate) = self.least_that(recipe, fails)?
+            && let Some(answer) = self.ask_at_length(&candidate)?
+            && let Some(finding) =
+                unless_fault(stretched.evaluate_against(candidate, Some(answer), solution))?
+        {
+            if let Some(Undefined::Harmless(overflows)) = finding.judgement.undefined {
+                for overflow in overflows {
+                    self.note_harmless(solution, overflow);
+                }
+                return Ok(None);
+            }
+            if let Some(confirmed) = self.confirm(finding)? {
+                return Ok(Some(confirmed));
+            }
+        }
+        self.confirm(suspect)
+    }
+
+    /// The recipe's input at about the least size at which it `holds`.
+    fn least_that(
+        &self,
+        recipe: &Recipe,
+        holds: impl Fn(Candidate) -> Result<bool>,
+    ) -> Result<Option<Candidate>> {
+        let Some(format) = &self.problem.format else {
+            return Ok(None);
+        };
+        let make = |size| Candidate::from_recipe(format, recipe.at(size));
+        let holds_at = |size| -> Result<bool> {
+            let held = make(size).map(&holds).transpose();
+            Ok(unless_fault(held)?.flatten() == Some(true))
+        };
+        let mut high = LEAST_SIZE.min(recipe.size);
+        while high < recipe.size && !holds_at(high)? {
+            high = recipe.size.min(high * 2);
+        }
+        let mut low = high / 2;
+        for _ in 0..BISECTIONS {
+            let middle = low.midpoint(high).max(1);
+            if holds_at(middle)? {
+                high = middle;
+            } else {
+                low = middle;
+            }
+        }
+        Ok(make(high))
+    }
+
+    fn ask_at_length(&self, candidate: &Candidate) -> Result<Option<Outcome>> {
+        let mut evaluator = self.evaluator.with(Oracle::Stretched);
+        evaluator.judge.reference_limits.time /= PART_OF_LIMIT;
+        let answer = unless_fault(evaluator.answer(candidate))?.flatten();
+        Ok(answer.filter(|answer| !text::is_blank(&answer.output)))
+    }
+}

@@ -1,0 +1,105 @@
+//! From a suspect to a failure that can be reported, or to none.
+
+use std::time::Instant;
+
+use super::vet::Vetted;
+use super::{Counterexample, Event, Finding, Oracle, Session};
+use crate::judge::sanitizer::{self, Overflow};
+use crate::model::{Message, PhaseName, Result, Verdict, msg};
+
+impl Session<'_> {
+    /// Confirms the failures that a search found, and deals with those that are real.
+    pub(super) fn investigate(&mut self, suspects: Vec<Finding>) -> Result<()> {
+        if suspects.is_empty() {
+            return Ok(());
+        }
+        let fallbacks = self.evaluator.fallbacks();
+        for mut suspect in suspects {
+            let (started, clock) = (Instant::now(), self.clock());
+            // A way that was given up over an earlier suspect can no longer be audited for this one.
+            if self.evaluator.fallbacks() != fallbacks {
+                let trusted = self.evaluator.with(suspect.check.clone()).trusted();
+                suspect = trusted.evaluate_one(suspect.candidate, suspect.solution)?;
+            }
+            let confirmed = if suspect.judgement.is_undefined() {
+                self.confirm_undefined(suspect)?
+            } else {
+                self.confirm(suspect)?
+            };
+            // A false alarm is part of the search, which must end however many there are.
+            let is_charged = confirmed.is_none() || !self.config.budget.is_default;
+            if let Some(finding) = confirmed {
+                // The later phases would only find the same bug again, at length.
+                if !self.config.keep_going || self.stats.phase != PhaseName::Random {
+                    self.deactivate(finding.solution);
+                }
+                self.handle(Counterexample::new(finding), None)?;
+            }
+            if is_charged {
+                self.time_aside += started.elapsed().saturating_sub(self.clock() - clock);
+            }
+        }
+        Ok(())
+    }
+
+    /// The failure as the trusted way shows it, unless its accuser turns out to be wrong.
+    pub(super) fn confirm(&mut self, mut suspect: Finding) -> Result<Option<Finding>> {
+        if !suspect.fails() {
+            return Ok(None);
+        }
+        let rests_on_answer =
+            |it: &Finding| it.verdict() == Verdict::Wa || it.judgement.is_undefined();
+        // An answer that nobody has vetted must not be saved.
+        if matches!(suspect.check.oracle, Oracle::Stretched) && !rests_on_answer(&suspect) {
+            (suspect.check.oracle, suspect.expected) = (Oracle::Nobody, None);
+        }
+        let Some(finding) = self.evaluator.confirm(suspect)? else {
+            return Ok(None);
+        };
+        if matches!(finding.check.oracle, Oracle::Reference)
+            || finding.verdict() != Verdict::Wa
+            || finding.judgement.is_undefined()
+        {
+            return Ok(Some(finding));
+        }
+        self.emit(Event::Vetting);
+        let Some(why) = self.objection_to(&finding)? else {
+            return Ok(Some(finding));
+        };
+        let case = &finding.candidate.case;
+        if matches!(finding.check.oracle, Oracle::Stretched) && case.about.is_some() {
+            self.reach.ends_at(&case.extent);
+            if !std::mem::replace(&mut self.has_doubted_the_reference, true) {
+                let name = self.problem.solutions[finding.solution].name();
+                let input = Message::list(case.about.clone());
+                self.emit(Event::Warning(msg!("large.not_blamed", name, input, why)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// What speaks against those who call an answer wrong.
+    fn objection_to(&mut self, finding: &Finding) -> Result<Option<Message>> {
+        let evaluator = self.evaluator.with(finding.check.oracle.clone());
+        let oracle = evaluator.vet(&finding.candidate, finding.expected.as_ref())?;
+        self.oracle_ran_clean = matches!(oracle, Vetted::Clean);
+        if let Vetted::Undefined(why) = oracle {
+            return Ok(Some(why));
+        }
+        let output = &finding.judgement.outcome.output;
+        let answer = finding.answer().unwrap_or(output);
+        match evaluator.vet_checker(finding.input(), output, answer)? {
+            Vetted::Undefined(why) => Ok(Some(why)),
+            Vetted::Clean | Vetted::Unknown => Ok(None),
+        }
+    }
+
+    pub(super) fn note_harmless(&mut self, solution: usize, overflow: Overflow) {
+        if self.harmless[solution].insert(overflow.place) {
+            let program = &self.problem.solutions[solution];
+            let gist = sanitizer::gist(overflow.report.as_bytes(), program).unwrap_or_default();
+            let (name, gist) = (program.name(), gist.replace('\n', "; "));
+            self.emit(Event::Warning(msg!("undefined.harmless", name, gist)));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! How far the reference keeps up. Once it has been too slow on an input, it is not asked about any
+//! that is at least as large in every way.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crate::model::Extent;
+
+/// Past this size, it is the sizes that make a brute slow, whatever the values are.
+const SIZE_DECIDES: i64 = 100;
+/// A brute that is slow on less than either of these is broken.
+const LEAST_SIZE: i64 = 7;
+const LEAST_MAGNITUDE: u64 = 1000;
+
+#[derive(Default)]
+pub struct Reach(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    beyond: Vec<Extent>,
+    /// Its quickest run, which is what it takes to start.
+    quickest: Option<Duration>,
+}
+
+impl Reach {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn covers(&self, extent: &Extent) -> bool {
+        let is_past = |limit: &Extent| {
+            let mut sizes = extent.sizes.iter().zip(&limit.sizes);
+            extent.magnitude >= limit.magnitude && sizes.all(|(own, limit)| own >= limit)
+        };
+        !self.state().beyond.iter().any(is_past)
+    }
+
+    pub fn could_end_at(extent: &Extent) -> bool {
+        extent.largest_size() >= LEAST_SIZE || extent.magnitude >= LEAST_MAGNITUDE
+    }
+
+    pub fn ends_at(&self, extent: &Extent) {
+        let magnitude = if extent.largest_size() > SIZE_DECIDES {
+            0
+        } else {
+            extent.magnitude / 2
+        };
+        // An input that is only a little smaller would be as slow.
+        let sizes = extent.sizes.iter().map(|size| size - size / 8).collect();
+        self.state().beyond.push(Extent { sizes, magnitude });
+    }
+
+    pub fn note_run(&self, time: Duration) {
+        let quickest = &mut self.state().quickest;
+        *quickest = Some(quickest.map_or(time, |so_far| so_far.min(time)));
+    }
+
+    /// The time to give it, so that it has `patience` for the input itself. `None` until it has
+    /// answered once.
+    pub fn time_for(&self, patience: Duration) -> Option<Duration> {
+        Some(self.state().quickest? * 2 + patience)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_large_size_is_still_in_reach_when_two_are_not() {
+        let extent = |sizes: [i64; 2], magnitude| Extent {
+            sizes: sizes.into(),
+            magnitude,
+        };
+        let reach = Reach::default();
+        reach.ends_at(&extent([8000, 8000], 1_000_000));
+        assert!(!reach.covers(&extent([200_000, 7900], 1)));
+        assert!(reach.covers(&extent([200_000, 400], 1)));
+
+        reach.ends_at(&extent([3, 3], 1_000_000));
+        assert!(!reach.covers(&extent([50, 50], 900_000)));
+        assert!(reach.covers(&extent([50, 50], 1000)));
+    }
+}

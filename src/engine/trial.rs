@@ -1,0 +1,177 @@
+//! One candidate of a search: who can answer it, and what comes of it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::doubt::{self, Doubt};
+use super::evaluator::Evaluation;
+use super::objective::Objective;
+use super::reach::Reach;
+use super::stats::Observation;
+use super::{Candidate, Check, Evaluator, Finding, Oracle};
+use crate::format::Format;
+use crate::judge::Undefined;
+use crate::judge::sanitizer::Overflow;
+use crate::model::{Error, Outcome, Result, Verdict, unless_fault};
+use crate::text;
+
+/// A case that has been run, and the solutions on which it met the objective.
+#[derive(Default)]
+pub struct Trial {
+    pub observation: Observation,
+    pub hits: Vec<Finding>,
+    pub doubts: Vec<Doubt>,
+    /// With the solution that each is in.
+    pub harmless: Vec<(usize, Overflow)>,
+}
+
+pub enum Tried {
+    Ran(Box<Trial>),
+    Skipped(Skip),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Skip {
+    /// There was no candidate, or it had been tried before.
+    Nothing,
+    BeyondReference,
+    /// The validator rejected it, or a helper could not cope with it.
+    Refused,
+}
+
+/// How an input is judged when the reference cannot answer it.
+#[derive(Clone, Default)]
+pub struct Unanswered {
+    /// False if the checker or the interactor cannot do without an answer.
+    pub is_possible: bool,
+    /// Set if the input holds tests whose answers owe nothing to each other.
+    pub tests: Option<Arc<Format>>,
+}
+
+pub struct Trier<'a> {
+    pub evaluator: Evaluator,
+    pub solutions: &'a [usize],
+    pub objective: &'a dyn Objective,
+    pub reach: &'a Reach,
+    /// How long the reference is waited for. With `None` it has to answer.
+    pub patience: Option<Duration>,
+    pub unanswered: Option<&'a Unanswered>,
+}
+
+impl Trier<'_> {
+    pub fn run(&self, candidate: Candidate, observation: Observation) -> Result<Tried> {
+        if candidate.origin.recipe().is_some() {
+            let tried = unless_fault(self.run_large(candidate, observation))?;
+            return Ok(tried.unwrap_or(Tried::Skipped(Skip::Refused)));
+        }
+        let expected = if self.patience.is_none() {
+            self.evaluator.answer(&candidate)?
+        } else {
+            match self.ask(&self.evaluator, &candidate)? {
+                None => return Ok(Tried::Skipped(Skip::BeyondReference)),
+                answer => answer,
+            }
+        };
+        let evaluation =
+            self.evaluator
+                .evaluate_all_against(candidate, expected, self.solutions)?;
+        Ok(Tried::Ran(self.trial(&evaluation, observation)))
+    }
+
+    fn run_large(&self, candidate: Candidate, observation: Observation) -> Result<Tried> {
+        if self.evaluator.validate(&candidate)?.is_err() {
+            return Ok(Tried::Skipped(Skip::Refused));
+        }
+        let by = |oracle| {
+            let check = self.evaluator.check.by(oracle);
+            self.evaluator.without_validation().with(check)
+        };
+        let stretched = by(Oracle::Stretched);
+        let answer = unless_fault(self.ask(&stretched, &candidate))?.flatten();
+        // A brute that was written for part of the marks may just give up.
+        if let Some(answer) = answer
+            && !text::is_blank(&answer.output)
+        {
+            let evaluation =
+                stretched.evaluate_all_against(candidate, Some(answer), self.solutions)?;
+            return Ok(Tried::Ran(self.trial(&evaluation, observation)));
+        }
+
+        let Some(unanswered) = self.unanswered.filter(|it| it.is_possible) else {
+            return Ok(Tried::Skipped(Skip::BeyondReference));
+        };
+        let evaluation = by(Oracle::Nobody).evaluate(candidate, self.solutions)?;
+        let mut trial = self.trial(&evaluation, observation);
+        if self.evaluator.check.probe.is_none() && self.evaluator.judge.reference.is_some() {
+            trial.doubts = doubt::raised_by(&evaluation, &self.evaluator.judge);
+            if let Some(format) = &unanswered.tests {
+                let alone = |solution| Oracle::Alone(solution, format.clone());
+                trial
+                    .hits
+                    .extend(self.unlike_their_tests_alone(&evaluation, alone)?);
+            }
+        }
+        Ok(Tried::Ran(trial))
+    }
+
+    /// The reference's answer, if it is worth asking for and comes in time.
+    fn ask(&self, evaluator: &Evaluator, candidate: &Candidate) -> Result<Option<Outcome>> {
+        let extent = &candidate.case.extent;
+        if !self.reach.covers(extent) {
+            return Ok(None);
+        }
+        let mut evaluator = evaluator.clone();
+        let is_tiny = !Reach::could_end_at(extent);
+        if !is_tiny && let Some(time) = self.patience.and_then(|it| self.reach.time_for(it)) {
+            let limits = &mut evaluator.judge.reference_limits;
+            limits.time = limits.time.min(time);
+        }
+        match evaluator.answer(candidate) {
+            Err(Error::Fault(fault)) if fault.timed_out && !is_tiny => {
+                self.reach.ends_at(extent);
+                Ok(None)
+            }
+            Ok(Some(answer)) => {
+                self.reach.note_run(answer.time);
+                Ok(Some(answer))
+            }
+            other => other,
+        }
+    }
+
+    fn unlike_their_tests_alone(
+        &self,
+        evaluation: &Evaluation,
+        alone: impl Fn(usize) -> Oracle,
+    ) -> Result<Vec<Finding>> {
+        let mut findings = Vec::new();
+        for (solution, judgement) in &evaluation.judgements {
+            let check = Check::from(alone(*solution));
+            let evaluator = self.evaluator.without_validation().with(check);
+            if judgement.verdict == Verdict::Ac
+                && let Some(answer) = evaluator.answer(&evaluation.candidate)?
+                && !(evaluator.judge.comparison).accepts(&answer.output, &judgement.outcome.output)
+            {
+                let candidate = evaluation.candidate.clone();
+                findings.push(evaluator.evaluate_against(candidate, Some(answer), *solution)?);
+            }
+        }
+        Ok(findings)
+    }
+
+    fn trial(&self, evaluation: &Evaluation, mut observation: Observation) -> Box<Trial> {
+        observation.add(evaluation, self.evaluator.judge.needs_no_answer());
+        let mut harmless = Vec::new();
+        for (solution, judgement) in &evaluation.judgements {
+            if let Some(Undefined::Harmless(overflows)) = &judgement.undefined {
+                harmless.extend(overflows.iter().map(|it| (*solution, it.clone())));
+            }
+        }
+        Box::new(Trial {
+            observation,
+            hits: evaluation.meeting(self.objective),
+            doubts: Vec::new(),
+            harmless,
+        })
+    }
+}

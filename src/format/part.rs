@@ -1,0 +1,161 @@
+//! The part that each slot plays in an input, which decides the shapes that it can take.
+
+use super::fixed::ONE;
+use super::formula::Formula;
+use super::schema::{Lane, Node, Repeat, Schema, Slot};
+use super::walk::narrow;
+
+/// A number that bounds others, as `n` in `u: 1..n`, is a size if its own limit is no more than
+/// this. Past that, nothing can be stored for each of its values.
+const MAX_BOUNDING_SIZE: i64 = 10_000_000;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// Says how large the input is.
+    Size,
+    /// A size that shares a sum with its repeats.
+    SharedSize,
+    /// The size that counts those repeats.
+    Tests,
+    /// A size only because it holds another up, as `k` in `k <= n`.
+    Floor,
+    /// A number outside every repetition.
+    #[default]
+    Scalar,
+    Column,
+    Parents,
+    Choice,
+    String,
+    Grid,
+    /// The first end of an edge stands for the structure, and the second for the labels.
+    Tree,
+    Graph,
+    Labels,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Part {
+    pub kind: Kind,
+    /// The most that a number can be.
+    pub limit: i64,
+    /// For a size, its limit or its sum's, whichever is more.
+    pub full_size: i64,
+}
+
+impl Part {
+    pub fn is_size(&self) -> bool {
+        matches!(
+            self.kind,
+            Kind::Size | Kind::SharedSize | Kind::Tests | Kind::Floor
+        )
+    }
+}
+
+pub fn of(schema: &Schema) -> Vec<Part> {
+    let mut parts = vec![Part::default(); schema.numbers.len()];
+    let mut survey = Survey {
+        schema,
+        parts: &mut parts,
+        lows: vec![0; schema.numbers.len()],
+        highs: vec![0; schema.numbers.len()],
+    };
+    survey.nodes(&schema.nodes, None);
+    parts
+}
+
+struct Survey<'a> {
+    schema: &'a Schema,
+    parts: &'a mut [Part],
+    /// The values so far, had each been its least or its greatest.
+    lows: Vec<i128>,
+    highs: Vec<i128>,
+}
+
+impl Survey<'_> {
+    fn nodes(&mut self, nodes: &[Node], within: Option<&Repeat>) {
+        for node in nodes {
+            match node {
+                Node::Number(slot) | Node::Unstated(slot, _) => self.number(*slot, within),
+                Node::Letters(letters) => {
+                    self.parts[letters.slot].kind = match letters.rows {
+                        Some(_) => Kind::Grid,
+                        None => Kind::String,
+                    };
+                    self.lows[letters.slot] = letters.width.evaluate(&self.lows, 0);
+                    self.highs[letters.slot] = self.most(&letters.width);
+                }
+                Node::Repeat(repeat) => {
+                    self.nodes(&repeat.body, Some(repeat));
+                    if let Some(edges) = &repeat.edges {
+                        let [structure, labels] = edges.ends;
+                        self.parts[structure].kind = if edges.is_tree {
+                            Kind::Tree
+                        } else {
+                            Kind::Graph
+                        };
+                        self.parts[labels].kind = Kind::Labels;
+                    }
+                }
+                Node::Choice(slot, options) => {
+                    self.parts[*slot].kind = Kind::Choice;
+                    for option in options {
+                        self.nodes(option, within);
+                    }
+                }
+                Node::Word(_) | Node::LineEnd => {}
+            }
+        }
+    }
+
+    /// `1e5/n` is greatest where `n` is least.
+    fn most(&self, bound: &Formula) -> i128 {
+        let [at_lows, at_highs] = [&self.lows, &self.highs].map(|values| bound.evaluate(values, 0));
+        at_lows.max(at_highs)
+    }
+
+    fn number(&mut self, slot: Slot, within: Option<&Repeat>) {
+        let number = &self.schema.numbers[slot];
+        let sum = number.sum.as_ref().map(|sum| self.most(sum));
+        let high = self.most(&number.high).min(sum.unwrap_or(i128::MAX));
+        self.lows[slot] = number.low.evaluate(&self.lows, 0);
+        self.highs[slot] = high;
+
+        let whole = |value: i128| narrow(value / ONE, i128::MAX).0;
+        let limit = whole(high);
+        let bounds_others = || {
+            let mut others = self.schema.numbers.iter();
+            others.any(|other| other.high.slots().contains(&slot))
+        };
+        let is_size = number.size_cap.is_some()
+            || (number.decimals == 0
+                && limit <= MAX_BOUNDING_SIZE
+                && (within.is_none() || sum.is_some())
+                && bounds_others());
+        let kind = match (is_size, within) {
+            (true, Some(_)) if sum.is_some() => Kind::SharedSize,
+            (true, _) if number.size_cap.is_some() && number.lane == Lane::Value => Kind::Floor,
+            (true, _) => Kind::Size,
+            (false, None) => Kind::Scalar,
+            (false, Some(_)) if is_up_to_turn(&number.high) => Kind::Parents,
+            (false, Some(_)) => Kind::Column,
+        };
+        let full_size = if is_size { sum.map_or(limit, whole) } else { 0 };
+        self.parts[slot] = Part {
+            kind,
+            limit,
+            full_size,
+        };
+        if let (Kind::SharedSize, Some(repeat)) = (kind, within) {
+            for count in repeat.times.slots() {
+                if self.parts[count].kind == Kind::Size {
+                    self.parts[count].kind = Kind::Tests;
+                }
+            }
+        }
+    }
+}
+
+/// As `i`, or `i-1`.
+fn is_up_to_turn(high: &Formula) -> bool {
+    high.slots().is_empty() && high.evaluate(&[], 1).checked_sub(high.evaluate(&[], 0)) == Some(ONE)
+}

@@ -1,0 +1,40 @@
+//! The phases that a run's time is shared among.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Message, msg};
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum PhaseName {
+    #[default]
+    Random,
+    Growing,
+    Limits,
+    Undefined,
+    Slowest,
+}
+
+impl PhaseName {
+    pub fn in_words(self) -> Message {
+        match self {
+            Self::Random => msg!("phase.random"),
+            Self::Growing => msg!("phase.growing"),
+            Self::Limits => msg!("phase.limits"),
+            Self::Undefined => msg!("phase.undefined"),
+            Self::Slowest => msg!("phase.slowest"),
+        }
+    }
+}
