@@ -1,7 +1,7 @@
 //! Signs of a wrong answer on an input that the reference was not waited for on.
 //!
 //! Each is settled the same way: find the least size at which the recipe still shows the sign, and
-//! give the reference much longer there.
+//! give the reference all of its time limit there.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -15,10 +15,9 @@ use crate::text;
 
 /// Smaller sizes are the random cases'.
 const LEAST_SIZE: i64 = 16;
-/// Steps of bisection after doubling. They leave the size within an eighth of the least.
-const BISECTIONS: usize = 3;
-/// The reference gets this part of its own limit.
-const PART_OF_LIMIT: u32 = 2;
+/// Each size is this part larger than the last. An overflow is only negative over a short stretch,
+/// which doubling could step across.
+const STEP_PART: i64 = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Sign {
@@ -244,25 +243,15 @@ impl Session<'_> {
             let held = make(size).map(&holds).transpose();
             Ok(unless_fault(held)?.flatten() == Some(true))
         };
-        let mut high = LEAST_SIZE.min(recipe.size);
-        while high < recipe.size && !holds_at(high)? {
-            high = recipe.size.min(high * 2);
+        let mut size = LEAST_SIZE.min(recipe.size);
+        while size < recipe.size && !holds_at(size)? {
+            size = recipe.size.min(size + size / STEP_PART);
         }
-        let mut low = high / 2;
-        for _ in 0..BISECTIONS {
-            let middle = low.midpoint(high).max(1);
-            if holds_at(middle)? {
-                high = middle;
-            } else {
-                low = middle;
-            }
-        }
-        Ok(make(high))
+        Ok(make(size))
     }
 
     fn ask_at_length(&self, candidate: &Candidate) -> Result<Option<Outcome>> {
-        let mut evaluator = self.evaluator.with(Oracle::Stretched);
-        evaluator.judge.reference_limits.time /= PART_OF_LIMIT;
+        let evaluator = self.evaluator.with(Oracle::Stretched);
         let answer = unless_fault(evaluator.answer(candidate))?.flatten();
         Ok(answer.filter(|answer| !text::is_blank(&answer.output)))
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Candidate, Evaluator, Oracle};
 use crate::format::{FormatGenerator, Recipe};
-use crate::model::{CaseId, Error, Outcome, Result, Verdict, unless_fault};
+use crate::model::{Error, Outcome, Result, Verdict, unless_fault};
 use crate::toolchain::Variant;
 
 /// Work is counted at this size, and at a quarter of it.
@@ -17,8 +17,9 @@ const STEP: i64 = 4;
 const TIMED_SIZE: i64 = 16_000;
 /// An input of either kind has at most this many values for each unit of its size.
 const VALUES_A_SIZE: u64 = 8;
-/// Growth is not believed to go on faster than this power.
-const MAX_EXPONENT: f64 = 3.0;
+/// A jump between two sizes, as when a search first gets anywhere, must not outscore steady
+/// quadratic growth. What truly grows faster has more work to show for it already.
+const MAX_EXPONENT: f64 = 2.0;
 /// A run that takes this long at a small size has said all that is needed.
 const LONGEST_RUN: Duration = Duration::from_millis(700);
 const MARKER: &str = "duipai-work ";
@@ -52,8 +53,7 @@ impl<'a> Gauge<'a> {
             built => built?,
         };
         let mut gauge = of(counted.unwrap_or_else(|| plain.clone()));
-        let least = Recipe::nth(&format.format, 1, CaseId { seed: 0, index: 0 });
-        let idle = gauge.run(least)?;
+        let idle = gauge.run(Recipe::plainest(&format.format))?;
         gauge.idle_work = idle.as_ref().and_then(work);
         if gauge.idle_work.is_none() {
             gauge = of(plain.clone());

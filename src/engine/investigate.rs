@@ -1,11 +1,15 @@
 //! From a suspect to a failure that can be reported, or to none.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::vet::Vetted;
 use super::{Counterexample, Event, Finding, Oracle, Session};
 use crate::judge::sanitizer::{self, Overflow};
 use crate::model::{Message, PhaseName, Result, Verdict, msg};
+
+/// An oracle that takes longer than this, and ten times as long under the sanitizers, is vetted only
+/// on the input as it was found.
+const SLOW_TO_VET: Duration = Duration::from_millis(300);
 
 impl Session<'_> {
     /// Confirms the failures that a search found, and deals with those that are real.
@@ -76,6 +80,18 @@ impl Session<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// As [`Session::confirm`], for a smaller input than one that has been confirmed.
+    pub(super) fn confirm_shrunk(&mut self, suspect: Finding) -> Result<Option<Finding>> {
+        let is_slow = suspect
+            .expected
+            .as_ref()
+            .is_some_and(|it| it.time > SLOW_TO_VET);
+        if is_slow && suspect.verdict() == Verdict::Wa {
+            return self.evaluator.confirm(suspect);
+        }
+        self.confirm(suspect)
     }
 
     /// What speaks against those who call an answer wrong.

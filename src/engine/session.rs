@@ -282,7 +282,7 @@ impl<'a> Session<'a> {
             if finding.input() == start.input() {
                 break;
             }
-            let confirmed = match unless_fault(self.confirm(finding.clone())) {
+            let confirmed = match unless_fault(self.confirm_shrunk(finding.clone())) {
                 Err(Error::Interrupted) => return Ok(finding),
                 result => result?.flatten(),
             };

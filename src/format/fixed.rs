@@ -7,7 +7,16 @@ pub const ONE: i128 = 10_i128.pow(MAX_DECIMALS);
 
 /// What one step is worth with `decimals` digits after the point.
 pub fn unit(decimals: u32) -> i128 {
-    10_i128.pow(MAX_DECIMALS - decimals)
+    10_i64.pow(MAX_DECIMALS - decimals).into()
+}
+
+/// The whole steps in `value`, rounded down.
+pub fn steps(value: i128, decimals: u32) -> i128 {
+    // Each number of an input comes through here twice, and dividing 128 bits is slow.
+    match i64::try_from(value) {
+        Ok(short) if decimals == 0 => short.div_euclid(ONE as i64).into(),
+        _ => value.div_euclid(unit(decimals)),
+    }
 }
 
 /// Reads `12`, `-0.50` or `2e5`: the value, and how many digits it needs after the point.
@@ -42,10 +51,6 @@ pub fn parse_steps(token: &[u8], decimals: u32) -> Option<(i64, u32)> {
 /// Writes `steps` units with `decimals` digits after the point.
 pub fn show(steps: impl Into<i128>, decimals: u32) -> String {
     let steps = steps.into();
-    // Printing 64 bits is far quicker than printing 128.
-    if let (0, Ok(whole)) = (decimals, i64::try_from(steps)) {
-        return whole.to_string();
-    }
     if decimals == 0 {
         return steps.to_string();
     }

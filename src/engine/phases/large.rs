@@ -84,6 +84,12 @@ fn calibrate(session: &Session) -> Result<Unanswered> {
     let (Some(format), Some(reference)) = (&session.problem.format, &judge.reference) else {
         return Ok(unanswered);
     };
+    // How long it is waited for depends on what it takes to start.
+    if let Some(least) = Candidate::from_recipe(format, Recipe::plainest(&format.format))
+        && let Some(answer) = unless_fault(session.evaluator.answer(&least))?.flatten()
+    {
+        session.reach.note_run(answer.time);
+    }
     let evaluator = session.evaluator.testing_only(reference.clone());
     if judge.checker.is_some() || judge.interactor.is_some() {
         unanswered.is_possible = controls_pass(session, format, evaluator.with(Oracle::Nobody))?;

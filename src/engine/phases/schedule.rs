@@ -8,7 +8,7 @@ use crate::model::{Message, PhaseName, Result, msg};
 use crate::problem::Problem;
 
 /// The random cases go on at the end for this long, and for whatever time is left over.
-const LAST_SHARE: Duration = Duration::from_millis(2500);
+const LAST_SHARE: Duration = Duration::from_millis(1500);
 /// In a bare run, the later phases take their time again for each so many solutions.
 const SOLUTIONS_A_SHARE: usize = 4;
 

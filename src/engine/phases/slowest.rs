@@ -16,7 +16,7 @@ use crate::toolchain::Variant;
 
 pub(super) const PHASE: Phase = Phase {
     name: PhaseName::Slowest,
-    share: |_| Duration::from_secs(4),
+    share: |_| Duration::from_secs(5),
     obstacle: large::obstacle,
     run,
     summary,
@@ -30,7 +30,7 @@ const PARENTS: usize = 6;
 /// A recipe is run at full size at once if it scores so many times as much as any that has been.
 const PROMISING: f64 = 2.0;
 /// The part of the time that goes into scoring. The rest runs the best few.
-const SCORING: f64 = 0.75;
+const SCORING: f64 = 0.65;
 const FINALISTS: usize = 4;
 const SERIES: u64 = 2;
 
@@ -60,7 +60,8 @@ fn climb(
     search: Search,
 ) -> Result<()> {
     let size = large::full_size(session.problem);
-    let scoring_ends = session.part_of_time_until(search.until, SCORING);
+    let mut scoring_ends = session.part_of_time_until(search.until, SCORING);
+    let search_ends = search.until;
     let gauge = session.timed(|it| Gauge::new(&it.evaluator, format, solution))?;
     let mut ids = session.config.budget.series(SERIES);
     // The best first.
@@ -99,12 +100,18 @@ fn climb(
             && *score > best_run * PROMISING
         {
             best_run = *score;
+            let started = session.clock();
+            let search = Search {
+                until: Duration::MAX,
+                ..search
+            };
             run_in_full(session, format, search, vec![recipe.clone()])?;
+            // A run that nearly hits the limit is the best of reasons to go on.
+            scoring_ends = search_ends.min(scoring_ends + (session.clock() - started));
         }
     }
     let finalists = scored.into_iter().take(FINALISTS).map(|(_, recipe)| recipe);
-    // However late it is, the best are run.
-    let until = search.until.max(session.clock() + Duration::from_millis(1));
+    let until = session.part_of_time_until(search.until, 1.0);
     run_in_full(
         session,
         format,

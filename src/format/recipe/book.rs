@@ -11,14 +11,15 @@ use crate::model::CaseId;
 /// Shapes that go together in one test. Each slot takes the first that suits its kind, or else is
 /// random.
 #[rustfmt::skip]
-const THEMES: [&[Shape]; 8] = {
+const THEMES: [&[Shape]; 9] = {
     use Shape::*;
     [
         &[Shuffled],
         &[Greatest, Chain, InOrder, FirstLetter],
+        &[Deep, InOrder, Sparse],
         &[Ascending, Middle, Star, InOrder, Periodic, Blocks],
-        &[Descending, Greatest, Deep, Reversed, ThueMorse, Snake, Blocks],
-        &[Least, Chain, Reversed, LastLetter, InTurn],
+        &[Descending, Greatest, Chain, Reversed, ThueMorse, Snake, Blocks],
+        &[Least, Binary, Reversed, LastLetter, InTurn],
         &[FewDistinct, Small, Broom, Shuffled, LastDiffers, Sparse],
         &[NearGreatest, Lattice, Caterpillar, Shuffled, Fibonacci, MostlyFirst],
         &[Multiples, Primes, Hub, Binary, InOrder, TwoLetters, BlocksReversed],
@@ -27,6 +28,8 @@ const THEMES: [&[Shape]; 8] = {
 const RANDOM_THEME: usize = 0;
 /// In this one each range `l <= r` is whole, too.
 const GREATEST_THEME: usize = 1;
+/// Random values on a deep structure.
+const DEEP_THEME: usize = 2;
 /// So many sizes each get tests in which they stand out.
 const MAX_SINGLED_OUT: usize = 4;
 
@@ -46,6 +49,16 @@ impl Recipe {
             recipe.shapes = shapes;
         }
         recipe
+    }
+
+    /// The one for the least input.
+    pub fn plainest(format: &Format) -> Self {
+        let shapes = format.parts.iter().map(|it| shape::for_kind(it.kind)[0].0);
+        Self {
+            size: 1,
+            seed: 0,
+            shapes: shapes.collect(),
+        }
     }
 
     pub fn random(format: &Format, size: i64, dice: &mut Dice) -> Self {
@@ -127,8 +140,9 @@ fn usual(format: &Format) -> Vec<Vec<Shape>> {
         return recipes;
     }
     for (theme, others) in [
-        (GREATEST_THEME, Shape::Least),
-        (RANDOM_THEME, Shape::Root),
+        (GREATEST_THEME, Shape::Root),
+        (DEEP_THEME, Shape::Root),
+        (RANDOM_THEME, Shape::Least),
         (GREATEST_THEME, Shape::Half),
     ] {
         for &large in &sizes {

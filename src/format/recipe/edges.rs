@@ -92,10 +92,15 @@ fn hub(vertices: usize, count: usize, is_simple: bool) -> Vec<Edge> {
         edges.extend((1..hub).map(|between| [between, hub]));
         hub
     } else {
-        edges.resize(spare + 1, [0, 1]);
+        edges.resize((spare + 1).min(count / 2).max(1), [0, 1]);
         1
     };
-    edges.extend((hub + 1..vertices).map(|to| [hub, to]));
+    let onward = (hub + 1..vertices).map(|to| [hub, to]);
+    if is_simple {
+        edges.extend(onward);
+    } else {
+        edges.extend(onward.cycle().take(count.saturating_sub(edges.len())));
+    }
     edges
 }
 

@@ -26,19 +26,21 @@ impl Walk<'_, '_> {
             Source::Text(tokens) => read(tokens, slot, number, bounds, unstated)?,
             Source::Draws(..) => self.draw(slot, bounds)?,
         };
-        let shown = fixed::show(value, number.decimals);
+        let shown = || fixed::show(value, number.decimals);
         // In an ordered column the bounds already keep values apart.
         let must_differ = number.distinct && number.order.is_none();
         if !self.columns.add(slot, value, must_differ) {
             self.violate(
                 &number.span,
-                msg!("input.repeated", name = number.name, token = shown),
+                msg!("input.repeated", name = number.name, token = shown()),
             )?;
         }
         self.note(slot, value);
         self.values[slot] = i128::from(value) * fixed::unit(number.decimals);
-        if unstated.is_none() {
-            self.print(shown.as_bytes());
+        match (unstated, number.decimals) {
+            (Some(_), _) => {}
+            (None, 0) => self.print(itoa::Buffer::new().format(value).as_bytes()),
+            (None, _) => self.print(shown().as_bytes()),
         }
         Ok(())
     }
@@ -48,11 +50,9 @@ impl Walk<'_, '_> {
         let number = &self.schema.numbers[slot];
         let column = self.columns.get(slot);
         let unit = fixed::unit(number.decimals);
-        let mut low = self
-            .evaluate(&number.low)
-            .saturating_add(unit - 1)
-            .div_euclid(unit);
-        let mut high = self.evaluate(&number.high).div_euclid(unit);
+        let low = self.evaluate(&number.low).saturating_add(unit - 1);
+        let mut low = fixed::steps(low, number.decimals);
+        let mut high = fixed::steps(self.evaluate(&number.high), number.decimals);
         if matches!(&self.source, Source::Text(tokens) if !tokens.checks_ranges) {
             (low, high) = (i128::MIN, i128::MAX);
         } else if let Some(sum) = &number.sum {
@@ -108,7 +108,7 @@ impl Walk<'_, '_> {
         });
         let used = &self.columns.get(slot).used;
         let is_free = |drawn: i64| !used.contains(&value_of(number, drawn));
-        if self.spoiled || is_free(wanted) {
+        if self.spoiled || used.is_empty() || is_free(wanted) {
             return Ok(value_of(number, wanted));
         }
         // Taking the nearest free value makes lowering one item of a permutation a swap.

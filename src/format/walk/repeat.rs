@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Walk, Walked};
-use crate::format::fixed::ONE;
+use crate::format::fixed;
 use crate::format::graph::{self, Edge};
 use crate::format::schema::{Edges, Repeat, first_label};
 use crate::format::source::Source;
@@ -119,6 +119,6 @@ impl Walk<'_, '_> {
         let first = i128::from(first_label(edges.rules.from_zero));
         edges
             .ends
-            .map(|slot| (self.values[slot] / ONE - first) as usize)
+            .map(|slot| (fixed::steps(self.values[slot], 0) - first) as usize)
     }
 }
