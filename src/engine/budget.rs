@@ -100,3 +100,21 @@ impl Deadline {
         self.started.elapsed() >= self.allowed
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shards_share_out_each_series() {
+        let series = |shard, series| {
+            let budget = Budget::new(7, Some(1), None, shard);
+            budget.series(series).take_while(|id| id.index < 6)
+        };
+        let shard = |number| Some(Shard { number, count: 2 });
+        let mut both: Vec<CaseId> = series(shard(1), 0).chain(series(shard(2), 0)).collect();
+        both.sort_by_key(|id| id.index);
+        assert_eq!(both, series(None, 0).collect::<Vec<_>>());
+        assert!(series(None, 1).all(|id| !both.contains(&id)));
+    }
+}

@@ -1,4 +1,4 @@
-//! A session's clock. It runs while the session searches, and during other work only if the user
+//! A session's clock. It runs while the session searches, and through all other work if the user
 //! has set a time.
 
 use std::collections::HashSet;
@@ -7,6 +7,9 @@ use std::time::{Duration, Instant};
 use super::{Deadline, Event, Session};
 use crate::model::{Error, Result, msg, verbose};
 use crate::toolchain::Variant;
+
+/// So much of the time that instrumented builds take comes out of a bare run's own.
+const MOST_FOR_BUILDING: Duration = Duration::from_secs(3);
 
 impl Session<'_> {
     pub(super) fn clock(&self) -> Duration {
@@ -77,12 +80,17 @@ impl Session<'_> {
                 Err(error) => return Err(error),
             }
         }
-        let (false, Some(end)) = (self.config.budget.is_default, self.config.budget.time) else {
+        let Some(end) = self.end else {
             return Ok((built, until));
         };
-        let before = self.clock();
-        self.time_aside += took;
-        let part = (until.saturating_sub(before)).div_duration_f64(end.saturating_sub(before));
-        Ok((built, self.part_of_time_until(end, part.min(1.0))))
+        let slice = until.saturating_sub(self.clock());
+        let part = slice.div_duration_f64(end.saturating_sub(self.clock()));
+        if !self.config.budget.is_default {
+            self.time_aside += took;
+            return Ok((built, self.part_of_time_until(end, part.min(1.0))));
+        }
+        self.time_aside += took.min(MOST_FOR_BUILDING);
+        let until = self.part_of_time_until(end, part.min(1.0));
+        Ok((built, until.max(self.clock() + slice / 2)))
     }
 }

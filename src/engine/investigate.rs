@@ -72,7 +72,7 @@ impl Session<'_> {
         };
         let case = &finding.candidate.case;
         if matches!(finding.check.oracle, Oracle::Stretched) && case.about.is_some() {
-            self.reach.ends_at(&case.extent);
+            self.reach.goes_wrong_at(&case.extent);
             if !std::mem::replace(&mut self.has_doubted_the_reference, true) {
                 let name = self.problem.solutions[finding.solution].name();
                 let input = Message::list(case.about.clone());

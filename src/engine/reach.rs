@@ -1,5 +1,5 @@
-//! How far the reference keeps up. Once it has been too slow on an input, it is not asked about any
-//! that is at least as large in every way.
+//! How far the reference keeps up. Once it has been too slow or wrong on an input, any that is at
+//! least as large in every way is beyond it.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -17,7 +17,8 @@ pub struct Reach(Mutex<State>);
 
 #[derive(Default)]
 struct State {
-    beyond: Vec<Extent>,
+    too_slow: Vec<Extent>,
+    wrong: Vec<Extent>,
     /// Its quickest run, which is what it takes to start.
     quickest: Option<Duration>,
 }
@@ -28,11 +29,20 @@ impl Reach {
     }
 
     pub fn covers(&self, extent: &Extent) -> bool {
-        let is_past = |limit: &Extent| {
-            let mut sizes = extent.sizes.iter().zip(&limit.sizes);
-            extent.magnitude >= limit.magnitude && sizes.all(|(own, limit)| own >= limit)
-        };
-        !self.state().beyond.iter().any(is_past)
+        !self.is_wrong_at(extent) && !is_past(extent, &self.state().too_slow)
+    }
+
+    pub fn is_wrong_at(&self, extent: &Extent) -> bool {
+        is_past(extent, &self.state().wrong)
+    }
+
+    /// The magnitude counts, since an overflow may be what was wrong.
+    pub fn goes_wrong_at(&self, extent: &Extent) {
+        let magnitude = extent.magnitude / 2;
+        self.state().wrong.push(Extent {
+            magnitude,
+            ..extent.clone()
+        });
     }
 
     pub fn could_end_at(extent: &Extent) -> bool {
@@ -47,7 +57,7 @@ impl Reach {
         };
         // An input that is only a little smaller would be as slow.
         let sizes = extent.sizes.iter().map(|size| size - size / 8).collect();
-        self.state().beyond.push(Extent { sizes, magnitude });
+        self.state().too_slow.push(Extent { sizes, magnitude });
     }
 
     pub fn note_run(&self, time: Duration) {
@@ -60,6 +70,13 @@ impl Reach {
     pub fn time_for(&self, patience: Duration) -> Option<Duration> {
         Some(self.state().quickest? * 2 + patience)
     }
+}
+
+fn is_past(extent: &Extent, limits: &[Extent]) -> bool {
+    limits.iter().any(|limit| {
+        let mut sizes = extent.sizes.iter().zip(&limit.sizes);
+        extent.magnitude >= limit.magnitude && sizes.all(|(own, limit)| own >= limit)
+    })
 }
 
 #[cfg(test)]

@@ -62,6 +62,8 @@ pub struct Session<'a> {
     /// Found out before the first large case.
     pub(super) unanswered: Option<Unanswered>,
     pub(super) doubts: Doubts,
+    /// When the run is to end, on the clock.
+    pub(super) end: Option<Duration>,
     /// What the clock has counted besides searching.
     pub(super) time_aside: Duration,
     /// Whether the sanitizers found nothing in the oracle that was vetted last.
@@ -98,6 +100,7 @@ impl<'a> Session<'a> {
             reach: Arc::default(),
             unanswered: None,
             doubts: Doubts::default(),
+            end: None,
             time_aside: Duration::ZERO,
             oracle_ran_clean: false,
             has_doubted_the_reference: false,

@@ -15,6 +15,9 @@ use crate::judge::sanitizer::Overflow;
 use crate::model::{Error, Outcome, Result, Verdict, unless_fault};
 use crate::text;
 
+/// Beyond its reach, the reference gets this part of the usual patience.
+const BRIEF_TRY: u32 = 16;
+
 /// A case that has been run, and the solutions on which it met the objective.
 #[derive(Default)]
 pub struct Trial {
@@ -117,18 +120,29 @@ impl Trier<'_> {
     /// The reference's answer, if it is worth asking for and comes in time.
     fn ask(&self, evaluator: &Evaluator, candidate: &Candidate) -> Result<Option<Outcome>> {
         let extent = &candidate.case.extent;
-        if !self.reach.covers(extent) {
+        if self.reach.is_wrong_at(extent) {
             return Ok(None);
+        }
+        let mut patience = self.patience;
+        let is_in_reach = self.reach.covers(extent);
+        if !is_in_reach {
+            if candidate.origin.recipe().is_none() {
+                return Ok(None);
+            }
+            // Many brutes are quick on some shapes at any size, such as all zeros.
+            patience = patience.map(|patience| patience / BRIEF_TRY);
         }
         let mut evaluator = evaluator.clone();
         let is_tiny = !Reach::could_end_at(extent);
-        if !is_tiny && let Some(time) = self.patience.and_then(|it| self.reach.time_for(it)) {
+        if !is_tiny && let Some(time) = patience.and_then(|it| self.reach.time_for(it)) {
             let limits = &mut evaluator.judge.reference_limits;
             limits.time = limits.time.min(time);
         }
         match evaluator.answer(candidate) {
             Err(Error::Fault(fault)) if fault.timed_out && !is_tiny => {
-                self.reach.ends_at(extent);
+                if is_in_reach {
+                    self.reach.ends_at(extent);
+                }
                 Ok(None)
             }
             Ok(Some(answer)) => {

@@ -10,9 +10,10 @@ use super::{Judge, Judgement};
 use crate::model::{Case, Outcome, Result, Verdict};
 use crate::toolchain::{Program, Variant};
 
-/// The second build gets this many times what the plain one took, and so much more. If that is not
-/// enough, it has shown nothing.
+/// The second build gets this many times what the plain one took, up to so many time limits, and so
+/// much more. If that is not enough, it has shown nothing.
 const SLOWDOWN: u32 = 15;
+const MOST_LIMITS: u32 = 2;
 const SLACK: Duration = Duration::from_secs(1);
 /// A program that takes over this share of its limit may be working to the clock, and then a slower
 /// build rightly answers otherwise.
@@ -75,7 +76,8 @@ impl Judge {
         probe: &Probe,
     ) -> Result<Judgement> {
         let mut patient = self.clone();
-        patient.limits.time = plain.outcome.time * SLOWDOWN + SLACK;
+        patient.limits.time =
+            (plain.outcome.time * SLOWDOWN).min(self.limits.time * MOST_LIMITS) + SLACK;
         // With no answer, the plain build's output is the one to match.
         let wanted = answer.unwrap_or(&plain.outcome.output);
         let mut judgement = patient.judge(case, Some(wanted), second)?;

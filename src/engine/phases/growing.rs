@@ -45,14 +45,14 @@ fn run(session: &mut Session, until: Duration) -> Result<()> {
     let reach = Arc::clone(&session.reach);
     let levels = levels(large::full_size(session.problem));
     for (at, &level) in levels.iter().enumerate() {
-        let make = |id: CaseId| {
+        let make = |id: CaseId, is_in_reach: bool| {
             let size = match id.index % 3 {
                 2 => id.dice().roll(level / 2..=level),
                 _ => level,
             };
             let recipe = large::fitted(format, Recipe::nth(&format.format, size, id));
-            let estimate = recipe.estimate(&format.format, format.caps.value);
-            if !reach.covers(&estimate.extent) {
+            let extent = recipe.estimate(&format.format, format.caps.value).extent;
+            if reach.covers(&extent) != is_in_reach || reach.is_wrong_at(&extent) {
                 return Ok(None);
             }
             Ok(Candidate::from_recipe(format, recipe))
@@ -61,8 +61,13 @@ fn run(session: &mut Session, until: Duration) -> Result<()> {
             0 => until,
             later => session.part_of_time_until(until, 1.0 / (later + TOP_WEIGHT) as f64),
         };
-        let mut ids = session.config.budget.series(level as u64);
-        session.search(Search { until, ..search }, &mut ids, make)?;
+        // What is left of a level's time goes to the recipes that the reference gets a brief try at.
+        for is_in_reach in [true, false] {
+            let mut ids = session.config.budget.series(level as u64);
+            session.search(Search { until, ..search }, &mut ids, |id| {
+                make(id, is_in_reach)
+            })?;
+        }
     }
     Ok(())
 }

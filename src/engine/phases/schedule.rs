@@ -51,14 +51,14 @@ impl Schedule {
     }
 
     pub fn run(&self, session: &mut Session) -> Result<()> {
-        let mut end = self.budget.time;
+        session.end = self.budget.time;
         for (at, &(phase, share)) in self.turns.iter().enumerate() {
             let is_random = phase.name == PhaseName::Random;
             session.choose_active(is_random && session.config.keep_going);
             if session.active.is_empty() {
                 continue;
             }
-            let mut slice = match end {
+            let mut slice = match session.end {
                 Some(end) => {
                     let shares: Duration = self.turns[at..].iter().map(|turn| turn.1).sum();
                     let left = end.saturating_sub(session.clock());
@@ -72,7 +72,7 @@ impl Schedule {
                 // One phase's overrun must not cost another its turn.
                 let shares = session.active.len().div_ceil(SOLUTIONS_A_SHARE) as u32;
                 let longer = slice.max(share / 2) * shares;
-                end = end.map(|end| end + (longer - slice));
+                session.end = session.end.map(|end| end + (longer - slice));
                 slice = longer;
             }
             if !slice.is_zero() {

@@ -11,6 +11,7 @@ use crate::format::{Caps, FormatGenerator, Recipe};
 use crate::judge::Build;
 use crate::model::{CaseId, Message, PhaseName, Result, msg};
 use crate::problem::Problem;
+use crate::toolchain::Variant;
 
 pub(super) const PHASE: Phase = Phase {
     name: PhaseName::Undefined,
@@ -51,7 +52,12 @@ fn obstacle(problem: &Problem) -> Option<Message> {
 }
 
 fn run(session: &mut Session, until: Duration) -> Result<()> {
-    let (built, until) = session.build_variants(&Build::ALL.map(Build::variant), until)?;
+    let mut variants = Build::ALL.map(Build::variant).to_vec();
+    // The next phase needs this one, and there is a core free for it while the sanitizers build.
+    if session.problem.format.is_some() && session.config.phases.contains(&PhaseName::Slowest) {
+        variants.push(Variant::Counted);
+    }
+    let (built, until) = session.build_variants(&variants, until)?;
     let mut steps = Vec::new();
     for solution in session.active.clone() {
         for (build, cases, weight) in STEPS {
@@ -66,6 +72,11 @@ fn run(session: &mut Session, until: Duration) -> Result<()> {
         None => None,
     };
     for (at, &(solution, build, cases, weight)) in steps.iter().enumerate() {
+        // Unoptimized code is slow on these, and they seldom show what smaller ones do not.
+        if (build, cases) == (Build::Poisoned, Cases::AtTheLimits) && !session.has_time_until(until)
+        {
+            continue;
+        }
         let weights: u32 = steps[at..].iter().map(|step| step.3).sum();
         let until = session.part_of_time_until(until, f64::from(weight) / f64::from(weights));
         let probing = |search| Search {

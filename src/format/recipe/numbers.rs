@@ -88,6 +88,9 @@ impl Column {
                 let top = i64::from(high.max(1).ilog2());
                 (1 << dice.roll(0..=top).max(dice.roll(0..=top))) - dice.roll(0..=1)
             }
+            Shape::Doubling => growing(at, high, |_, last| last.checked_mul(2)),
+            Shape::FibonacciNumbers => growing(at, high, i64::checked_add),
+            Shape::MostlyLeast if dice.index(len) >= FEW_DISTINCT => low,
             Shape::Multiples => place.colliding(),
             _ => dice.roll(low..=high),
         };
@@ -116,6 +119,17 @@ impl Place {
         let keys = (buckets - 1).min(self.high / buckets).max(1);
         (self.at as i64 % keys + 1) * buckets
     }
+}
+
+/// A term of the sequence from 1 that `next` continues from its last two. It starts again where it
+/// would pass `most`.
+fn growing(at: usize, most: i64, next: fn(i64, i64) -> Option<i64>) -> i64 {
+    let pairs = std::iter::successors(Some((0, 1)), |&(before, last)| {
+        Some((last, next(before, last)?))
+    });
+    let terms = pairs.map(|(_, term)| term).take_while(|&term| term <= most);
+    let len = terms.clone().count().max(1);
+    terms.clone().nth(at % len).unwrap_or(most)
 }
 
 fn greatest_primes(most: i64) -> Vec<i64> {

@@ -32,7 +32,7 @@ shapes! {
     FewDistinct "few-distinct", Ascending "ascending", AscendingNext "ascending-next",
     Descending "descending", DescendingNext "descending-next", Spread "spread",
     Alternating "alternating", OrganPipe "organ-pipe", Valley "valley",
-    Ends "ends", Primes "primes", Composite "composite",
+    Ends "ends", Doubling "doubling", FibonacciNumbers "fibonacci-numbers", MostlyLeast "mostly-least", Primes "primes", Composite "composite",
     Powers "powers", Multiples "multiples", Chain "chain",
     Star "star", Binary "binary", Broom "broom",
     Caterpillar "caterpillar", Deep "deep", Lattice "lattice",
@@ -63,7 +63,8 @@ pub fn for_kind(kind: Kind) -> &'static [(Shape, i64)] {
             (Least, 6), (Greatest, 9), (Middle, 1), (Ascending, 6), (Descending, 6),
             (AscendingNext, 2), (DescendingNext, 2), (Spread, 2), (Alternating, 2), (OrganPipe, 2),
             (Valley, 1), (Small, 4), (UpToSize, 3), (NearGreatest, 3), (FewDistinct, 3), (Ends, 2),
-            (Primes, 1), (Composite, 1), (Powers, 1), (Multiples, 1), (Random, 22),
+            (Primes, 1), (Composite, 1), (Powers, 1), (Multiples, 1), (Doubling, 1),
+            (FibonacciNumbers, 1), (MostlyLeast, 2), (Random, 22),
         ],
         Kind::Parents | Kind::Tree => &[
             (Star, 2), (Chain, 4), (Binary, 2), (Broom, 2), (Caterpillar, 2), (Deep, 4), (Random, 3),

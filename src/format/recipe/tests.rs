@@ -40,6 +40,10 @@ fn shapes_are_what_their_names_say() {
     assert_eq!(input(array, "4:0:most.descending-next"), "4 / 8 7 6 5");
     assert_eq!(input(array, "5:0:most.organ-pipe"), "5 / 1 3 5 3 1");
     assert_eq!(input(array, "3:0:most.primes"), "3 / 7 5 3");
+    assert_eq!(
+        input(array, "7:0:most.fibonacci-numbers"),
+        "7 / 1 1 2 3 5 8 1"
+    );
     let distinct = "n: 1..9; a[n]: 1..9 distinct";
     assert_eq!(input(distinct, "3:0:most.greatest"), "3 / 7 8 9");
     let permutation = "n: 1..9; p[n]: permutation";
