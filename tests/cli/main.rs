@@ -9,6 +9,7 @@ mod docs;
 mod empty_passes;
 mod interactive;
 mod judging;
+mod large;
 #[cfg(target_os = "linux")]
 mod leftovers;
 mod many_solutions;
@@ -19,5 +20,7 @@ mod reports;
 mod shrinking;
 mod support;
 mod tapes;
+#[cfg(target_os = "linux")]
+mod undefined;
 mod verbose;
 mod working_day;

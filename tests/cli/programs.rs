@@ -63,3 +63,16 @@ pub fn problem() -> Folder {
 pub fn solved_by(solution: String) -> Folder {
     problem().with("sol.c", solution)
 }
+
+/// A problem given by a format, for sums of up to `limit` numbers.
+pub fn up_to(limit: &str, brute: String, solution: String) -> Folder {
+    Folder::new()
+        .with("input.format", format!("n: 1..{limit}; a[n]: 0..99"))
+        .with("brute.c", brute)
+        .with("sol.c", solution)
+}
+
+/// A brute that gives up above so many numbers.
+pub fn brute_up_to(most: u32) -> String {
+    summing("", &format!("if (n > {most}) abort();"))
+}
