@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bytes::Bytes;
 
-use super::{Check, Checkpoint, Finding};
+use super::{Check, Checkpoint, Finding, Oracle};
 use crate::model::{CaseId, Message, Validity, Verdict};
 
 #[derive(Debug, Clone)]
@@ -91,9 +91,16 @@ impl Counterexample {
         }
     }
 
-    /// The smallest that rests on no guess.
+    /// The smallest that rests on no guess. It has an answer only if that is the reference's.
     pub fn test(&self) -> Test {
-        self.certain.clone().unwrap_or_else(|| Test::of(&self.best))
+        let mut test = self.certain.clone().unwrap_or_else(|| Test::of(&self.best));
+        if !matches!(
+            self.best.check.oracle,
+            Oracle::Reference | Oracle::Stretched
+        ) {
+            test.answer = None;
+        }
+        test
     }
 }
 

@@ -5,9 +5,10 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::evaluator::Evaluation;
-use super::{Candidate, Event, Finding, Oracle, Session};
+use super::{Candidate, Deadline, Event, Finding, Oracle, Session};
 use crate::format::Recipe;
 use crate::judge::{Judge, Undefined};
 use crate::model::{Message, Outcome, Result, Verdict, msg, unless_fault};
@@ -18,6 +19,8 @@ const LEAST_SIZE: i64 = 16;
 /// Each size is this part larger than the last. An overflow is only negative over a short stretch,
 /// which doubling could step across.
 const STEP_PART: i64 = 5;
+/// However late it is, each step of settling a doubt gets this long.
+const LEAST_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Sign {
@@ -127,6 +130,16 @@ impl Session<'_> {
         Ok(())
     }
 
+    /// What is left of a time that the user has set.
+    fn time_for_a_doubt(&self) -> Duration {
+        match self.end {
+            Some(end) if !self.config.budget.is_default => {
+                end.saturating_sub(self.clock()).max(LEAST_TIME)
+            }
+            _ => Duration::MAX,
+        }
+    }
+
     fn are_active(&self, sign: Sign) -> bool {
         (sign.solutions().iter()).all(|solution| !self.has_failed[*solution])
     }
@@ -138,10 +151,14 @@ impl Session<'_> {
             let doubts = raised_by(&evaluation, &unanswered.judge);
             Ok(doubts.iter().any(|doubt| doubt.sign == sign))
         };
-        let Some(candidate) = self.timed(|it| it.least_that(&recipe, shows_the_sign))? else {
+        let Some(candidate) =
+            self.timed(|it| it.least_that(&recipe, it.time_for_a_doubt(), shows_the_sign))?
+        else {
             return Ok(());
         };
-        if let Some(answer) = self.timed(|it| it.ask_at_length(&candidate))? {
+        if let Some(answer) =
+            self.timed(|it| it.ask_at_length(&candidate, it.time_for_a_doubt()))?
+        {
             let stretched = self.evaluator.with(Oracle::Stretched);
             let mut suspects = Vec::new();
             for solution in sign.solutions() {
@@ -182,10 +199,20 @@ impl Session<'_> {
             return Ok(Vec::new());
         };
         let outputs = outputs(&evaluation);
+        // Copies of one source have one vote.
+        let programs = &self.problem.solutions;
+        let mut voters: Vec<(usize, &[u8])> = Vec::new();
+        for &(solution, output) in &outputs {
+            if !voters
+                .iter()
+                .any(|it| programs[it.0].is_same_as(&programs[solution]))
+            {
+                voters.push((solution, output));
+            }
+        }
         let agree = |answer, output| self.evaluator.judge.comparison.accepts(answer, output);
-        let votes = |answer| outputs.iter().filter(|it| agree(answer, it.1)).count();
-        let Some(&(peer, answer)) = outputs.iter().find(|it| 2 * votes(it.1) > outputs.len())
-        else {
+        let votes = |answer| voters.iter().filter(|it| agree(answer, it.1)).count();
+        let Some(&(peer, answer)) = outputs.iter().find(|it| 2 * votes(it.1) > voters.len()) else {
             return Ok(Vec::new());
         };
         let evaluator = self.evaluator.with(Oracle::Peer(peer));
@@ -198,21 +225,22 @@ impl Session<'_> {
         Ok(findings)
     }
 
-    /// As [`Session::confirm`]. If the plain build's answer was not checked, that is tried first: a
-    /// wrong one is better evidence, and a right one excuses an overflow.
-    pub(super) fn confirm_undefined(&mut self, suspect: Finding) -> Result<Option<Finding>> {
-        let (Oracle::Nobody, Some(recipe)) =
-            (&suspect.check.oracle, suspect.candidate.origin.recipe())
-        else {
+    /// As [`Session::confirm`], for a failure that was found without the reference and that it
+    /// could overrule. A wrong answer is better evidence, and a right one excuses an overflow, or
+    /// shows that the rows of an input are no separate tests after all.
+    pub(super) fn confirm_with_reference(&mut self, suspect: Finding) -> Result<Option<Finding>> {
+        let (Some(recipe), Some(_)) = (
+            suspect.candidate.origin.recipe(),
+            &self.evaluator.judge.reference,
+        ) else {
             return self.confirm(suspect);
         };
         let solution = suspect.solution;
         let evaluator = self.evaluator.with(suspect.check.clone());
         let stretched = self.evaluator.with(suspect.check.by(Oracle::Stretched));
         let fails = |candidate| Ok(evaluator.evaluate_one(candidate, solution)?.fails());
-        if self.evaluator.judge.reference.is_some()
-            && let Some(candidate) = self.least_that(recipe, fails)?
-            && let Some(answer) = self.ask_at_length(&candidate)?
+        if let Some(candidate) = self.least_that(recipe, Duration::MAX, fails)?
+            && let Some(answer) = self.ask_at_length(&candidate, Duration::MAX)?
             && let Some(finding) =
                 unless_fault(stretched.evaluate_against(candidate, Some(answer), solution))?
         {
@@ -222,6 +250,10 @@ impl Session<'_> {
                 }
                 return Ok(None);
             }
+            if matches!(suspect.check.oracle, Oracle::Alone(..)) && !finding.fails() {
+                self.unanswered.get_or_insert_default().tests = None;
+                return Ok(None);
+            }
             if let Some(confirmed) = self.confirm(finding)? {
                 return Ok(Some(confirmed));
             }
@@ -229,10 +261,12 @@ impl Session<'_> {
         self.confirm(suspect)
     }
 
-    /// The recipe's input at about the least size at which it `holds`.
+    /// The recipe's input at about the least size at which it `holds`, or at its own size if
+    /// that is not found in `time`.
     fn least_that(
         &self,
         recipe: &Recipe,
+        time: Duration,
         holds: impl Fn(Candidate) -> Result<bool>,
     ) -> Result<Option<Candidate>> {
         let Some(format) = &self.problem.format else {
@@ -243,15 +277,20 @@ impl Session<'_> {
             let held = make(size).map(&holds).transpose();
             Ok(unless_fault(held)?.flatten() == Some(true))
         };
-        let mut size = LEAST_SIZE.min(recipe.size);
+        let (mut size, deadline) = (LEAST_SIZE.min(recipe.size), Deadline::after(time));
         while size < recipe.size && !holds_at(size)? {
+            if deadline.is_reached() {
+                return Ok(make(recipe.size));
+            }
             size = recipe.size.min(size + size / STEP_PART);
         }
         Ok(make(size))
     }
 
-    fn ask_at_length(&self, candidate: &Candidate) -> Result<Option<Outcome>> {
-        let evaluator = self.evaluator.with(Oracle::Stretched);
+    fn ask_at_length(&self, candidate: &Candidate, time: Duration) -> Result<Option<Outcome>> {
+        let mut evaluator = self.evaluator.with(Oracle::Stretched);
+        let limits = &mut evaluator.judge.reference_limits;
+        limits.time = limits.time.min(time);
         let answer = unless_fault(evaluator.answer(candidate))?.flatten();
         Ok(answer.filter(|answer| !text::is_blank(&answer.output)))
     }

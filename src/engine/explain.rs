@@ -48,6 +48,12 @@ impl Session<'_> {
                     msg!("large.brute_not_vetted")
                 })
             }
+            (Verdict::Wa, Oracle::Nobody)
+                if size_of_input(finding.input()) > SMALL_INPUT
+                    && finding.judgement.remark.is_some() =>
+            {
+                Some(msg!("large.helpers_word"))
+            }
             (Verdict::Tle, _) if has_usual_limits && judging.time_limit.is_none() => {
                 Some(msg!("large.usual_limit", flag = "--time-limit"))
             }

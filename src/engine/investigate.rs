@@ -25,8 +25,13 @@ impl Session<'_> {
                 let trusted = self.evaluator.with(suspect.check.clone()).trusted();
                 suspect = trusted.evaluate_one(suspect.candidate, suspect.solution)?;
             }
-            let confirmed = if suspect.judgement.is_undefined() {
-                self.confirm_undefined(suspect)?
+            let is_unanswered = match suspect.check.oracle {
+                Oracle::Alone(..) => true,
+                Oracle::Nobody => suspect.judgement.is_undefined(),
+                _ => false,
+            };
+            let confirmed = if is_unanswered {
+                self.confirm_with_reference(suspect)?
             } else {
                 self.confirm(suspect)?
             };
@@ -71,8 +76,10 @@ impl Session<'_> {
             return Ok(Some(finding));
         };
         let case = &finding.candidate.case;
-        if matches!(finding.check.oracle, Oracle::Stretched) && case.about.is_some() {
-            self.reach.goes_wrong_at(&case.extent);
+        if case.about.is_some() {
+            if matches!(finding.check.oracle, Oracle::Stretched) {
+                self.reach.goes_wrong_at(&case.extent);
+            }
             if !std::mem::replace(&mut self.has_doubted_the_reference, true) {
                 let name = self.problem.solutions[finding.solution].name();
                 let input = Message::list(case.about.clone());
@@ -102,9 +109,7 @@ impl Session<'_> {
         if let Vetted::Undefined(why) = oracle {
             return Ok(Some(why));
         }
-        let output = &finding.judgement.outcome.output;
-        let answer = finding.answer().unwrap_or(output);
-        match evaluator.vet_checker(finding.input(), output, answer)? {
+        match evaluator.vet_helpers(finding)? {
             Vetted::Undefined(why) => Ok(Some(why)),
             Vetted::Clean | Vetted::Unknown => Ok(None),
         }

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use super::stats::Stats;
+use super::trial::Skip;
 use super::{Budget, Event, Session};
-use crate::model::{CaseId, Generator, Message, Result, Role, msg};
+use crate::model::{CaseId, Generator, Message, PhaseName, Result, Role, msg};
 use crate::problem::Problem;
 use crate::text;
 use crate::toolchain::Program;
@@ -16,6 +17,15 @@ const SLOW_REFERENCE: Duration = Duration::from_millis(200);
 
 pub fn review_pass(session: &mut Session) -> Result<()> {
     let (problem, stats) = (session.problem, &session.stats);
+    let random = stats.tallies.get(&PhaseName::Random);
+    let too_slow = random.and_then(|it| it.skips.get(&Skip::BeyondReference));
+    let (skipped, compared) = (
+        too_slow.copied().unwrap_or(0),
+        random.map_or(0, |it| it.compared.cases),
+    );
+    if skipped > 0 && compared == 0 {
+        return Err(msg!("caveat.brute_never_answered").into());
+    }
     if stats.cases == 0 {
         return Err(msg!("caveat.no_cases").into());
     }
@@ -23,6 +33,9 @@ pub fn review_pass(session: &mut Session) -> Result<()> {
         return Err(msg!("caveat.no_output").into());
     }
     let mut warnings = Vec::new();
+    if skipped > compared {
+        warnings.push(msg!("caveat.mostly_skipped", skipped, compared));
+    }
     if let (Some(generator), Some(program)) = (&problem.generator, problem.helper(Role::Generator))
         && stats.first_input.is_some()
     {

@@ -71,13 +71,11 @@ impl Observation {
     }
 
     pub fn add(&mut self, evaluation: &Evaluation, needs_no_answer: bool) {
-        self.is_compared = evaluation.expected.is_some() || needs_no_answer;
+        // Where nobody agrees with the brute, it may be the brute that has reached its limit.
+        let mut judgements = evaluation.judgements.iter();
+        let is_agreed = judgements.any(|(_, judgement)| judgement.verdict == Verdict::Ac);
+        self.is_compared = is_agreed && (evaluation.expected.is_some() || needs_no_answer);
         if let Some(expected) = &evaluation.expected {
-            // The brute's own overflow must not excuse the solution's.
-            let is_agreed = evaluation
-                .judgements
-                .iter()
-                .any(|it| it.1.verdict == Verdict::Ac);
             self.has_negative_answer = is_agreed && has_large_negative(&expected.output);
             self.note_answer(&expected.output);
             self.oracle = expected.oracle;

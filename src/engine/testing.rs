@@ -78,6 +78,7 @@ pub fn problem(fails: impl Fn(&[u8]) -> bool + Send + Sync + 'static) -> Problem
     });
     let judge = Judge {
         reference: None,
+        had_reference: false,
         comparison: Comparison::default(),
         checker: None,
         interactor: None,

@@ -2,7 +2,7 @@
 //! says nothing. So before a solution is blamed on a large one, whoever accused it is run under the
 //! sanitizers.
 
-use super::{Candidate, Evaluator, Oracle};
+use super::{Candidate, Evaluator, Finding, Oracle};
 use crate::judge::sanitizer;
 use crate::model::{Error, Message, Outcome, Result, msg};
 use crate::toolchain::{Program, Variant};
@@ -47,18 +47,30 @@ impl Evaluator {
         }
     }
 
-    /// Vets the checker, which rejected `output`.
-    pub fn vet_checker(&self, input: &[u8], output: &[u8], answer: &[u8]) -> Result<Vetted> {
-        let Some(mut checker) = self.judge.checker.clone() else {
+    /// Vets the checker and the interactor, one of which has rejected a solution.
+    pub fn vet_helpers(&self, finding: &Finding) -> Result<Vetted> {
+        let mut evaluator = self.without_validation();
+        let judge = &mut evaluator.judge;
+        let checker = judge.checker.iter_mut().map(|it| &mut it.helper.program);
+        let interactor = judge.interactor.iter_mut().map(|it| &mut it.helper.program);
+        let mut vetted = None;
+        for program in interactor.chain(checker) {
+            if let Some(sanitized) = sanitized(program)? {
+                *program = sanitized.clone();
+                vetted = Some(sanitized);
+            }
+        }
+        let Some(vetted) = vetted else {
             return Ok(Vetted::Unknown);
         };
-        let Some(sanitized) = sanitized(&checker.helper.program)? else {
-            return Ok(Vetted::Unknown);
-        };
-        checker.helper.program = sanitized.clone();
-        match checker.check(input, output, answer) {
-            Ok(_) => Ok(Vetted::Clean),
-            Err(error) => of_fault(error, &sanitized),
+        let (candidate, expected) = (finding.candidate.clone(), finding.expected.clone());
+        match evaluator.evaluate_against(candidate, expected, finding.solution) {
+            Ok(again) if again.fails() => Ok(Vetted::Clean),
+            Ok(_) => Ok(Vetted::Undefined(msg!(
+                "large.depends_on_build",
+                who = vetted.title()
+            ))),
+            Err(error) => of_fault(error, &vetted),
         }
     }
 }

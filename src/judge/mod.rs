@@ -43,6 +43,8 @@ impl Judgement {
 #[derive(Clone)]
 pub struct Judge {
     pub reference: Option<Program>,
+    /// There was one when the failure that is being replayed was saved.
+    pub had_reference: bool,
     pub comparison: Comparison,
     pub checker: Option<Checker>,
     pub interactor: Option<Interactor>,
@@ -110,7 +112,7 @@ impl Judge {
         if let Some(checker) = &self.checker {
             let answer = match answer {
                 // Where the reference could not answer, a right output passes against itself.
-                None if self.reference.is_some() => output,
+                None if self.reference.is_some() || self.had_reference => output,
                 answer => answer.unwrap_or_default(),
             };
             if let Decision::Rejected(remark) = checker.check(&case.input, output, answer)? {
@@ -125,7 +127,8 @@ impl Judge {
 
     /// Whether outputs are judged with no reference.
     pub fn needs_no_answer(&self) -> bool {
-        self.reference.is_none() && (self.checker.is_some() || self.interactor.is_some())
+        let has_no_reference = self.reference.is_none() && !self.had_reference;
+        has_no_reference && (self.checker.is_some() || self.interactor.is_some())
     }
 
     /// Runs a solver, with no opinion yet on its output.

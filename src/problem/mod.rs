@@ -101,6 +101,7 @@ impl Problem {
         }
         let judge = Judge {
             reference: helper(Role::Brute).or_else(|| builtin.map(Builtin::reference)),
+            had_reference: false,
             comparison,
             checker: helper(Role::Checker).map(|program| Checker::new(program, protocol)),
             interactor: helper(Role::Interactor).map(|program| Interactor::new(program, protocol)),

@@ -110,7 +110,7 @@ impl Console {
     pub(super) fn start(
         &self,
         problem: &Problem,
-        budget: Budget,
+        mut budget: Budget,
         jobs: usize,
         phases: &[PhaseName],
     ) {
@@ -121,6 +121,10 @@ impl Console {
         } else {
             names.join(" ")
         };
+        // The other phases go by time, whatever the count of random cases.
+        if phases != [PhaseName::Random] && budget.time.is_some() {
+            budget.iters = None;
+        }
         let extent = match (budget.cases(), budget.time) {
             (_, Some(time)) if phases.len() > 1 => msg!("run.phases", count = phases.len(), time),
             (Some(cases), Some(time)) => msg!("run.cases_or_time", cases, time),
@@ -128,10 +132,7 @@ impl Console {
             (None, time) => msg!("common.verbatim", text = time.unwrap_or_default()),
         };
         self.note(&msg!("run.start", what, seed = budget.seed, extent, jobs));
-        // The cases of the other phases are not part of any count that was promised.
-        let is_counted = phases == [PhaseName::Random] || budget.time.is_none();
-        let iters = if is_counted { budget.iters } else { None };
-        self.meter.begin_search(Budget { iters, ..budget });
+        self.meter.begin_search(budget);
     }
 
     /// In full, unless it is one of many solutions'.

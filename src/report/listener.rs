@@ -165,7 +165,11 @@ impl<'a, 'c> RunListener<'a, 'c> {
             words.push(format!("--max-value={most}"));
         }
         SlowestInput {
-            about: slowest.about.clone(),
+            about: if self.problem.settings.building.sanitize {
+                msg!("covered.sanitized", input = slowest.about)
+            } else {
+                slowest.about.clone()
+            },
             ms: slowest.time.as_secs_f64() * 1e3,
             limit_ms: self.problem.judge.limits.time.as_secs_f64() * 1e3,
             command: command_line(&words),

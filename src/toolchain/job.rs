@@ -68,7 +68,8 @@ impl<'a> Job<'a> {
         if self.variant.is_a_probe() {
             return MAX_STACK;
         }
-        self.limits.memory.clamp(MIN_STACK, MAX_STACK)
+        let times = if self.is_sanitized() { 3 } else { 1 };
+        (self.limits.memory * times).clamp(MIN_STACK, MAX_STACK)
     }
 
     pub fn is_sanitized(&self) -> bool {

@@ -116,7 +116,7 @@ fn failure_files_survive_editors_and_damage_is_named() {
         (saved[..saved.len() / 2].to_owned(), "damaged"),
         ("[".repeat(100_000), "damaged"),
         (
-            saved.replace("\"version\": 1", "\"version\": 2"),
+            saved.replace("\"version\": 1", "\"version\": 3"),
             "newer duipai",
         ),
         (

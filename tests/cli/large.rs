@@ -1,5 +1,5 @@
-//! The phases that go past the small cases. No verdict here depends on how many cases fit into a
-//! phase, since each runs its first recipes however short it is.
+//! The phases that go past the small cases. Their verdicts come from the first few recipes, or from
+//! a search that ends when it finds the bug.
 
 use crate::programs::{brute_up_to, c, generator, right, summing, up_to};
 use crate::support::{Folder, PYTHON, needs};
@@ -48,7 +48,7 @@ fn a_brute_that_is_only_right_on_small_inputs_blames_nobody() {
         (gives_up, "no answer was known"),
     ] {
         let folder = up_to("33", brute, right());
-        let run = folder.run("--seed 1 --phases random,limits --iters 30 --time 1s");
+        let run = folder.run("--seed 1 --phases limits --time 1s -j2");
         run.exits(0).says(says);
     }
 }
@@ -166,7 +166,8 @@ fn a_pass_says_what_it_covered_and_its_slowest_input_can_be_written() {
     folder
         .run("export --seed 1 --phases limits --time 500ms")
         .exits(0)
-        .says("is the slowest");
+        .says("is the slowest")
+        .says("nothing has checked it");
     let input = folder.read("tests/1.in");
     let sum: u64 = input
         .split_whitespace()
@@ -215,7 +216,7 @@ fn inputs_that_a_validator_rejects_are_skipped() {
         "validator.c",
         summing("", "if (n > 20 && most == 99) return 1;"),
     );
-    let run = folder.run("--seed 1 --phases random,limits --iters 30 --time 1s");
+    let run = folder.run("--seed 1 --phases limits --time 1s -j2");
     run.exits(0).says("the validator rejected them");
 }
 
@@ -242,4 +243,56 @@ fn a_large_input_is_stored_once_in_its_file() {
     assert!(failure["input"].as_str().unwrap().len() > 1 << 20);
     assert!(failure.get("original_input").is_none());
     folder.run("replay failures").exits(1);
+}
+
+#[test]
+fn rows_that_only_look_like_tests_when_they_are_few_blame_nobody() {
+    needs!("gcc");
+    let each_row = |first: &str| {
+        c(&format!(
+            r#"int n, x; scanf("%d", &n); {first}
+            for (int i = 0; i < n; i++) scanf("%d", &x), printf("%d\n", x + (i >= 50));"#
+        ))
+    };
+    let folder = Folder::new()
+        .with("input.format", "n: 1..900; repeat n { x: 0..9 }")
+        .with("brute.c", each_row("if (n > 200) abort();"))
+        .with("sol.c", each_row(""));
+    let run = folder.run("--seed 1 --phases limits --time 1s -v").exits(0);
+    run.says("taken for separate tests")
+        .says("only crashes and limits count");
+}
+
+#[test]
+fn a_brute_that_never_answers_is_no_pass() {
+    needs!("gcc");
+    let folder = up_to("", summing("", "for (;;) {}"), right());
+    folder.write("input.format", "n: 10..99; a[n]: 0..99");
+    let run = folder.run("--seed 1 --phases random --brute-time-limit 100ms");
+    run.exits(2).says("ran out of time on every random case");
+}
+
+#[test]
+fn a_checker_gets_an_answer_on_a_large_input_even_with_the_brute_gone() {
+    needs!("gcc");
+    let needs_answer =
+        c(r#"int answer; return fscanf(fopen(argv[3], "r"), "%d", &answer) == 1 ? 0 : 3;"#);
+    let folder = up_to("500", brute_up_to(20), brute_up_to(400)).with("checker.c", needs_answer);
+    folder
+        .run("--seed 1 --phases limits --no-shrink")
+        .fails("RE");
+    folder.remove("brute.c");
+    folder.write("sol.c", right());
+    folder.run("replay failures").exits(0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_checker_that_is_only_right_on_small_inputs_blames_nobody() {
+    needs!("gcc");
+    let overflows = c(r#"int n; fscanf(fopen(argv[1], "r"), "%d", &n);
+        volatile int big = 2147483647 - 25; big += n; return big < 0;"#);
+    let folder = up_to("33", brute_up_to(25), right()).with("checker.c", overflows);
+    let run = folder.run("--seed 1 --phases limits --time 1s --protocol testlib");
+    run.exits(0).says("is not blamed for its answer on n = 33");
 }

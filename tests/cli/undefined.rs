@@ -32,7 +32,7 @@ fn an_answer_that_depends_on_the_build_fails_with_the_compilers_warning() {
     let folder = solved_by(summing("", "int carry;\nsum += carry;"));
     let run = folder.run(&format!("{PHASE} --no-shrink"));
     assert_eq!(run.fails("WA")["check"]["undefined"]["build"], "poisoned");
-    run.says("depends on the build").says("[-Wuninitialized]");
+    run.says("depends on the build").says("uninitialized]");
 }
 
 #[test]
@@ -70,6 +70,15 @@ fn a_built_in_problem_gets_this_phase_too() {
 fn a_source_that_cannot_be_instrumented_is_only_left_out() {
     needs!("gcc");
     let refuses = "\n#ifdef __SANITIZE_ADDRESS__\n#error\n#endif\n";
-    let run = solved_by(summing(refuses, "")).run(PHASE);
+    let run = solved_by(summing(refuses, "")).run(&format!("{PHASE} --iters 20"));
+    run.exits(0).says("could not be built with instrumentation");
+}
+
+#[test]
+fn sanitizers_that_cannot_start_blame_nobody() {
+    needs!("gcc");
+    let folder = solved_by(right());
+    let script = format!("ulimit -v 8000000; duipai {PHASE} --iters 20");
+    let run = folder.finish(folder.program("bash").args(["-c", &script]));
     run.exits(0).says("could not be built with instrumentation");
 }

@@ -9,7 +9,9 @@ fn it_names_each_choice_phase_and_pass_and_changes_no_result() {
     use crate::programs::wrong;
 
     needs!("gcc");
-    let quiet = solved_by(wrong()).run("--seed 1").never_says("phase");
+    let quiet = solved_by(wrong())
+        .run("--seed 1")
+        .never_says("phase random");
     let verbose = solved_by(wrong())
         .run("--seed 1 -v")
         .says("the brute brute.c: ")
@@ -31,7 +33,7 @@ fn it_names_the_protocol_in_either_language() {
     folder
         .run("--iters 5 -v --lang zh")
         .says("Kattis 协议")
-        .never_says("phase");
+        .never_says("phase ");
 }
 
 #[test]

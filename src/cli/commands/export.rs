@@ -9,7 +9,7 @@ use bytes::Bytes;
 use super::stress::stress;
 use crate::engine::{Candidate, Conclusion, Evaluator, Oracle, Test, Vetted};
 use crate::files::{files_in, write_new};
-use crate::model::{Case, Error, Message, Result, Validity, msg, unless_fault};
+use crate::model::{Case, Error, Message, Result, Validity, Verdict, msg, unless_fault};
 use crate::problem::{Problem, Settings, builtin};
 use crate::report::{Reporter, Status};
 use crate::text;
@@ -64,16 +64,23 @@ pub fn run(
 
     let mut files = Vec::new();
     let first = first_free_number(out);
-    for (Test { input, answer }, purpose) in tests {
-        let answer = match answer {
-            None => large_answer(&problem, &conclusion.passed, &input)?,
-            answer => answer,
-        };
+    let evaluator = Evaluator::new(&problem).without_validation().trusted();
+    for (Test { input, mut answer }, purpose) in tests {
+        let number = first + files.len() as u64 / 2;
+        let candidate = Candidate::given(input.clone(), Validity::Format);
+        if answer.is_none() {
+            answer = ask_brute(&evaluator, &candidate)?;
+        }
+        if answer.is_none() {
+            answer = ask_solutions(&evaluator, &conclusion.passed, &candidate)?;
+            if answer.is_some() {
+                reporter.warn(&msg!("export.unchecked", number));
+            }
+        }
         let Some(answer) = answer else {
             reporter.warn(&msg!("export.unanswered", purpose));
             continue;
         };
-        let number = first + files.len() as u64 / 2;
         files.push((format!("{number}.in"), input.into()));
         // Judges run on Linux.
         files.push((format!("{number}.out"), text::without_cr(&answer)));
@@ -115,30 +122,42 @@ fn slowest_inputs(problem: &Problem, conclusion: &Conclusion) -> Vec<(Test, Mess
     tests
 }
 
-/// For an input that the brute did not answer during the run: that of a solution which passed, or
-/// else the brute's, given all of its time.
-fn large_answer(problem: &Problem, passed: &[usize], input: &Bytes) -> Result<Option<Bytes>> {
-    let candidate = Candidate::given(input.clone(), Validity::Format);
-    let oracles = passed.iter().map(|&solution| Oracle::Peer(solution));
-    for oracle in oracles.chain([Oracle::Stretched]) {
-        let is_brute = matches!(oracle, Oracle::Stretched);
-        let evaluator = Evaluator::new(problem)
-            .with(oracle)
-            .without_validation()
-            .trusted();
-        let Some(answer) = unless_fault(evaluator.answer(&candidate))?.flatten() else {
-            continue;
-        };
-        if !is_brute
-            || !matches!(
-                evaluator.vet(&candidate, Some(&answer))?,
-                Vetted::Undefined(_)
-            )
-        {
-            return Ok(Some(answer.output));
-        }
-    }
-    Ok(None)
+/// The brute's answer to a large input, given all of its time, unless the sanitizers speak against
+/// it.
+fn ask_brute(evaluator: &Evaluator, candidate: &Candidate) -> Result<Option<Bytes>> {
+    let evaluator = evaluator.with(Oracle::Stretched);
+    let answer = unless_fault(evaluator.answer(candidate))?.flatten();
+    let is_undefined = matches!(
+        evaluator.vet(candidate, answer.as_ref())?,
+        Vetted::Undefined(_)
+    );
+    Ok(match answer {
+        Some(answer) if !is_undefined && !text::is_blank(&answer.output) => Some(answer.output),
+        _ => None,
+    })
+}
+
+/// The answer that all the solutions which `passed` give.
+fn ask_solutions(
+    evaluator: &Evaluator,
+    passed: &[usize],
+    candidate: &Candidate,
+) -> Result<Option<Bytes>> {
+    let Some((&first, others)) = passed.split_first() else {
+        return Ok(None);
+    };
+    let evaluator = evaluator.with(Oracle::Peer(first));
+    let Some(evaluation) = unless_fault(evaluator.evaluate(candidate.clone(), others))? else {
+        return Ok(None);
+    };
+    let agree = evaluation
+        .judgements
+        .iter()
+        .all(|it| it.1.verdict == Verdict::Ac);
+    Ok(match evaluation.expected {
+        Some(answer) if agree => Some(answer.output),
+        _ => None,
+    })
 }
 
 fn is_zip(path: &Path) -> bool {

@@ -57,7 +57,12 @@ pub fn generate_by_recipe(
         return Err(msg!("usage.missing", flag = "--format <FORMAT>").into());
     };
     let format = read_format(format)?;
-    let made = Recipe::parse(recipe).and_then(|it| it.make(&format, settings.caps().value));
+    let most = settings
+        .inputs
+        .max_size
+        .map_or(i64::MAX, |_| settings.caps().size);
+    let capped = Recipe::parse(recipe).map(|it| it.at(it.size.min(most)));
+    let made = capped.and_then(|it| it.make(&format, settings.caps().value));
     reporter.output(made.ok_or_else(|| msg!("recipe.unusable", recipe))?.input)
 }
 

@@ -252,8 +252,9 @@ impl Replayer<'_, '_> {
 
 fn recheck(problem: &Problem, saved: &Failure, test: Test, flaky: bool) -> Result<Recheck> {
     let candidate = Candidate::given(test.input, saved.validity);
-    Evaluator::new(problem)
+    let mut evaluator = Evaluator::new(problem)
         .with(saved.check(0))
-        .without_validation()
-        .recheck(candidate, test.answer, 0, flaky)
+        .without_validation();
+    evaluator.judge.had_reference = saved.programs.brute.is_some();
+    evaluator.recheck(candidate, test.answer, 0, flaky)
 }

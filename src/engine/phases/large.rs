@@ -7,12 +7,10 @@ use crate::engine::search::Search;
 use crate::engine::trial::Unanswered;
 use crate::engine::{Candidate, Evaluator, Oracle, Session};
 use crate::format::{FormatGenerator, Recipe};
-use crate::model::{CaseId, Message, Result, msg, unless_fault, verbose};
+use crate::model::{CaseId, Error, Message, Result, Verdict, msg, unless_fault, verbose};
 use crate::problem::Problem;
 
-/// The most values in one input.
-const MAX_VALUES: u64 = 5_100_000;
-/// A format that allows more than that has mostly left out a bound on a sum or a product, which is
+/// A format that allows more than [`Recipe::MAX_VALUES`] has mostly left out a bound on a sum or a product, which is
 /// seldom above this.
 const VALUES_IF_UNBOUNDED: u64 = 1_100_000;
 /// The reference gets this part of a phase's time for one input, and at least so long.
@@ -20,7 +18,7 @@ const PATIENCE_PART: u32 = 16;
 const LEAST_PATIENCE: Duration = Duration::from_millis(100);
 /// The small cases on which ways of judging without the reference are tried first.
 const CONTROLS: u64 = 40;
-const CONTROL_SIZE: i64 = 4;
+const CONTROL_SIZES: [i64; 4] = [3, 4, 8, 20];
 
 pub fn obstacle(problem: &Problem) -> Option<Message> {
     if problem.solutions.iter().all(|it| it.path().is_none()) {
@@ -43,12 +41,12 @@ pub fn full_size(problem: &Problem) -> i64 {
         Some(_) => problem.settings.caps().size,
         None => i64::MAX,
     };
-    limit.min(cap).min(2 * MAX_VALUES as i64)
+    limit.min(cap).min(2 * Recipe::MAX_VALUES as i64)
 }
 
 /// At a lower size, if it would make too large an input.
 pub fn fitted(format: &FormatGenerator, recipe: Recipe) -> Recipe {
-    if recipe.estimate(&format.format, None).values <= MAX_VALUES {
+    if recipe.estimate(&format.format, None).values <= Recipe::MAX_VALUES {
         return recipe;
     }
     recipe.fitted(&format.format, VALUES_IF_UNBOUNDED)
@@ -90,7 +88,12 @@ fn calibrate(session: &Session) -> Result<Unanswered> {
     {
         session.reach.note_run(answer.time);
     }
-    let evaluator = session.evaluator.testing_only(reference.clone());
+    let mut evaluator = session.evaluator.testing_only(reference.clone());
+    let time = session.reach.time_for(LEAST_PATIENCE);
+    evaluator.judge.limits = judge
+        .reference_limits
+        .with_time(time.unwrap_or(judge.limits.time));
+    evaluator.judge.reference_limits = evaluator.judge.limits;
     if judge.checker.is_some() || judge.interactor.is_some() {
         unanswered.is_possible = controls_pass(session, format, evaluator.with(Oracle::Nobody))?;
     } else if format.format.may_hold_tests() {
@@ -112,14 +115,22 @@ fn controls_pass(
 ) -> Result<bool> {
     let needs_answer = matches!(evaluator.check.oracle, Oracle::Alone(..));
     let passes = |id: CaseId| -> Result<Option<bool>> {
-        let recipe = Recipe::random(&format.format, CONTROL_SIZE, &mut id.dice());
+        let size =
+            CONTROL_SIZES[id.index as usize % CONTROL_SIZES.len()].min(full_size(session.problem));
+        let recipe = Recipe::random(&format.format, size, &mut id.dice());
         let Some(candidate) = Candidate::from_recipe(format, recipe) else {
             return Ok(None);
         };
         if evaluator.validate(&candidate)?.is_err() {
             return Ok(None);
         }
-        Ok(match unless_fault(evaluator.evaluate_one(candidate, 0))? {
+        let finding = match evaluator.evaluate_one(candidate, 0) {
+            Err(Error::Fault(fault)) if fault.timed_out => return Ok(None),
+            finding => unless_fault(finding)?,
+        };
+        Ok(match finding {
+            // A control that is too large for the brute tells nothing.
+            Some(finding) if finding.verdict() == Verdict::Tle => None,
             Some(finding) if needs_answer && finding.expected.is_none() => None,
             Some(finding) => Some(!finding.fails()),
             None => Some(false),

@@ -8,6 +8,7 @@ use crate::model::Validity;
 
 /// How many earlier bests are kept, in case the last ones do not fail in the trusted way.
 const MAX_EARLIER: usize = 15;
+const MAX_EARLIER_BYTES: usize = 2 << 20;
 
 pub struct Best {
     pub finding: Finding,
@@ -51,7 +52,9 @@ impl Best {
             let mut previous = std::mem::replace(&mut self.finding, finding);
             // A tape can be far larger than its input, and this one is never edited again.
             previous.candidate.origin = Origin::Given;
-            self.earlier.push_front(previous);
+            if previous.input().len() <= MAX_EARLIER_BYTES {
+                self.earlier.push_front(previous);
+            }
             self.earlier.truncate(MAX_EARLIER);
             self.rank = rank;
         }

@@ -2,6 +2,9 @@
 
 use crate::text;
 
+/// Only so many values break a tie, or a rank would take more memory than its input.
+const MAX_COMPARED: usize = 1 << 16;
+
 /// Smaller is simpler: fewer tokens and characters, then values nearer to zero, then the nearer
 /// ones first.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,27 +18,31 @@ pub struct Rank {
 
 impl Rank {
     pub fn of(input: &[u8]) -> Self {
-        let mut values = Vec::new();
+        let mut rank = Self {
+            size: 0,
+            total: 0,
+            values: Vec::new(),
+        };
         for token in text::tokens(input) {
             match text::integer(token) {
                 Some(value) => {
-                    values.push(value.unsigned_abs().saturating_mul(2) - u64::from(value > 0))
+                    rank.add(value.unsigned_abs().saturating_mul(2) - u64::from(value > 0))
                 }
-                None => values.extend(
-                    token
-                        .iter()
-                        .map(|&letter| 2 * u64::from(text::letter_weight(letter))),
-                ),
+                None => {
+                    for &letter in token {
+                        rank.add(2 * u64::from(text::letter_weight(letter)));
+                    }
+                }
             }
         }
-        let total = values
-            .iter()
-            .map(|&value| u128::from(value.div_ceil(2)))
-            .sum();
-        Self {
-            size: values.len(),
-            total,
-            values,
+        rank
+    }
+
+    fn add(&mut self, value: u64) {
+        self.size += 1;
+        self.total += u128::from(value.div_ceil(2));
+        if self.size <= MAX_COMPARED {
+            self.values.push(value);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! How large a recipe's input will be, worked out from one turn of each repetition.
+//! How large a recipe's input will be, worked out from the middle turn of each repetition.
 
 use duipai_generators::Dice;
 
@@ -72,14 +72,20 @@ impl Sketch<'_> {
                     1
                 }
                 Node::Letters(letters) => {
-                    let rows = letters.rows.as_ref().map_or(1, |rows| self.length(rows));
-                    let width = self.length(&letters.width);
+                    let rows = letters
+                        .rows
+                        .as_ref()
+                        .map_or(1, |rows| self.length(rows, turns));
+                    let width = self.length(&letters.width, turns);
                     self.values[letters.slot] = i128::from(width) * ONE;
                     rows.saturating_mul(width)
                 }
                 Node::Repeat(repeat) => {
-                    let times = self.length(&repeat.times);
-                    let vertices = repeat.edges.as_ref().map(|it| self.length(&it.vertices));
+                    let times = self.length(&repeat.times, turns);
+                    let vertices = repeat
+                        .edges
+                        .as_ref()
+                        .map(|it| self.length(&it.vertices, turns));
                     let values = times.saturating_mul(self.nodes(&repeat.body, times.max(1)));
                     values.max(vertices.unwrap_or(0))
                 }
@@ -94,14 +100,14 @@ impl Sketch<'_> {
         total
     }
 
-    fn length(&self, formula: &Formula) -> u64 {
-        (formula.evaluate(&self.values, 0) / ONE).clamp(0, u32::MAX.into()) as u64
+    fn length(&self, formula: &Formula, turns: u64) -> u64 {
+        (formula.evaluate(&self.values, turns as usize / 2) / ONE).clamp(0, u32::MAX.into()) as u64
     }
 
     fn number(&mut self, slot: Slot, turns: u64) {
         let number = &self.format.schema.numbers[slot];
         let unit = fixed::unit(number.decimals);
-        let steps = |bound: &Formula| bound.evaluate(&self.values, 0) / unit;
+        let steps = |bound: &Formula| bound.evaluate(&self.values, turns as usize / 2) / unit;
         let (low, high) = drawn_range(number, narrow(steps(&number.low), steps(&number.high)));
         // Asked as for many turns, the sampler would plan a whole sorted column.
         let turns = if self.format.parts[slot].is_size() {

@@ -40,6 +40,9 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// One that is estimated at more values than this makes nothing.
+    pub const MAX_VALUES: u64 = 5_100_000;
+
     /// Reads what `Display` wrote.
     pub fn parse(text: &str) -> Option<Self> {
         let [size, seed, shapes] = text.split(':').collect::<Vec<_>>().try_into().ok()?;
@@ -60,7 +63,7 @@ impl Recipe {
 
     /// `None` if the format cannot meet it. `most_value` caps every number that is no size.
     pub fn make(&self, format: &Format, most_value: Option<i64>) -> Option<Case> {
-        if !self.suits(format) {
+        if !self.suits(format) || self.estimate(format, most_value).values > Self::MAX_VALUES {
             return None;
         }
         for halvings in 0..=HALVINGS {
@@ -68,7 +71,8 @@ impl Recipe {
             let mut sampler = RecipeSampler::new(format, &recipe, most_value);
             let mut draws = Draws::fresh(self.dice(0));
             let source = Source::Draws(&mut draws, Some(&mut sampler));
-            let mut walk = Walk::new(&format.schema, source);
+            let mut walk =
+                Walk::new(&format.schema, source).with_max_draws(Self::MAX_VALUES as usize * 5 / 4);
             match walk.run() {
                 Ok(()) => {
                     return Some(Case {

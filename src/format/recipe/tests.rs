@@ -80,6 +80,10 @@ fn a_recipe_is_fitted_to_a_number_of_values() {
     let format = Format::parse("1 <= n, m <= 1e9; g[n][m]: 0..9").unwrap();
     let recipe = Recipe::parse("1000000000:0:most.most.random").unwrap();
     assert_eq!(recipe.fitted(&format, 10_002).size, 100);
+    let triangle = Format::parse("n: 1..1e5; repeat n { a[i]: 0..9 }").unwrap();
+    let recipe = Recipe::parse("100000:0:most.random").unwrap();
+    assert!(recipe.make(&triangle, None).is_none());
+    assert_eq!(recipe.fitted(&triangle, 5000).size, 99);
 }
 
 #[test]

@@ -13,16 +13,20 @@ use super::trials::{Flow, Halt, Patience, Trials};
 use super::{Checkpoint, Exploration};
 use crate::engine::sampling::{Samples, sample};
 use crate::format::infer::{self, Guess, Trust};
-use crate::model::{CaseId, Message, Validity, verbose};
+use crate::model::{CaseId, Message, Validity, msg, verbose};
 use crate::problem::Problem;
 
 /// Fewer samples than this say too little about a generator to shrink by.
 const LEAST_SAMPLES: usize = 20;
+/// Editing takes some 200 bytes for each unit of size.
+const MAX_EDITED: usize = 2_000_000;
 
 struct Method {
     /// It is saved in checkpoints.
     name: &'static str,
     applies: fn(&Context) -> bool,
+    /// Whether it holds the input as a tape or as words.
+    edits: bool,
     /// Says whether it worked, so that the methods which stand in for it are not needed.
     run: fn(&mut Context) -> Flow<bool>,
 }
@@ -46,47 +50,56 @@ const METHODS: [Method; 9] = [
                 .recipe()
                 .is_some()
         },
+        edits: false,
         run: recipe::shrink_recipe,
     },
     // When every success costs seconds, the one step that gains the most has to come first.
     Method {
         name: "seeds-first",
         applies: |context| context.trials.is_tle() && !context.worked(RECIPE),
+        edits: false,
         run: seeds::before_other_methods,
     },
     Method {
         name: TAPE,
         applies: |context| context.trials.best.certain.candidate.origin.id().is_some(),
+        edits: true,
         run: tape::edit_draws,
     },
     Method {
         name: FORMAT,
         applies: |context| context.problem.format.is_some() && !context.tape_is_enough(),
+        edits: true,
         run: structure::by_users_format,
     },
     Method {
         name: INFERRED,
         applies: |context| context.problem.format.is_none() && context.is_opaque(),
+        edits: true,
         run: structure::by_inferred_format,
     },
     Method {
         name: "own-format",
         applies: |context| context.has_validator() && !context.could_edit_freely(),
+        edits: true,
         run: structure::by_own_format,
     },
     Method {
         name: "text",
         applies: |context| context.has_validator() && !context.tape_is_enough(),
+        edits: true,
         run: text::edit_text,
     },
     Method {
         name: SEEDS,
         applies: |context| !context.could_edit_freely(),
+        edits: false,
         run: seeds::as_a_last_resort,
     },
     Method {
         name: "inferred-format-again",
         applies: |context| context.worked(SEEDS) && context.is_opaque(),
+        edits: true,
         run: structure::by_inferred_format,
     },
 ];
@@ -125,6 +138,10 @@ pub fn run_all(context: &mut Context) -> Flow<()> {
             break;
         }
         if !context.finished.contains_key(method.name) && (method.applies)(context) {
+            if method.edits && context.is_too_large_to_edit() {
+                context.note(msg!("shrink.too_large", most = MAX_EDITED));
+                continue;
+            }
             let worked = run(&method, context)?;
             context.finished.insert(method.name.to_owned(), worked);
             context.trials.exploration = Exploration::default();
@@ -192,6 +209,12 @@ impl Context<'_> {
         if self.first_haste.is_none() {
             self.first_haste = Some(self.checkpoint());
         }
+    }
+
+    /// An input that the user hands in is edited at any cost.
+    fn is_too_large_to_edit(&self) -> bool {
+        let best = &self.trials.best;
+        best.certain_rank.size > MAX_EDITED && best.certain.candidate.validity != Validity::Given
     }
 
     fn worked(&self, method: &str) -> bool {

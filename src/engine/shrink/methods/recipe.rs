@@ -14,6 +14,8 @@ const MAX_EDITED_OVER_LIMIT: usize = 1000;
 /// Above this size, so many edits without a gain are enough to show that none is to be had.
 const MIDDLING: usize = 150;
 const MIDDLING_PATIENCE: u64 = 300;
+/// Larger candidates are tried one at a time, to save memory.
+const HUGE_BYTES: usize = 16 << 20;
 
 pub fn shrink_recipe(context: &mut Context) -> Flow<bool> {
     let trials = &mut context.trials;
@@ -95,7 +97,17 @@ fn first(
             _ => Proposal::Skip,
         })
     };
-    Ok(trials
-        .first(Validity::Format.into(), recipes.into_iter(), propose)?
-        .0)
+    let at_once = if best.len() > HUGE_BYTES {
+        1
+    } else {
+        usize::MAX
+    };
+    for some in recipes.chunks(at_once) {
+        if let (Some(winner), _) =
+            trials.first(Validity::Format.into(), some.iter().cloned(), propose)?
+        {
+            return Ok(Some(winner));
+        }
+    }
+    Ok(None)
 }

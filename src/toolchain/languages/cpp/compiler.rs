@@ -74,6 +74,32 @@ impl<'a> Compiler<'a> {
             .compiled(self.job, &self.recipe(), |folder| self.compile(folder))
     }
 
+    /// Makes sure that an empty program runs with this variant's flags. ASan does not start under a
+    /// limit on the address space, and that must not be taken for the program's own crash.
+    pub fn try_instrumentation(&self) -> Result<()> {
+        let flags = instrument::flags(self.job.variant);
+        let recipe = [&[self.tool.version.as_str()], flags].concat();
+        let entry = self.builder.cached(&recipe, |folder| {
+            fs::write(folder.join("empty.c"), "int main(void) { return 0; }\n")?;
+            let mut command = self
+                .tool
+                .command([flags, &["-x", "c", "empty.c", "-o"]].concat());
+            command.push(executable(folder).into());
+            require_success(self.job, &self.builder.run_tool(command, folder)?)
+        })?;
+        let command = vec![executable(&entry.folder).into()];
+        let outcome = self.builder.run_tool(command, &entry.folder)?;
+        // Leaks are looked for unless the environment says otherwise, which needs `ptrace`.
+        if outcome.termination.is_clean() || outcome.complains_of("LeakSanitizer") {
+            return Ok(());
+        }
+        Err(msg!(
+            "program.no_sanitizers",
+            said = text::decode_start(&outcome.stderr)
+        )
+        .into())
+    }
+
     /// Everything but the source that decides what is built.
     pub fn recipe(&self) -> Vec<String> {
         let mut recipe = vec![self.tool.version.clone(), self.standards().join(" ")];

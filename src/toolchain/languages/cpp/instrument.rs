@@ -50,7 +50,7 @@ pub fn flags(variant: Variant) -> &'static [&'static str] {
 pub fn environment(job: &Job) -> Vec<(&'static str, OsString)> {
     match job.variant {
         // The usual exit code, 1, is a checker's way to reject an answer.
-        Variant::Sanitized if job.role == Role::Checker => vec![
+        Variant::Sanitized if matches!(job.role, Role::Checker | Role::Interactor) => vec![
             (
                 "ASAN_OPTIONS",
                 format!("{ASAN_OPTIONS}:abort_on_error=1").into(),

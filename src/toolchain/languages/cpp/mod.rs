@@ -50,6 +50,10 @@ enum Dialect {
 
 fn build(builder: &Builder, job: &Job, dialect: Dialect) -> Result<Built> {
     let mut compiler = Compiler::new(builder, job, dialect)?;
+    let is_unasked = job.is_sanitized() && !(builder.options.sanitize && job.role.is_solver());
+    if is_unasked || job.variant == Variant::Checked {
+        compiler.try_instrumentation()?;
+    }
     let mut entry = compiler.build()?;
     let standard = fs::read_to_string(entry.folder.join(STANDARD))?;
     let preferred = compiler.standards()[0];
