@@ -77,7 +77,7 @@ impl<'a> Shrinker<'a> {
             ShrinkState::Stopped(checkpoint) => checkpoint.clone(),
             _ => Checkpoint::default(),
         };
-        let first_answer = certain.answer().map(<[u8]>::to_vec);
+        let first_answer = certain.expected.as_ref().map(|it| it.output.clone());
         let mut trials = Trials::new(
             self.problem,
             self.workers,

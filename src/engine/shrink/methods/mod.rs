@@ -133,13 +133,28 @@ pub struct Context<'a> {
 }
 
 pub fn run_all(context: &mut Context) -> Flow<()> {
+    // An input that the user hands in is edited at any cost.
+    let is_given = context.trials.best.certain.candidate.validity == Validity::Given;
+    let most = if is_given { usize::MAX } else { MAX_EDITED };
+    let was_too_large = context.trials.best.certain_rank.size > most;
+    run_each(context, most)?;
+    let is_too_large = context.trials.best.certain_rank.size > most;
+    if is_too_large && !context.worked(RECIPE) {
+        context.note(msg!("shrink.too_large", most));
+    } else if was_too_large && !is_too_large {
+        run_each(context, most)?;
+    }
+    Ok(())
+}
+
+/// Those that have not run yet. An input above size `most` is not edited.
+fn run_each(context: &mut Context, most: usize) -> Flow<()> {
     for method in METHODS {
         if context.worked(RECIPE) && recipe::is_final(&context.trials) {
             break;
         }
         if !context.finished.contains_key(method.name) && (method.applies)(context) {
-            if method.edits && context.is_too_large_to_edit() {
-                context.note(msg!("shrink.too_large", most = MAX_EDITED));
+            if method.edits && context.trials.best.certain_rank.size > most {
                 continue;
             }
             let worked = run(&method, context)?;
@@ -209,12 +224,6 @@ impl Context<'_> {
         if self.first_haste.is_none() {
             self.first_haste = Some(self.checkpoint());
         }
-    }
-
-    /// An input that the user hands in is edited at any cost.
-    fn is_too_large_to_edit(&self) -> bool {
-        let best = &self.trials.best;
-        best.certain_rank.size > MAX_EDITED && best.certain.candidate.validity != Validity::Given
     }
 
     fn worked(&self, method: &str) -> bool {
