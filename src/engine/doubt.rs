@@ -7,11 +7,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::evaluator::Evaluation;
+use super::evaluator::{Evaluation, MAX_PIECES};
 use super::{Candidate, Deadline, Event, Finding, Oracle, Session};
-use crate::format::Recipe;
+use crate::format::{Format, Recipe};
 use crate::judge::{Judge, Undefined};
-use crate::model::{Message, Outcome, Result, Verdict, msg, unless_fault};
+use crate::model::{Message, Outcome, Result, Validity, Verdict, msg, unless_fault};
 use crate::text;
 
 /// Smaller sizes are the random cases'.
@@ -226,8 +226,7 @@ impl Session<'_> {
     }
 
     /// As [`Session::confirm`], for a failure that was found without the reference and that it
-    /// could overrule. A wrong answer is better evidence, and a right one excuses an overflow, or
-    /// shows that the rows of an input are no separate tests after all.
+    /// could overrule. A wrong answer is better evidence, and a right one excuses an overflow.
     pub(super) fn confirm_with_reference(&mut self, suspect: Finding) -> Result<Option<Finding>> {
         let (Some(recipe), Some(_)) = (
             suspect.candidate.origin.recipe(),
@@ -250,15 +249,31 @@ impl Session<'_> {
                 }
                 return Ok(None);
             }
-            if matches!(suspect.check.oracle, Oracle::Alone(..)) && !finding.fails() {
-                self.unanswered.get_or_insert_default().tests = None;
-                return Ok(None);
+            if let Oracle::Alone(_, format) = &suspect.check.oracle
+                && !finding.fails()
+            {
+                return self.confirm_a_piece(format, &finding);
             }
             if let Some(confirmed) = self.confirm(finding)? {
                 return Ok(Some(confirmed));
             }
         }
         self.confirm(suspect)
+    }
+
+    /// The solution is right on a `whole` input, and answers its pieces otherwise. So it is wrong on
+    /// one of them, or they are no separate tests after all.
+    fn confirm_a_piece(&mut self, format: &Format, whole: &Finding) -> Result<Option<Finding>> {
+        let stretched = self.evaluator.with(Oracle::Stretched);
+        for piece in format.split(whole.input(), MAX_PIECES).unwrap_or_default() {
+            let candidate = Candidate::given(piece, Validity::Format);
+            let finding = unless_fault(stretched.evaluate_one(candidate, whole.solution))?;
+            if let Some(finding) = finding.filter(Finding::fails) {
+                return self.confirm(finding);
+            }
+        }
+        self.unanswered.get_or_insert_default().tests = None;
+        Ok(None)
     }
 
     /// The recipe's input at about the least size at which it `holds`, or at its own size if
@@ -292,6 +307,6 @@ impl Session<'_> {
         let limits = &mut evaluator.judge.reference_limits;
         limits.time = limits.time.min(time);
         let answer = unless_fault(evaluator.answer(candidate))?.flatten();
-        Ok(answer.filter(|answer| !text::is_blank(&answer.output)))
+        Ok(answer.filter(|answer| !evaluator.judge.gave_up(answer)))
     }
 }

@@ -10,7 +10,7 @@ use crate::problem::Problem;
 use crate::toolchain::Program;
 
 /// An input of more tests than this is taken apart into runs of them.
-const MAX_PIECES: usize = 8;
+pub(super) const MAX_PIECES: usize = 8;
 
 /// A clone runs the same programs, and may be given other limits.
 #[derive(Clone)]

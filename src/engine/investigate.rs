@@ -65,8 +65,11 @@ impl Session<'_> {
         let Some(finding) = self.evaluator.confirm(suspect)? else {
             return Ok(None);
         };
+        // Wrong replies can make a right solution crash or hang.
+        let has_accuser =
+            finding.verdict() == Verdict::Wa || self.evaluator.judge.interactor.is_some();
         if matches!(finding.check.oracle, Oracle::Reference)
-            || finding.verdict() != Verdict::Wa
+            || !has_accuser
             || finding.judgement.is_undefined()
         {
             return Ok(Some(finding));
@@ -101,7 +104,7 @@ impl Session<'_> {
         self.confirm(suspect)
     }
 
-    /// What speaks against those who call an answer wrong.
+    /// What speaks against those on whom a verdict rests.
     fn objection_to(&mut self, finding: &Finding) -> Result<Option<Message>> {
         let evaluator = self.evaluator.with(finding.check.oracle.clone());
         let oracle = evaluator.vet(&finding.candidate, finding.expected.as_ref())?;

@@ -13,10 +13,12 @@ use crate::format::Format;
 use crate::judge::Undefined;
 use crate::judge::sanitizer::Overflow;
 use crate::model::{Error, Outcome, Result, Verdict, unless_fault};
-use crate::text;
 
 /// Beyond its reach, the reference gets this part of the usual patience.
 const BRIEF_TRY: u32 = 16;
+/// Within its reach it gets at least this long for each byte of input, up to the solutions' time
+/// limit, so that a reference which is a real solution answers at the limits too.
+const PATIENCE_PER_BYTE: Duration = Duration::from_nanos(500);
 
 /// A case that has been run, and the solutions on which it met the objective.
 #[derive(Default)]
@@ -91,9 +93,8 @@ impl Trier<'_> {
         };
         let stretched = by(Oracle::Stretched);
         let answer = unless_fault(self.ask(&stretched, &candidate))?.flatten();
-        // A brute that was written for part of the marks may just give up.
         if let Some(answer) = answer
-            && !text::is_blank(&answer.output)
+            && !self.evaluator.judge.gave_up(&answer)
         {
             let evaluation =
                 stretched.evaluate_all_against(candidate, Some(answer), self.solutions)?;
@@ -125,7 +126,11 @@ impl Trier<'_> {
         }
         let mut patience = self.patience;
         let is_in_reach = self.reach.covers(extent);
-        if !is_in_reach {
+        if is_in_reach {
+            let for_its_length = PATIENCE_PER_BYTE.mul_f64(candidate.input().len() as f64);
+            let least = for_its_length.min(evaluator.judge.limits.time);
+            patience = patience.map(|patience| patience.max(least));
+        } else {
             if candidate.origin.recipe().is_none() {
                 return Ok(None);
             }

@@ -4,7 +4,7 @@
 
 use super::{Candidate, Evaluator, Finding, Oracle};
 use crate::judge::sanitizer;
-use crate::model::{Error, Message, Outcome, Result, msg};
+use crate::model::{Error, Message, Outcome, Result, Verdict, msg};
 use crate::toolchain::{Program, Variant};
 
 pub enum Vetted {
@@ -47,7 +47,7 @@ impl Evaluator {
         }
     }
 
-    /// Vets the checker and the interactor, one of which has rejected a solution.
+    /// Vets the checker and the interactor, one of which has rejected or misled a solution.
     pub fn vet_helpers(&self, finding: &Finding) -> Result<Vetted> {
         let mut evaluator = self.without_validation();
         let judge = &mut evaluator.judge;
@@ -66,6 +66,8 @@ impl Evaluator {
         let (candidate, expected) = (finding.candidate.clone(), finding.expected.clone());
         match evaluator.evaluate_against(candidate, expected, finding.solution) {
             Ok(again) if again.fails() => Ok(Vetted::Clean),
+            // The solution itself may have done better this time.
+            Ok(_) if finding.flaky || finding.verdict() != Verdict::Wa => Ok(Vetted::Unknown),
             Ok(_) => Ok(Vetted::Undefined(msg!(
                 "large.depends_on_build",
                 who = vetted.title()

@@ -125,6 +125,12 @@ impl Judge {
         Ok(judgement)
     }
 
+    /// Whether the reference gave up on an input, as one written for part of the marks may. An
+    /// interactor seldom writes anything.
+    pub fn gave_up(&self, reference: &Outcome) -> bool {
+        self.interactor.is_none() && text::is_blank(&reference.output)
+    }
+
     /// Whether outputs are judged with no reference.
     pub fn needs_no_answer(&self) -> bool {
         let has_no_reference = self.reference.is_none() && !self.had_reference;

@@ -277,7 +277,7 @@ fn a_checker_gets_an_answer_on_a_large_input_even_with_the_brute_gone() {
     needs!("gcc");
     let needs_answer =
         c(r#"int answer; return fscanf(fopen(argv[3], "r"), "%d", &answer) == 1 ? 0 : 3;"#);
-    let folder = up_to("500", brute_up_to(20), brute_up_to(400)).with("checker.c", needs_answer);
+    let folder = up_to("500", brute_up_to(10), brute_up_to(400)).with("checker.c", needs_answer);
     folder
         .run("--seed 1 --phases limits --no-shrink")
         .fails("RE");
@@ -294,5 +294,79 @@ fn a_checker_that_is_only_right_on_small_inputs_blames_nobody() {
         volatile int big = 2147483647 - 25; big += n; return big < 0;"#);
     let folder = up_to("33", brute_up_to(25), right()).with("checker.c", overflows);
     let run = folder.run("--seed 1 --phases limits --time 1s --protocol testlib");
-    run.exits(0).says("is not blamed for its answer on n = 33");
+    run.exits(0)
+        .says("is not blamed for its answer on n = 33")
+        .says("signed integer overflow");
+}
+
+#[test]
+fn a_reference_that_is_a_real_solution_is_waited_for_at_the_limits() {
+    needs!("gcc");
+    let steady = summing("", "while (n > 9e5 && clock() < CLOCKS_PER_SEC / 3) {}");
+    let folder = up_to("1e6", steady, summing("", "sum += n > 9e5;"));
+    folder
+        .run("--seed 1 --phases limits --time 1s --no-shrink")
+        .fails("WA");
+}
+
+#[test]
+fn a_solution_that_is_wrong_only_on_a_piece_is_shown_that_piece() {
+    needs!("gcc");
+    let each_row = |first: &str, then: &str| {
+        c(&format!(
+            r#"int n, x; scanf("%d", &n); {first}
+            for (int i = 0; i < n; i++) scanf("%d", &x), printf("%d\n", x + ({then}));"#
+        ))
+    };
+    let slow = "while (n > 200 && clock() < CLOCKS_PER_SEC / 3) {}";
+    let folder = Folder::new()
+        .with("input.format", "n: 1..900; repeat n { x: 0..9 }")
+        .with("brute.c", each_row(slow, "0"))
+        .with("sol.c", each_row("", "n == 112 || n == 113"));
+    let run = folder.run("--seed 1 --phases limits --time 500ms --no-shrink -j1");
+    let failure = run.fails("WA");
+    assert!(failure["input"].as_str().unwrap().starts_with("11"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_solution_that_is_wrong_by_chance_is_not_excused_by_vetting_the_checker() {
+    needs!("gcc");
+    let once = r#"if (n > 30 && access(MARK, F_OK)) sum++, fclose(fopen(MARK, "w"));"#;
+    let compares = c(
+        r#"int first, second; fscanf(fopen(argv[2], "r"), "%d", &first);
+        fscanf(fopen(argv[3], "r"), "%d", &second); return first != second;"#,
+    );
+    let folder = up_to("33", right(), right()).with("checker.c", compares);
+    let mark = format!("{:?}", folder.path("mark"));
+    folder.write("sol.c", summing("", &once.replace("MARK", &mark)));
+    let run = folder.run("--seed 1 --phases limits --time 1s --protocol testlib");
+    assert_eq!(run.fails("WA")["flaky"], true);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interactor_that_overflows_is_to_blame_for_the_crash_that_it_causes() {
+    needs!("gcc");
+    let interactor = c(r#"int n; fscanf(fopen(argv[1], "r"), "%d", &n);
+        volatile int big = 2147483647 - 25; big += n; printf("%d\n", big); fflush(stdout);
+        scanf("%d", &n);"#);
+    let trusting = |name| {
+        c(&format!(
+            r#"int {name}; scanf("%d", &{name}); assert({name} > 0); puts("1");"#
+        ))
+    };
+    let folder = up_to("33", trusting("a"), trusting("b")).with("interactor.c", interactor);
+    let run = folder.run("--seed 1 --phases limits --time 1s --protocol testlib");
+    run.exits(0).says("signed integer overflow");
+}
+
+#[test]
+fn export_leaves_out_an_answer_that_a_passed_solution_contradicts() {
+    needs!("gcc");
+    let late_and_wrong = "if (n > 100) for (sum++; clock() < CLOCKS_PER_SEC / 3;) {}";
+    let by_size = "while (clock() < n * (CLOCKS_PER_SEC / 100000)) {}";
+    let folder = up_to("3000", summing("", late_and_wrong), summing("", by_size));
+    let run = folder.run("export --seed 1 --phases limits --time 500ms");
+    run.exits(2).says("answer it differently");
 }

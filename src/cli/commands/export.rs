@@ -9,7 +9,7 @@ use bytes::Bytes;
 use super::stress::stress;
 use crate::engine::{Candidate, Conclusion, Evaluator, Oracle, Test, Vetted};
 use crate::files::{files_in, write_new};
-use crate::model::{Case, Error, Message, Result, Validity, Verdict, msg, unless_fault};
+use crate::model::{Case, Error, Message, Outcome, Result, Validity, Verdict, msg, unless_fault};
 use crate::problem::{Problem, Settings, builtin};
 use crate::report::{Reporter, Status};
 use crate::text;
@@ -70,6 +70,14 @@ pub fn run(
         let candidate = Candidate::given(input.clone(), Validity::Format);
         if answer.is_none() {
             answer = ask_brute(&evaluator, &candidate)?;
+            if let Some(answer) = &answer
+                && let Some(solution) =
+                    first_to_differ(&evaluator, &conclusion.passed, &candidate, answer)?
+            {
+                let name = problem.solutions[solution].name();
+                reporter.warn(&msg!("export.contradicted", purpose, name));
+                continue;
+            }
         }
         if answer.is_none() {
             answer = ask_solutions(&evaluator, &conclusion.passed, &candidate)?;
@@ -132,9 +140,25 @@ fn ask_brute(evaluator: &Evaluator, candidate: &Candidate) -> Result<Option<Byte
         Vetted::Undefined(_)
     );
     Ok(match answer {
-        Some(answer) if !is_undefined && !text::is_blank(&answer.output) => Some(answer.output),
+        Some(answer) if !is_undefined && !evaluator.judge.gave_up(&answer) => Some(answer.output),
         _ => None,
     })
+}
+
+/// The first of the solutions which `passed` that gives another answer.
+fn first_to_differ(
+    evaluator: &Evaluator,
+    passed: &[usize],
+    candidate: &Candidate,
+    answer: &Bytes,
+) -> Result<Option<usize>> {
+    let expected = Some(Outcome::of_answer(answer.clone()));
+    let evaluation = evaluator.evaluate_all_against(candidate.clone(), expected, passed);
+    let judgements = unless_fault(evaluation)?
+        .into_iter()
+        .flat_map(|it| it.judgements);
+    let mut wrong = judgements.filter(|it| it.1.verdict == Verdict::Wa);
+    Ok(wrong.next().map(|it| it.0))
 }
 
 /// The answer that all the solutions which `passed` give.

@@ -124,12 +124,19 @@ fn controls_pass(
         if evaluator.validate(&candidate)?.is_err() {
             return Ok(None);
         }
+        // A control that is too large for the brute tells nothing.
+        let answer = unless_fault(evaluator.with(Oracle::Stretched).answer(&candidate))?;
+        if answer
+            .flatten()
+            .is_none_or(|it| evaluator.judge.gave_up(&it))
+        {
+            return Ok(None);
+        }
         let finding = match evaluator.evaluate_one(candidate, 0) {
             Err(Error::Fault(fault)) if fault.timed_out => return Ok(None),
             finding => unless_fault(finding)?,
         };
         Ok(match finding {
-            // A control that is too large for the brute tells nothing.
             Some(finding) if finding.verdict() == Verdict::Tle => None,
             Some(finding) if needs_answer && finding.expected.is_none() => None,
             Some(finding) => Some(!finding.fails()),

@@ -53,7 +53,7 @@ pub fn environment(job: &Job) -> Vec<(&'static str, OsString)> {
         Variant::Sanitized if matches!(job.role, Role::Checker | Role::Interactor) => vec![
             (
                 "ASAN_OPTIONS",
-                format!("{ASAN_OPTIONS}:abort_on_error=1").into(),
+                format!("{ASAN_OPTIONS}:abort_on_error=1:handle_abort=0").into(),
             ),
             ("UBSAN_OPTIONS", "abort_on_error=1".into()),
         ],
