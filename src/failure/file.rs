@@ -18,7 +18,7 @@ use crate::{files, text};
 /// A file is version 1 unless it has a `check` or lacks `original_input`, which a release that knows
 /// only that version would misread.
 const VERSION: u64 = 2;
-/// A longer input that shrinking has not changed is stored once.
+/// Beside a longer input, an original is left out if it is the same, or came from a recipe.
 const MAX_STORED_TWICE: usize = 1 << 20;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ pub struct Failure {
     pub certain_input: Option<Blob>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub certain_expected: Option<Blob>,
-    /// `None` if it is large, and the same as `input`.
+    /// `None` if `input` is large, and this is the same or was made by a recipe.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub original_input: Option<Blob>,
     pub original_verdict: Verdict,
@@ -143,8 +143,8 @@ impl Failure {
             .as_ref()
             .and_then(|checker| checker.helper.protocol());
         let check = SavedCheck::of(best);
-        let is_stored_once =
-            original.input.len() > MAX_STORED_TWICE && original.input == test.input;
+        let is_stored_once = test.input.len() > MAX_STORED_TWICE
+            && (original.about.is_some() || original.input == test.input);
         let in_english = |about: &Message| about.render(Lang::En);
         Self {
             version: if check.is_some() || is_stored_once {

@@ -55,6 +55,13 @@ impl<'a> Recorder<'a> {
     }
 
     fn replace_provisional(&mut self, failure: &Failure) -> Result<PathBuf> {
+        // The store would find that out too, by loading a file that may be huge.
+        if let Some(same) = &self.provisional
+            && same.is_of(failure)
+            && same.path.exists()
+        {
+            return Ok(same.path.clone());
+        }
         let saved = self.store.save(failure)?;
         let path = saved.path.clone();
         if self

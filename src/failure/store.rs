@@ -21,6 +21,8 @@ pub struct Saved {
     pub path: PathBuf,
     /// The files that go when it is withdrawn.
     owned: Vec<PathBuf>,
+    /// `None` if an earlier run saved it.
+    digest: Option<String>,
 }
 
 impl Saved {
@@ -34,7 +36,13 @@ impl Saved {
         Self {
             path: path.to_owned(),
             owned,
+            digest: None,
         }
+    }
+
+    /// Whether saving `failure` would give this very file.
+    pub fn is_of(&self, failure: &Failure) -> bool {
+        self.digest == Some(digest(failure))
     }
 
     /// Removes its files, once a better one stands in their place.
@@ -82,12 +90,17 @@ impl Store {
                 if write_new(&beside, &failure.input)? {
                     owned.push(beside);
                 }
-                return Ok(Saved { path, owned });
+                return Ok(Saved {
+                    path,
+                    owned,
+                    digest: Some(digest),
+                });
             }
             if Failure::load(&path).is_ok_and(|there| self::digest(&there) == digest) {
                 return Ok(Saved {
                     path,
                     owned: Vec::new(),
+                    digest: Some(digest),
                 });
             }
         }

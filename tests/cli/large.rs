@@ -243,6 +243,13 @@ fn a_large_input_is_stored_once_in_its_file() {
     assert!(failure["input"].as_str().unwrap().len() > 1 << 20);
     assert!(failure.get("original_input").is_none());
     folder.run("replay failures").exits(1);
+
+    folder.write("input.format", "n: 1..5e5; a[n]: 10..99");
+    let failure = folder
+        .run("--seed 1 --phases limits --no-retry")
+        .fails("RE");
+    assert_ne!(failure["recipe"], failure["original_recipe"]);
+    assert!(failure.get("original_input").is_none());
 }
 
 #[test]

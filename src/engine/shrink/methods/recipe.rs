@@ -14,7 +14,7 @@ const MAX_EDITED_OVER_LIMIT: usize = 1000;
 /// Above this size, so many edits without a gain are enough to show that none is to be had.
 const MIDDLING: usize = 150;
 const MIDDLING_PATIENCE: u64 = 300;
-/// Larger candidates are tried one at a time, to save memory.
+/// To save memory, a longer input gives way only to one of half its length, tried one at a time.
 const HUGE_BYTES: usize = 16 << 20;
 
 pub fn shrink_recipe(context: &mut Context) -> Flow<bool> {
@@ -68,7 +68,7 @@ fn lower_size(trials: &mut Trials, format: &FormatGenerator, recipe: &mut Recipe
     }
     let mut low = (recipe.size as u64).next_power_of_two() as i64 / 2;
     // Each step would cost a TLE seconds, and only bring it nearer to the edge.
-    while recipe.size - low > 1 && !trials.is_tle() {
+    while recipe.size - low > 1 && !trials.is_tle() && !is_huge(trials) {
         let middle = low.midpoint(recipe.size);
         match first(trials, format, vec![recipe.at(middle)])? {
             Some(winner) => *recipe = winner,
@@ -76,6 +76,10 @@ fn lower_size(trials: &mut Trials, format: &FormatGenerator, recipe: &mut Recipe
         }
     }
     Ok(())
+}
+
+fn is_huge(trials: &Trials) -> bool {
+    trials.best.certain.input().len() > HUGE_BYTES
 }
 
 /// The first of `recipes` that still fails, on an input that is no larger.
@@ -88,19 +92,20 @@ fn first(
         trials.best.certain.candidate.case.input.clone(),
         trials.best.certain_rank.clone(),
     );
+    let (at_once, longest) = if is_huge(trials) {
+        (1, best.len() / 2)
+    } else {
+        (usize::MAX, usize::MAX)
+    };
     let propose = |recipe: Recipe| {
         Ok(match Candidate::from_recipe(format, recipe.clone()) {
             Some(same) if same.input() == best => Proposal::Accept(recipe),
+            Some(long) if long.input().len() > longest => Proposal::Skip,
             Some(candidate) if Rank::of(candidate.input()) < rank => {
                 Proposal::Test(candidate, recipe)
             }
             _ => Proposal::Skip,
         })
-    };
-    let at_once = if best.len() > HUGE_BYTES {
-        1
-    } else {
-        usize::MAX
     };
     for some in recipes.chunks(at_once) {
         if let (Some(winner), _) =
