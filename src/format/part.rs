@@ -23,6 +23,8 @@ pub enum Kind {
     #[default]
     Scalar,
     Column,
+    /// Numbers in rows.
+    Matrix,
     Parents,
     Choice,
     String,
@@ -137,6 +139,7 @@ impl Survey<'_> {
             (true, _) => Kind::Size,
             (false, None) => Kind::Scalar,
             (false, Some(_)) if is_up_to_turn(&number.high) => Kind::Parents,
+            (false, Some(repeat)) if repeat.width.is_some() => Kind::Matrix,
             (false, Some(_)) => Kind::Column,
         };
         let full_size = if is_size { sum.map_or(limit, whole) } else { 0 };

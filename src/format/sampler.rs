@@ -107,6 +107,9 @@ pub trait Sampler {
     /// Starts a slot's column afresh, with any values that were worked out ahead.
     fn plan(&mut self, slot: Slot, values: Vec<i64>);
 
+    /// Says that the column is a matrix, with so many numbers in a row.
+    fn start_rows(&mut self, _slot: Slot, _width: usize) {}
+
     fn number(&mut self, dice: &mut Dice, request: &Request) -> i64;
 
     /// The alternative for a `turn` of so many `turns`.

@@ -16,7 +16,7 @@ const THEMES: [&[Shape]; 9] = {
     [
         &[Shuffled],
         &[Greatest, Chain, InOrder, FirstLetter],
-        &[Deep, InOrder, Sparse],
+        &[Deep, InOrder, Sparse, Snake],
         &[Ascending, Middle, Star, InOrder, Periodic, Blocks],
         &[Descending, Greatest, Chain, Reversed, ThueMorse, Snake, Blocks],
         &[Least, Binary, Reversed, LastLetter, InTurn],
@@ -139,9 +139,14 @@ fn usual(format: &Format) -> Vec<Vec<Shape>> {
     if sizes.len() < 2 {
         return recipes;
     }
+    // A square root of the vertices would leave no room for the most edges.
+    let small = match slots(|kind| kind == Kind::Graph).next() {
+        Some(_) => Shape::Dense,
+        None => Shape::Root,
+    };
     for (theme, others) in [
-        (GREATEST_THEME, Shape::Root),
-        (DEEP_THEME, Shape::Root),
+        (GREATEST_THEME, small),
+        (DEEP_THEME, small),
         (RANDOM_THEME, Shape::Least),
         (GREATEST_THEME, Shape::Half),
     ] {

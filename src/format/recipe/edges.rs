@@ -21,6 +21,7 @@ pub fn parent(shape: Shape, child: usize, vertices: usize, dice: &mut Dice) -> u
         Shape::Chain => child - 1,
         Shape::Star | Shape::Hub => 0,
         Shape::Binary => (child - 1) / 2,
+        Shape::Binomial => child & (child - 1),
         Shape::Broom => child.min(spine) - 1,
         Shape::Caterpillar if child >= spine => child - spine,
         Shape::Caterpillar => child - 1,

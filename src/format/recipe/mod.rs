@@ -115,7 +115,7 @@ impl Recipe {
                 Kind::Labels => msg!("recipe.labels", shape),
                 Kind::Choice => msg!("recipe.kinds", shape),
                 Kind::String | Kind::Grid | Kind::Parents => msg!("recipe.shaped", name, shape),
-                Kind::Column if least == most => msg!("recipe.all", name, value),
+                Kind::Column | Kind::Matrix if least == most => msg!("recipe.all", name, value),
                 _ if least == most => msg!("recipe.equals", name, value),
                 _ if part.is_size() => msg!("recipe.up_to", name, value),
                 _ => msg!("recipe.shaped", name, shape),

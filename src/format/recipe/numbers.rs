@@ -29,8 +29,10 @@ pub struct Place {
 /// What stays the same all down a column.
 pub struct Column {
     pub chances: [u32; FEW_DISTINCT],
+    /// How many numbers a row has, in a matrix.
+    pub row: usize,
     size: i64,
-    /// The greatest few in the first range that was asked for.
+    /// The greatest few for the first range that was asked for.
     primes: Option<Vec<i64>>,
 }
 
@@ -48,6 +50,7 @@ impl Column {
     pub fn new(dice: &mut Dice, size: i64) -> Self {
         Self {
             chances: [(); FEW_DISTINCT].map(|()| chance(dice)),
+            row: 1,
             size,
             primes: None,
         }
@@ -77,11 +80,17 @@ impl Column {
             Shape::OrganPipe => low.wrapping_add(place.rise(from_an_end, 0)),
             Shape::Valley => high.wrapping_sub(place.rise(from_an_end, 0)),
             Shape::Spread => low.wrapping_add((place.width() * at as u128 / len as u128) as i64),
+            Shape::Snake => low.wrapping_add(place.rise(along_a_snake(at, self.row), 0)),
             Shape::Alternating => [low, high][at % 2],
             Shape::Ends => dice.pick(&[low, high]),
             Shape::Primes => {
                 let primes = self.primes.get_or_insert_with(|| greatest_primes(high));
                 primes.get(at % PRIMES).copied().unwrap_or(high)
+            }
+            Shape::Semiprimes => {
+                let root = high.max(0).isqrt();
+                let primes = self.primes.get_or_insert_with(|| greatest_primes(root));
+                semiprime(primes, dice).unwrap_or(high)
             }
             Shape::Composite => divisor_rich(high),
             Shape::Powers => {
@@ -136,6 +145,24 @@ fn greatest_primes(most: i64) -> Vec<i64> {
     let downward = (2..=most).rev();
     let primes = downward.filter(|&value| primal_check::miller_rabin(value as u64));
     primes.take(PRIMES).collect()
+}
+
+/// More than half of them are squares.
+fn semiprime(primes: &[i64], dice: &mut Dice) -> Option<i64> {
+    if primes.is_empty() {
+        return None;
+    }
+    let [first, second] = [(); 2].map(|()| dice.pick(primes));
+    Some(first * dice.pick(&[first, second]))
+}
+
+/// How far along a cell is, when every other row is walked backward.
+fn along_a_snake(at: usize, row: usize) -> usize {
+    let column = at % row;
+    match at / row % 2 {
+        0 => at,
+        _ => at - column + (row - 1 - column),
+    }
 }
 
 fn divisor_rich(most: i64) -> i64 {

@@ -80,11 +80,21 @@ impl<'a> RecipeSampler<'a> {
             Shape::Least => low,
             Shape::Few => low.saturating_add(numbers::between(1, FEW, chance)),
             Shape::Root => most.max(0).isqrt(),
+            Shape::Dense => self.vertices_for_most_edges(),
             Shape::Half => most / 2,
             Shape::Random => numbers::between(low, most, chance),
             _ => most,
         }
         .clamp(low, most)
+    }
+
+    /// About the fewest that a simple graph needs.
+    fn vertices_for_most_edges(&self) -> i64 {
+        let slots = self.format.schema.numbers.iter().zip(&self.format.parts);
+        let counts = slots.filter(|(number, _)| number.size_cap == Some(SizeCap::EdgeCount));
+        let limit = counts.map(|(_, part)| part.limit).max().unwrap_or(i64::MAX);
+        let edges = limit.clamp(0, self.recipe.size.saturating_mul(EDGES_PER_VERTEX));
+        edges.saturating_mul(2).isqrt() + 2
     }
 
     fn value(&mut self, dice: &mut Dice, request: &Request) -> i64 {
@@ -143,6 +153,10 @@ impl Sampler for RecipeSampler<'_> {
         values.reverse();
         let state = &mut self.slots[slot];
         (state.plan, state.taken, state.left) = (values, 0, 0);
+    }
+
+    fn start_rows(&mut self, slot: Slot, width: usize) {
+        self.slots[slot].column.row = width.max(1);
     }
 
     fn number(&mut self, dice: &mut Dice, request: &Request) -> i64 {

@@ -25,16 +25,17 @@ macro_rules! shapes {
 }
 
 shapes! {
-    Most "most", Half "half", Root "root",
+    Most "most", Half "half", Root "root", Dense "dense",
     Few "few", Falling "falling", Least "least",
     Random "random", Greatest "greatest", NearGreatest "near-greatest",
     Middle "middle", Small "small", UpToSize "up-to-size",
     FewDistinct "few-distinct", Ascending "ascending", AscendingNext "ascending-next",
     Descending "descending", DescendingNext "descending-next", Spread "spread",
     Alternating "alternating", OrganPipe "organ-pipe", Valley "valley",
-    Ends "ends", Doubling "doubling", FibonacciNumbers "fibonacci-numbers", MostlyLeast "mostly-least", Primes "primes", Composite "composite",
+    Ends "ends", Doubling "doubling", FibonacciNumbers "fibonacci-numbers",
+    MostlyLeast "mostly-least", Primes "primes", Semiprimes "semiprimes", Composite "composite",
     Powers "powers", Multiples "multiples", Chain "chain",
-    Star "star", Binary "binary", Broom "broom",
+    Star "star", Binary "binary", Binomial "binomial", Broom "broom",
     Caterpillar "caterpillar", Deep "deep", Lattice "lattice",
     Hub "hub", InOrder "in-order", Reversed "reversed",
     Shuffled "shuffled", FirstLetter "first-letter", LastLetter "last-letter",
@@ -50,24 +51,30 @@ shapes! {
 #[rustfmt::skip]
 pub fn for_kind(kind: Kind) -> &'static [(Shape, i64)] {
     use Shape::*;
+    /// Only a matrix can take the last.
+    const NUMBERS: &[(Shape, i64)] = &[
+        (Least, 6), (Greatest, 9), (Middle, 1), (Ascending, 6), (Descending, 6),
+        (AscendingNext, 2), (DescendingNext, 2), (Spread, 2), (Alternating, 2), (OrganPipe, 2),
+        (Valley, 1), (Small, 4), (UpToSize, 3), (NearGreatest, 3), (FewDistinct, 3), (Ends, 2),
+        (Primes, 1), (Semiprimes, 1), (Composite, 1), (Powers, 1), (Multiples, 1), (Doubling, 1),
+        (FibonacciNumbers, 1), (MostlyLeast, 2), (Random, 22), (Snake, 4),
+    ];
     match kind {
-        Kind::Size => &[(Least, 2), (Few, 2), (Root, 3), (Half, 2), (Random, 2), (Most, 13)],
+        Kind::Size => &[
+            (Least, 2), (Few, 2), (Root, 2), (Dense, 1), (Half, 2), (Random, 2), (Most, 13),
+        ],
         Kind::SharedSize => &[(Least, 1), (Falling, 3), (Random, 4), (Most, 12)],
         Kind::Tests => &[(Least, 8), (Few, 6), (Root, 2), (Most, 3)],
         Kind::Floor => &[(Least, 1), (Few, 1), (Root, 2), (Half, 4), (Random, 2), (Most, 1)],
         Kind::Scalar => &[
             (Least, 2), (Small, 2), (UpToSize, 2), (Middle, 2), (Greatest, 6), (NearGreatest, 1),
-            (Random, 5), (Primes, 1), (Composite, 1), (Powers, 1),
+            (Random, 5), (Primes, 1), (Semiprimes, 1), (Composite, 1), (Powers, 1),
         ],
-        Kind::Column => &[
-            (Least, 6), (Greatest, 9), (Middle, 1), (Ascending, 6), (Descending, 6),
-            (AscendingNext, 2), (DescendingNext, 2), (Spread, 2), (Alternating, 2), (OrganPipe, 2),
-            (Valley, 1), (Small, 4), (UpToSize, 3), (NearGreatest, 3), (FewDistinct, 3), (Ends, 2),
-            (Primes, 1), (Composite, 1), (Powers, 1), (Multiples, 1), (Doubling, 1),
-            (FibonacciNumbers, 1), (MostlyLeast, 2), (Random, 22),
-        ],
+        Kind::Column => &NUMBERS[..NUMBERS.len() - 1],
+        Kind::Matrix => NUMBERS,
         Kind::Parents | Kind::Tree => &[
-            (Star, 2), (Chain, 4), (Binary, 2), (Broom, 2), (Caterpillar, 2), (Deep, 4), (Random, 3),
+            (Star, 2), (Chain, 4), (Binary, 2), (Binomial, 1), (Broom, 2), (Caterpillar, 2),
+            (Deep, 4), (Random, 3),
         ],
         Kind::Graph => &[
             (Star, 2), (Chain, 5), (Binary, 1), (Broom, 1), (Caterpillar, 1), (Deep, 2),

@@ -51,6 +51,11 @@ fn shapes_are_what_their_names_say() {
     let parents = "n: 2..9; p[n-1]: parents";
     assert_eq!(input(parents, "6:0:most.chain"), "6 / 1 2 3 4 5");
     assert_eq!(input(parents, "6:0:most.broom"), "6 / 1 2 3 3 3");
+    assert_eq!(input(parents, "8:0:most.binomial"), "8 / 1 1 3 1 5 5 7");
+    assert_eq!(input("x: 1..8", "1:0:semiprimes"), "4");
+    let matrix = "n: 1..9; a[n][n]: 1..99";
+    let snake = "3 / 1 2 3 / 6 5 4 / 7 8 9";
+    assert_eq!(input(matrix, "3:0:most.snake"), snake);
     let string = "s[1..99]: \"a-z\"";
     assert_eq!(input(string, "8:0:most.thue-morse"), "abbabaab");
     assert_eq!(input(string, "8:0:most.fibonacci"), "abaababa");
@@ -73,6 +78,16 @@ fn the_first_recipe_is_at_the_exact_limits_and_says_so() {
         case.about.unwrap().render(Lang::En),
         "n = 3000, m = 5000, edges: a chain, labels in order, every w = 1000000000"
     );
+}
+
+#[test]
+fn a_usual_test_has_the_most_edges_on_few_vertices() {
+    let format = Format::parse("n: 2..1e5, m: 1..2e5; graph(n, m) simple").unwrap();
+    let mut sizes = (0..20).map(|index| {
+        let recipe = Recipe::nth(&format, format.full_size(), CaseId { seed: 1, index });
+        recipe.estimate(&format, None).extent.sizes
+    });
+    assert!(sizes.any(|sizes| sizes == [634, 200_000]));
 }
 
 #[test]

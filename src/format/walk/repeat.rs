@@ -24,7 +24,7 @@ impl Walk<'_, '_> {
         for &slot in &repeat.owns {
             self.columns.clear(slot);
         }
-        self.plan(repeat, turns, vertices);
+        self.plan(repeat, turns, width, vertices);
 
         let outer = (self.turn, self.turns);
         self.turns = turns;
@@ -41,12 +41,15 @@ impl Walk<'_, '_> {
     }
 
     /// Has the sampler forget the last run of this repetition, and work out any edges ahead.
-    fn plan(&mut self, repeat: &Repeat, turns: usize, vertices: usize) {
+    fn plan(&mut self, repeat: &Repeat, turns: usize, width: Option<usize>, vertices: usize) {
         let Source::Draws(draws, Some(sampler)) = &mut self.source else {
             return;
         };
         for &slot in &repeat.owns {
             sampler.plan(slot, Vec::new());
+            if let Some(width) = width {
+                sampler.start_rows(slot, width);
+            }
         }
         let (Some(edges), Some(dice)) = (&repeat.edges, draws.dice()) else {
             return;
