@@ -240,7 +240,7 @@ impl Session<'_> {
         let fails = |candidate| Ok(evaluator.evaluate_one(candidate, solution)?.fails());
         if let Some(candidate) = self.least_that(recipe, Duration::MAX, fails)?
             && let Some(answer) = self.ask_at_length(&candidate, Duration::MAX)?
-            && let Some(finding) =
+            && let Some(mut finding) =
                 unless_fault(stretched.evaluate_against(candidate, Some(answer), solution))?
         {
             if let Some(Undefined::Harmless(overflows)) = finding.judgement.undefined {
@@ -252,7 +252,11 @@ impl Session<'_> {
             if let Oracle::Alone(_, format) = &suspect.check.oracle
                 && !finding.fails()
             {
-                return self.confirm_a_piece(format, &finding);
+                let Some(piece) = self.wrong_piece(format, &finding)? else {
+                    self.unanswered.get_or_insert_default().tests = None;
+                    return Ok(None);
+                };
+                finding = piece;
             }
             if let Some(confirmed) = self.confirm(finding)? {
                 return Ok(Some(confirmed));
@@ -263,16 +267,17 @@ impl Session<'_> {
 
     /// The solution is right on a `whole` input, and answers its pieces otherwise. So it is wrong on
     /// one of them, or they are no separate tests after all.
-    fn confirm_a_piece(&mut self, format: &Format, whole: &Finding) -> Result<Option<Finding>> {
+    fn wrong_piece(&self, format: &Format, whole: &Finding) -> Result<Option<Finding>> {
         let stretched = self.evaluator.with(Oracle::Stretched);
         for piece in format.split(whole.input(), MAX_PIECES).unwrap_or_default() {
             let candidate = Candidate::given(piece, Validity::Format);
             let finding = unless_fault(stretched.evaluate_one(candidate, whole.solution))?;
-            if let Some(finding) = finding.filter(Finding::fails) {
-                return self.confirm(finding);
+            if let Some(finding) = finding.filter(Finding::fails)
+                && !(finding.expected.as_ref()).is_some_and(|it| stretched.judge.gave_up(it))
+            {
+                return Ok(Some(finding));
             }
         }
-        self.unanswered.get_or_insert_default().tests = None;
         Ok(None)
     }
 

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::vet::Vetted;
-use super::{Counterexample, Event, Finding, Oracle, Session};
+use super::{Candidate, Counterexample, Event, Finding, Oracle, Session};
+use crate::format::Recipe;
 use crate::judge::sanitizer::{self, Overflow};
 use crate::model::{Message, PhaseName, Result, Verdict, msg};
 
@@ -86,7 +87,9 @@ impl Session<'_> {
             if !std::mem::replace(&mut self.has_doubted_the_reference, true) {
                 let name = self.problem.solutions[finding.solution].name();
                 let input = Message::list(case.about.clone());
-                self.emit(Event::Warning(msg!("large.not_blamed", name, input, why)));
+                let verdict = finding.verdict();
+                let warning = msg!("large.not_blamed", name, verdict, input, why);
+                self.emit(Event::Warning(warning));
             }
         }
         Ok(None)
@@ -112,7 +115,9 @@ impl Session<'_> {
         if let Vetted::Undefined(why) = oracle {
             return Ok(Some(why));
         }
-        match evaluator.vet_helpers(finding)? {
+        let least = (self.problem.format.as_ref())
+            .and_then(|format| Candidate::from_recipe(format, Recipe::plainest(&format.format)));
+        match evaluator.vet_helpers(finding, least)? {
             Vetted::Undefined(why) => Ok(Some(why)),
             Vetted::Clean | Vetted::Unknown => Ok(None),
         }

@@ -3,8 +3,8 @@
 //! sanitizers.
 
 use super::{Candidate, Evaluator, Finding, Oracle};
-use crate::judge::sanitizer;
-use crate::model::{Error, Message, Outcome, Result, Verdict, msg};
+use crate::judge::{Judgement, sanitizer};
+use crate::model::{Error, Message, Outcome, Result, Verdict, msg, unless_fault};
 use crate::toolchain::{Program, Variant};
 
 pub enum Vetted {
@@ -48,7 +48,8 @@ impl Evaluator {
     }
 
     /// Vets the checker and the interactor, one of which has rejected or misled a solution.
-    pub fn vet_helpers(&self, finding: &Finding) -> Result<Vetted> {
+    /// The `least` input is the control.
+    pub fn vet_helpers(&self, finding: &Finding, least: Option<Candidate>) -> Result<Vetted> {
         let mut evaluator = self.without_validation();
         let judge = &mut evaluator.judge;
         let checker = judge.checker.iter_mut().map(|it| &mut it.helper.program);
@@ -63,17 +64,42 @@ impl Evaluator {
         let Some(vetted) = vetted else {
             return Ok(Vetted::Unknown);
         };
-        let (candidate, expected) = (finding.candidate.clone(), finding.expected.clone());
-        match evaluator.evaluate_against(candidate, expected, finding.solution) {
-            Ok(again) if again.fails() => Ok(Vetted::Clean),
-            // The solution itself may have done better this time.
-            Ok(_) if finding.flaky || finding.verdict() != Verdict::Wa => Ok(Vetted::Unknown),
-            Ok(_) => Ok(Vetted::Undefined(msg!(
+        match evaluator.fails_again(finding) {
+            Ok(Some(true)) => Ok(Vetted::Clean),
+            Ok(None) => Ok(Vetted::Unknown),
+            Ok(Some(false)) => Ok(Vetted::Undefined(msg!(
                 "large.depends_on_build",
                 who = vetted.title()
             ))),
-            Err(error) => of_fault(error, &vetted),
+            Err(error) => {
+                // What fires on any input, as a random number generator that overflows, must not
+                // excuse every crash and timeout.
+                if finding.verdict() != Verdict::Wa
+                    && let Some(least) = least
+                    && unless_fault(evaluator.evaluate_one(least, finding.solution))?.is_none()
+                {
+                    return Ok(Vetted::Unknown);
+                }
+                of_fault(error, &vetted)
+            }
         }
+    }
+
+    /// `None` if the solution had to be run again, and may itself have done better this time.
+    fn fails_again(&self, finding: &Finding) -> Result<Option<bool>> {
+        if self.judge.interactor.is_none() {
+            let recorded = Judgement {
+                verdict: Verdict::Ac,
+                ..finding.judgement.clone()
+            };
+            let case = &finding.candidate.case;
+            let again = self.judge.judge_output(case, finding.answer(), recorded)?;
+            return Ok(Some(again.verdict != Verdict::Ac));
+        }
+        let (candidate, expected) = (finding.candidate.clone(), finding.expected.clone());
+        let fails = (self.evaluate_against(candidate, expected, finding.solution)?).fails();
+        let varies = finding.flaky || matches!(finding.verdict(), Verdict::Tle | Verdict::Mle);
+        Ok((fails || !varies).then_some(fails))
     }
 }
 

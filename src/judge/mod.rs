@@ -104,10 +104,20 @@ impl Judge {
         answer: Option<&[u8]>,
         solution: &Program,
     ) -> Result<Judgement> {
-        let mut judgement = self.run(case, answer, solution, self.limits)?;
+        let judgement = self.run(case, answer, solution, self.limits)?;
         if judgement.verdict != Verdict::Ac {
             return Ok(judgement);
         }
+        self.judge_output(case, answer, judgement)
+    }
+
+    /// Turns the `judgement` of a run that ended well into a WA, if its output is wrong.
+    pub fn judge_output(
+        &self,
+        case: &Case,
+        answer: Option<&[u8]>,
+        mut judgement: Judgement,
+    ) -> Result<Judgement> {
         let output = &judgement.outcome.output;
         if let Some(checker) = &self.checker {
             let answer = match answer {

@@ -302,7 +302,7 @@ fn a_checker_that_is_only_right_on_small_inputs_blames_nobody() {
     let folder = up_to("33", brute_up_to(25), right()).with("checker.c", overflows);
     let run = folder.run("--seed 1 --phases limits --time 1s --protocol testlib");
     run.exits(0)
-        .says("is not blamed for its answer on n = 33")
+        .says("is not blamed for its WA on n = 33")
         .says("signed integer overflow");
 }
 
@@ -366,6 +366,36 @@ fn an_interactor_that_overflows_is_to_blame_for_the_crash_that_it_causes() {
     let folder = up_to("33", trusting("a"), trusting("b")).with("interactor.c", interactor);
     let run = folder.run("--seed 1 --phases limits --time 1s --protocol testlib");
     run.exits(0).says("signed integer overflow");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interactor_that_overflows_on_every_input_excuses_no_crash() {
+    needs!("gcc");
+    let interactor = c(r#"int n; fscanf(fopen(argv[1], "r"), "%d", &n);
+        volatile int seed = 2147483647; seed += 5; printf("%d\n", n); fflush(stdout);
+        scanf("%d", &n);"#);
+    let below = |most| {
+        c(&format!(
+            r#"int n; scanf("%d", &n); assert(n < {most}); puts("1");"#
+        ))
+    };
+    let folder = up_to("33", below(99), below(30)).with("interactor.c", interactor);
+    let run = folder.run("--seed 1 --phases limits --time 1s --protocol testlib --no-shrink");
+    run.fails("RE");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_checker_that_rejects_by_chance_in_its_plain_build_blames_nobody() {
+    needs!("gcc");
+    let once = r#"int n; fscanf(fopen(argv[1], "r"), "%d", &n);
+        if (n > 30 && access(MARK, F_OK)) return fclose(fopen(MARK, "w")), 1;"#;
+    let folder = up_to("33", right(), right());
+    let mark = format!("{:?}", folder.path("mark"));
+    folder.write("checker.c", c(&once.replace("MARK", &mark)));
+    let run = folder.run("--seed 1 --phases limits --time 1s --protocol testlib");
+    run.exits(0).says("is not blamed for its WA on n = 33");
 }
 
 #[test]

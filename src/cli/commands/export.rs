@@ -153,6 +153,11 @@ fn first_to_differ(
     answer: &Bytes,
 ) -> Result<Option<usize>> {
     let expected = Some(Outcome::of_answer(answer.clone()));
+    // A checker that rejects the answer itself says nothing about the solutions.
+    let checked = (evaluator.judge).check_checker(candidate.input(), expected.as_ref());
+    if unless_fault(checked)?.is_none() {
+        return Ok(None);
+    }
     let evaluation = evaluator.evaluate_all_against(candidate.clone(), expected, passed);
     let judgements = unless_fault(evaluation)?
         .into_iter()
