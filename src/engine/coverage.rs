@@ -96,6 +96,10 @@ impl Largest {
         }
     }
 
+    pub fn largest_size(&self) -> i64 {
+        self.singly.iter().copied().max().unwrap_or(0)
+    }
+
     /// "350 cases, up to n = 4097 of 200000"
     pub fn in_words(&self, format: Option<&Format>) -> Message {
         let cases = self.cases;

@@ -292,19 +292,29 @@ impl Session<'_> {
         let Some(format) = &self.problem.format else {
             return Ok(None);
         };
-        let make = |size| Candidate::from_recipe(format, recipe.at(size));
-        let holds_at = |size| -> Result<bool> {
-            let held = make(size).map(&holds).transpose();
+        let make = |recipe| Candidate::from_recipe(format, recipe);
+        let holds_for = |recipe| -> Result<bool> {
+            let held = make(recipe).map(&holds).transpose();
             Ok(unless_fault(held)?.flatten() == Some(true))
         };
         let (mut size, deadline) = (LEAST_SIZE.min(recipe.size), Deadline::after(time));
-        while size < recipe.size && !holds_at(size)? {
+        while size < recipe.size && !holds_for(recipe.at(size))? {
             if deadline.is_reached() {
-                return Ok(make(recipe.size));
+                return Ok(make(recipe.clone()));
             }
             size = recipe.size.min(size + size / STEP_PART);
         }
-        Ok(make(size))
+        // Often only one count has to be large, and the reference is quick once the others are not.
+        let mut least = recipe.at(size);
+        for changes in least.lower_counts(&format.format) {
+            for change in changes {
+                if !deadline.is_reached() && holds_for(least.changed(change))? {
+                    least = least.changed(change);
+                    break;
+                }
+            }
+        }
+        Ok(make(least))
     }
 
     fn ask_at_length(&self, candidate: &Candidate, time: Duration) -> Result<Option<Outcome>> {

@@ -43,7 +43,9 @@ fn run(session: &mut Session, until: Duration) -> Result<()> {
     };
     let search = large::search(session, until)?;
     let reach = Arc::clone(&session.reach);
-    let levels = levels(large::full_size(session.problem));
+    let reached = (session.stats.tallies.get(&PhaseName::Random))
+        .map_or(Caps::DEFAULT_SIZE, |tally| tally.compared.largest_size());
+    let levels = levels(reached, large::full_size(session.problem));
     for (at, &level) in levels.iter().enumerate() {
         let make = |id: CaseId, is_in_reach: bool| {
             let size = match id.index % 3 {
@@ -72,9 +74,18 @@ fn run(session: &mut Session, until: Duration) -> Result<()> {
     Ok(())
 }
 
-/// Each is just above a power of two, where arrays and levels of a tree run out.
-fn levels(full: i64) -> Vec<i64> {
-    let doubling = (5..i64::BITS - 1).map(|power| (1 << power) + 1);
-    let below = doubling.take_while(|&size| size < full);
+/// Each is just above a power of two, where arrays and levels of a tree run out. Slow programs
+/// get through so few random cases that these may have `reached` only the least sizes.
+fn levels(reached: i64, full: i64) -> Vec<i64> {
+    let doubling = (3..i64::BITS - 1).map(|power| (1 << power) + 1);
+    let above = doubling.skip_while(|&size| size <= reached.min(Caps::DEFAULT_SIZE));
+    let below = above.take_while(|&size| size < full);
     below.chain([full]).collect()
+}
+
+#[test]
+fn the_levels_go_on_from_where_the_random_cases_ended() {
+    assert_eq!(levels(7, 100), [9, 17, 33, 65, 100]);
+    assert_eq!(levels(20, 100), [33, 65, 100]);
+    assert_eq!(levels(90, 100), [33, 65, 100]);
 }

@@ -99,6 +99,13 @@ impl Recipe {
         format.parts.iter().enumerate().map(changes).collect()
     }
 
+    /// As [`Recipe::plainer`], for the sizes alone.
+    pub fn lower_counts(&self, format: &Format) -> Vec<Vec<Change>> {
+        let slots = self.plainer(format).into_iter().zip(&format.parts);
+        let sizes = slots.filter(|(_, part)| part.is_size());
+        sizes.map(|(changes, _)| changes).collect()
+    }
+
     pub fn changed(&self, change: Change) -> Self {
         let mut recipe = self.clone();
         recipe.shapes[change.slot] = change.shape;

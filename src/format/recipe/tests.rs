@@ -102,6 +102,16 @@ fn a_recipe_is_fitted_to_a_number_of_values() {
 }
 
 #[test]
+fn counts_are_lowered_one_at_a_time_and_values_are_left_alone() {
+    let format = Format::parse("n: 1..99, q: 1..99; a[n]: 0..9; b[q]: 0..9").unwrap();
+    let recipe = Recipe::parse("99:0:few.root.random.random").unwrap();
+    let changes = recipe.lower_counts(&format).concat();
+    let lowered = changes.iter().map(|&it| recipe.changed(it).to_string());
+    let expected = ["least.root", "few.least", "few.few"];
+    assert!(lowered.eq(expected.map(|it| format!("99:0:{it}.random.random"))));
+}
+
+#[test]
 fn a_recipe_for_another_format_makes_nothing() {
     let array = "n: 1..9; a[n]: 1..9";
     for recipe in [
