@@ -63,7 +63,11 @@ impl Session<'_> {
         }
         let started = Instant::now();
         let build = |&(solution, variant): &(usize, Variant)| solutions[solution].variant(variant);
-        let results = self.workers.until(wanted.iter(), build, |_| false);
+        let budget = &self.config.budget;
+        let users_time = budget.time.filter(|_| !budget.is_default);
+        let deadline = self.deadline(users_time.unwrap_or(Duration::MAX));
+        let in_time = wanted.iter().take_while(|_| !deadline.is_reached());
+        let results = self.workers.until(in_time, build, |_| false);
         let took = started.elapsed();
 
         let mut built = HashSet::new();

@@ -41,6 +41,8 @@ const STEPS: [(Build, Cases, u32); 6] = [
     (Build::Checked, Cases::AtTheLimits, 10),
     (Build::Poisoned, Cases::AtTheLimits, 1),
 ];
+/// However late it is, a build that took seconds to make gets this long on the small cases.
+const LEAST_TIME: Duration = Duration::from_millis(100);
 const MIDDLING_SIZE: i64 = 3000;
 const MIDDLING_VALUES: u64 = 20_000;
 const SERIES: u64 = 1;
@@ -78,7 +80,10 @@ fn run(session: &mut Session, until: Duration) -> Result<()> {
             continue;
         }
         let weights: u32 = steps[at..].iter().map(|step| step.3).sum();
-        let until = session.part_of_time_until(until, f64::from(weight) / f64::from(weights));
+        let mut until = session.part_of_time_until(until, f64::from(weight) / f64::from(weights));
+        if cases == Cases::Small {
+            until = until.max(session.clock() + LEAST_TIME);
+        }
         let probing = |search| Search {
             until,
             only: Some(solution),
