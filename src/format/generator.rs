@@ -27,6 +27,12 @@ const SHRINKING_CAPS: Caps = Caps {
 /// From this case on, one in so many is made by a recipe.
 const FIRST_SHAPED: u64 = 64;
 const SHAPED_EVERY: u64 = 5;
+/// An input that was one of N possible ones has most likely come up by case N times this. Later it
+/// is drawn again, up to [`REDRAWS`] times.
+const CASES_AN_OUTCOME: f64 = 12.0;
+const REDRAWS: usize = 8;
+/// A recipe has about so many ways to choose each value.
+const OUTCOMES_OF_A_SHAPE: f64 = 8.0;
 
 pub struct FormatGenerator {
     pub format: Arc<Format>,
@@ -58,9 +64,13 @@ impl FormatGenerator {
     pub(super) fn fresh(&self, id: CaseId) -> Result<Case, Message> {
         let mut dice = id.dice();
         let grown = self.caps.size_of_case(&dice, id.index);
+        let is_stale = |outcomes: f64| outcomes * CASES_AN_OUTCOME < id.index as f64;
         if self.has_shapes && id.index >= FIRST_SHAPED && id.index.is_multiple_of(SHAPED_EVERY) {
             let recipe = Recipe::random(&self.format, grown, &mut dice);
-            if let Some(case) = self.by_recipe(&recipe) {
+            let values = recipe.estimate(&self.format, self.caps.value).values;
+            if !is_stale(OUTCOMES_OF_A_SHAPE.powf(values as f64))
+                && let Some(case) = self.by_recipe(&recipe)
+            {
                 return Ok(Case {
                     about: None,
                     ..case
@@ -70,7 +80,8 @@ impl FormatGenerator {
 
         let schema = &self.format.schema;
         let mut draws = Draws::fresh(dice);
-        let mut attempt = 0;
+        let (mut attempt, mut redraws) = (0, 0);
+        let mut stale = None;
         loop {
             let leeway = attempt / ATTEMPTS_AT_EACH_SIZE;
             let dice = draws.dice().expect("the draws are fresh");
@@ -78,9 +89,15 @@ impl FormatGenerator {
                 RandomSampler::new(dice, self.caps, grown, leeway, schema.numbers.len());
             let mut walk = Walk::new(schema, Source::Draws(&mut draws, Some(&mut sampler)));
             match walk.run() {
-                Ok(()) => return Ok(self.format.case_of(walk)),
+                Ok(()) => {
+                    let case = self.format.case_of(walk);
+                    if redraws == REDRAWS || !is_stale(sampler.outcomes) {
+                        return Ok(case);
+                    }
+                    (stale, redraws) = (Some(case), redraws + 1);
+                }
                 Err(Stop::NoRoom(_)) if attempt < ATTEMPTS && walk.is_quick() => attempt += 1,
-                Err(stop) => return Err(self.format.explain(stop)),
+                Err(stop) => return stale.ok_or_else(|| self.format.explain(stop)),
             }
         }
     }

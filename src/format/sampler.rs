@@ -1,6 +1,8 @@
 //! Which fresh values a walk asks for, and the sampler of random cases: small sizes first, then
 //! boundaries, duplicates and lopsided mixes.
 
+use std::ops::RangeInclusive;
+
 use duipai_generators::Dice;
 
 use super::graph::{self, Edge};
@@ -59,21 +61,35 @@ impl Distribution {
     }
 
     fn value(self, dice: &mut Dice, low: i64, high: i64) -> i64 {
-        let origin = 0.min(high).max(low);
         if matches!(self, Self::Ends) && dice.percent(70) {
-            return dice.pick(&[low, high, origin]);
+            return dice.pick(&[low, high, 0.min(high).max(low)]);
         }
         // A stray value now and then, so that distinct lines can always be found.
         if dice.percent(2) {
             return dice.edgy(low..=high);
         }
-        dice.roll(match self {
+        dice.roll(self.range(low, high))
+    }
+
+    fn range(self, low: i64, high: i64) -> RangeInclusive<i64> {
+        let origin = 0.min(high).max(low);
+        match self {
             Self::Near(reach) => {
                 origin.saturating_sub(reach).max(low)..=origin.saturating_add(reach).min(high)
             }
             Self::Top => high.saturating_sub(2).max(low)..=high,
             Self::Anywhere | Self::Ends => low..=high,
-        })
+        }
+    }
+
+    /// Among how many values it mostly chooses.
+    fn outcomes(self, low: i64, high: i64) -> f64 {
+        let range = self.range(low, high);
+        let width = range.end().abs_diff(*range.start()) as f64 + 1.0;
+        match self {
+            Self::Ends => width.min(3.0),
+            _ => width,
+        }
     }
 }
 
@@ -117,7 +133,7 @@ pub trait Sampler {
     -> i64;
 
     /// Indices into the alphabet, row by row.
-    fn letters(&self, dice: &mut Dice, letters: &Letters, rows: usize, width: usize) -> Vec<usize>;
+    fn letters(&mut self, dice: &mut Dice, of: &Letters, rows: usize, width: usize) -> Vec<usize>;
 
     fn edges(&self, dice: &mut Dice, edges: &Edges, vertices: usize, count: usize) -> Vec<Edge>;
 }
@@ -129,6 +145,8 @@ pub struct RandomSampler {
     distributions: Vec<Distribution>,
     /// Values worked out ahead, the next one last.
     plans: Vec<Vec<i64>>,
+    /// About how many inputs its sizes and distributions could have given.
+    pub outcomes: f64,
 }
 
 impl RandomSampler {
@@ -160,6 +178,7 @@ impl RandomSampler {
             most_value: caps.value,
             distributions,
             plans: vec![Vec::new(); slots],
+            outcomes: 1.0,
         }
     }
 
@@ -174,6 +193,7 @@ impl RandomSampler {
         if is_index && matches!(distribution, Distribution::Near(_)) && dice.percent(50) {
             distribution = Distribution::Anywhere;
         }
+        self.outcomes *= distribution.outcomes(low, high);
         if left == request.turns && (number.order.is_some() || number.distinct) {
             self.plan(slot, column(dice, number, distribution, low, high, left));
         }
@@ -202,7 +222,8 @@ impl Sampler for RandomSampler {
         }
     }
 
-    fn letters(&self, dice: &mut Dice, of: &Letters, rows: usize, width: usize) -> Vec<usize> {
+    fn letters(&mut self, dice: &mut Dice, of: &Letters, rows: usize, width: usize) -> Vec<usize> {
+        self.outcomes *= ((rows * width) as f64).exp2();
         letters(dice, of, rows * width)
     }
 

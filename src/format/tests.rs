@@ -362,3 +362,19 @@ fn a_printed_format_means_the_same() {
         "n: 1..2000, k: -(n+1)..(n-1)*2^(n/4)\ns[1..n]: 'a-f\"-' one \"X\" one \"Y\""
     );
 }
+
+#[test]
+fn random_cases_of_one_large_number_are_seldom_repeats() {
+    let format = Arc::new(Format::parse("n: 1..1e18").unwrap());
+    let caps = Caps {
+        size: Caps::DEFAULT_SIZE,
+        value: None,
+    };
+    let generator = FormatGenerator::new(format, caps);
+    let input = |index| generator.fresh(CaseId { seed: 1, index }).unwrap().input;
+    let inputs: HashSet<_> = (0..20_000).map(input).collect();
+    assert!(inputs.len() > 18_000, "{}", inputs.len());
+    for edge in ["1\n", "2\n", "17\n", "1000000000000000000\n"] {
+        assert!(inputs.contains(edge.as_bytes()), "{edge}");
+    }
+}

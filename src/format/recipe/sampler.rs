@@ -191,7 +191,7 @@ impl Sampler for RecipeSampler<'_> {
         option as i64
     }
 
-    fn letters(&self, dice: &mut Dice, of: &Letters, rows: usize, width: usize) -> Vec<usize> {
+    fn letters(&mut self, dice: &mut Dice, of: &Letters, rows: usize, width: usize) -> Vec<usize> {
         let shape = self.recipe.shapes[of.slot];
         letters::make(shape, of, rows, width, self.recipe.seed as usize, dice)
     }
