@@ -38,6 +38,8 @@ pub struct FormatGenerator {
     pub format: Arc<Format>,
     pub caps: Caps,
     has_shapes: bool,
+    /// Whether the caps hold for edited tapes too.
+    caps_replays: bool,
 }
 
 impl FormatGenerator {
@@ -46,6 +48,16 @@ impl FormatGenerator {
             format,
             caps,
             has_shapes: true,
+            caps_replays: false,
+        }
+    }
+
+    /// One whose inputs stay small, however their tapes are edited.
+    pub fn for_mutating(&self) -> Self {
+        let size = self.caps.size.min(Caps::DEFAULT_SIZE);
+        Self {
+            caps_replays: true,
+            ..Self::new(Arc::clone(&self.format), Caps { size, ..self.caps })
         }
     }
 
@@ -135,8 +147,9 @@ impl Taped for FormatGenerator {
         let mut draws = Draws::replaying(tape);
         let mut walk = Walk::new(&self.format.schema, Source::Draws(&mut draws, None))
             .with_max_draws(REPLAY_GROWTH * tape.len() + REPLAY_SLACK);
+        walk.caps = self.caps_replays.then_some(self.caps);
         let is_valid = walk.run().is_ok() && !walk.is_spoiled();
-        let case = is_valid.then(|| walk.into_input().into());
+        let case = is_valid.then(|| self.format.case_of(walk));
         Ok(Replayed {
             case,
             tape: draws.into_tape(),

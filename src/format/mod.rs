@@ -14,12 +14,14 @@ mod generator;
 mod graph;
 pub mod infer;
 mod lex;
+mod odometer;
 mod parse;
 mod part;
 mod print;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
 mod recipe;
+mod region;
 mod sampler;
 mod schema;
 mod source;
@@ -35,6 +37,7 @@ pub use self::generator::FormatGenerator;
 pub use self::graph::has_directed_cycle;
 use self::part::Part;
 pub use self::recipe::Recipe;
+pub use self::region::{Census, Region};
 pub use self::sampler::Caps;
 pub use self::schema::Lane;
 use self::schema::Schema;
@@ -153,6 +156,7 @@ impl Format {
         match stop {
             Stop::Invalid { line, violation } => msg!("input.at_line", line, violation),
             Stop::NoRoom(error) => lex::point_at(&self.text, error),
+            Stop::DeadEnd => msg!("covered.no_cases"),
             Stop::TooLarge => msg!("format.too_many_values", limit = walk::MAX_VALUES),
         }
     }

@@ -1,6 +1,6 @@
 //! The part that each slot plays in an input, which decides the shapes that it can take.
 
-use super::fixed::ONE;
+use super::fixed::{self, ONE};
 use super::formula::Formula;
 use super::schema::{Lane, Node, Repeat, Schema, Slot};
 use super::walk::narrow;
@@ -40,6 +40,8 @@ pub struct Part {
     pub kind: Kind,
     /// The most that a number can be.
     pub limit: i64,
+    /// A number's value nearest to zero, in steps of its last decimal.
+    pub origin: i64,
     /// For a size, its limit or its sum's, whichever is more.
     pub full_size: i64,
 }
@@ -143,9 +145,11 @@ impl Survey<'_> {
             (false, Some(_)) => Kind::Column,
         };
         let full_size = if is_size { sum.map_or(limit, whole) } else { 0 };
+        let origin = fixed::steps(0.min(high).max(self.lows[slot]), number.decimals);
         self.parts[slot] = Part {
             kind,
             limit,
+            origin: narrow(origin, i128::MAX).0,
             full_size,
         };
         if let (Kind::SharedSize, Some(repeat)) = (kind, within) {

@@ -106,6 +106,17 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
+    /// Its range, under whichever cap applies to it.
+    pub fn within(&self, caps: Caps) -> (i64, i64) {
+        let cap = match self.number.size_cap {
+            Some(SizeCap::Count) => caps.size,
+            Some(SizeCap::EdgeCount) => caps.size.saturating_mul(EDGES_PER_VERTEX),
+            None => return self.capped(caps.value),
+        };
+        let most = (cap / step(self.number)).max(self.low);
+        (self.low, self.high.min(most))
+    }
+
     /// Its range, under a cap on magnitudes.
     pub fn capped(&self, most_value: Option<i64>) -> (i64, i64) {
         let Some(most) = most_value else {
@@ -213,13 +224,15 @@ impl Sampler for RandomSampler {
     }
 
     fn number(&mut self, dice: &mut Dice, request: &Request) -> i64 {
-        match request.number.size_cap {
-            Some(SizeCap::Count) => count(dice, request, self.size),
-            Some(SizeCap::EdgeCount) => {
-                count(dice, request, self.size.saturating_mul(EDGES_PER_VERTEX))
-            }
-            None => self.value(dice, request),
+        if request.number.size_cap.is_none() {
+            return self.value(dice, request);
         }
+        let (low, high) = request.within(Caps {
+            size: self.size,
+            value: self.most_value,
+        });
+        dice.edgy(low..=high)
+            .max(dice.roll(low..=low.midpoint(high)))
     }
 
     fn letters(&mut self, dice: &mut Dice, of: &Letters, rows: usize, width: usize) -> Vec<usize> {
@@ -243,13 +256,6 @@ impl Sampler for RandomSampler {
 /// What one more of a draw adds to the number: one of fixed parity is drawn as its half.
 pub fn step(number: &Number) -> i64 {
     if number.parity.is_some() { 2 } else { 1 }
-}
-
-fn count(dice: &mut Dice, request: &Request, cap: i64) -> i64 {
-    let low = request.low;
-    let high = request.high.min((cap / step(request.number)).max(low));
-    dice.edgy(low..=high)
-        .max(dice.roll(low..=low.midpoint(high)))
 }
 
 /// All the values of a sorted or distinct column. Drawn one at a time, they would crowd against the

@@ -1,7 +1,9 @@
-//! Where a walk over a format gets its values: from draws, or from the tokens of an input.
+//! Where a walk over a format gets its values: from draws, from the tokens of an input, or from
+//! an odometer that tries them all.
 
 use duipai_generators::{Draw, Draws};
 
+use super::odometer::Odometer;
 use super::sampler::Sampler;
 use super::schema::Unit;
 use super::walk::Stop;
@@ -12,6 +14,7 @@ pub enum Source<'a, 'input> {
     /// With a sampler when they are fresh.
     Draws(&'a mut Draws, Option<&'a mut dyn Sampler>),
     Text(&'a mut Tokens<'input>),
+    Every(&'a mut Odometer),
 }
 
 pub struct Tokens<'a> {

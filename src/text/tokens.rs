@@ -43,3 +43,14 @@ pub fn letter_weight(letter: u8) -> u8 {
 pub fn is_blank(bytes: &[u8]) -> bool {
     bytes.iter().all(u8::is_ascii_whitespace)
 }
+
+/// The one token that differs, before and after, if it is an integer.
+pub fn only_change(before: &[u8], after: &[u8]) -> Option<(i64, i64)> {
+    let mut changes = tokens(before)
+        .zip(tokens(after))
+        .filter(|(old, new)| old != new);
+    match (changes.next(), changes.next()) {
+        (Some((old, new)), None) => Some((integer(old)?, integer(new)?)),
+        _ => None,
+    }
+}

@@ -31,7 +31,7 @@ impl Targets {
             let step = if draw.value > draw.low { -1 } else { 1 };
             let moved = space.replay(&with_values(tape, [(at, draw.value + step)]))?;
             if let Some(case) = moved.case
-                && let Some((old, new)) = only_change(&here.input, &case.input)
+                && let Some((old, new)) = text::only_change(&here.input, &case.input)
                 && old.abs_diff(new) == 1
             {
                 let slope = (new - old) * step;
@@ -58,16 +58,5 @@ impl Targets {
 
     pub fn distance(&self, draw: &Draw) -> u64 {
         self.of(draw).abs_diff(draw.value)
-    }
-}
-
-/// The one token that differs, before and after, if it is an integer.
-fn only_change(before: &[u8], after: &[u8]) -> Option<(i64, i64)> {
-    let mut changes = text::tokens(before)
-        .zip(text::tokens(after))
-        .filter(|(old, new)| old != new);
-    match (changes.next(), changes.next()) {
-        (Some((old, new)), None) => Some((text::integer(old)?, text::integer(new)?)),
-        _ => None,
     }
 }

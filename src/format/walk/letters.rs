@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use duipai_generators::{Draw, Draws};
 
-use super::{Walk, Walked};
+use super::{Stop, Walk, Walked};
 use crate::format::fixed::ONE;
 use crate::format::schema::Letters;
 use crate::format::source::{Source, Tokens, excerpt};
@@ -26,6 +26,12 @@ impl Walk<'_, '_> {
                     _ => Vec::new(),
                 };
                 draw(draws, letters, &planned, rows * width)
+            }
+            Source::Every(odometer) => {
+                let last = letters.alphabet.len() as i64 - 1;
+                let choose = |_| Some(odometer.choose(letters.slot, 0, last)? as usize);
+                let codes: Option<_> = (0..rows * width).map(choose).collect();
+                codes.ok_or(Stop::DeadEnd)?
             }
             Source::Text(_) if width == 0 => Vec::new(),
             Source::Text(tokens) => read(tokens, letters, &number.name, rows, width)?,

@@ -13,6 +13,7 @@ pub use self::letters::is_balanced;
 pub use self::number::{drawn_range, narrow, value_of};
 use super::fixed::ONE;
 use super::formula::Formula;
+use super::sampler::Caps;
 use super::schema::{Node, Schema, Slot};
 use super::source::{Source, excerpt};
 use super::syntax::{Span, SyntaxError};
@@ -29,6 +30,8 @@ pub enum Stop {
     },
     /// While generating: the values so far leave none for this part of the format.
     NoRoom(SyntaxError),
+    /// While enumerating: no valid input starts like this.
+    DeadEnd,
     TooLarge,
 }
 
@@ -50,6 +53,8 @@ pub struct Walk<'a, 'input> {
     /// ever.
     steps: usize,
     draws_left: usize,
+    /// They narrow the ranges of its draws.
+    pub caps: Option<Caps>,
     /// Where each turn of the first repetition starts in the input, if that is wanted.
     pub turn_starts: Option<Vec<usize>>,
     /// A replay broke a rule. It goes on all the same, because the shrinker learns from its draws.
@@ -70,6 +75,7 @@ impl<'a, 'input> Walk<'a, 'input> {
             turns: 1,
             steps: 0,
             draws_left: usize::MAX,
+            caps: None,
             turn_starts: None,
             spoiled: false,
         }
@@ -84,7 +90,7 @@ impl<'a, 'input> Walk<'a, 'input> {
         self.nodes(&self.schema.nodes)?;
         match &self.source {
             Source::Text(tokens) => tokens.end_input(),
-            Source::Draws(..) => Ok(()),
+            Source::Draws(..) | Source::Every(_) => Ok(()),
         }
     }
 
@@ -139,6 +145,7 @@ impl<'a, 'input> Walk<'a, 'input> {
                 self.spoiled = true;
                 Ok(())
             }
+            Source::Every(_) => Err(Stop::DeadEnd),
         }
     }
 
@@ -153,7 +160,7 @@ impl<'a, 'input> Walk<'a, 'input> {
         self.out.push(b'\n');
         match &mut self.source {
             Source::Text(tokens) => tokens.end_line(),
-            Source::Draws(..) => Ok(()),
+            Source::Draws(..) | Source::Every(_) => Ok(()),
         }
     }
 
@@ -186,14 +193,16 @@ impl<'a, 'input> Walk<'a, 'input> {
 
     fn choice(&mut self, slot: Slot, options: &[Vec<Node>]) -> Walked {
         self.spend_draws(1)?;
-        let Source::Draws(draws, sampler) = &mut self.source else {
-            return self.read_first_that_fits(slot, options);
+        let last = options.len() as i64 - 1;
+        let chosen = match &mut self.source {
+            Source::Text(_) => return self.read_first_that_fits(slot, options),
+            Source::Every(odometer) => odometer.choose(slot, 0, last).ok_or(Stop::DeadEnd)?,
+            Source::Draws(draws, sampler) => draws.draw_in(slot as u64, 0..=last, |dice| {
+                sampler.as_mut().map_or(0, |sampler| {
+                    sampler.one_of(dice, slot, options.len(), self.turn, self.turns)
+                })
+            }),
         };
-        let chosen = draws.draw_in(slot as u64, 0..=options.len() as i64 - 1, |dice| {
-            sampler.as_mut().map_or(0, |sampler| {
-                sampler.one_of(dice, slot, options.len(), self.turn, self.turns)
-            })
-        });
         self.note(slot, chosen);
         self.nodes(&options[chosen as usize])
     }

@@ -2,7 +2,7 @@
 
 use duipai_generators::Draw;
 
-use super::{Walk, Walked};
+use super::{Stop, Walk, Walked};
 use crate::format::fixed;
 use crate::format::sampler::Request;
 use crate::format::schema::{Number, Slot, Unit};
@@ -25,6 +25,14 @@ impl Walk<'_, '_> {
         let value = match &mut self.source {
             Source::Text(tokens) => read(tokens, slot, number, bounds, unstated)?,
             Source::Draws(..) => self.draw(slot, bounds)?,
+            Source::Every(odometer) => {
+                let (least, most) = drawn_range(number, bounds);
+                if least > most {
+                    return Err(Stop::DeadEnd);
+                }
+                let drawn = odometer.choose(slot, least, most).ok_or(Stop::DeadEnd)?;
+                value_of(number, drawn)
+            }
         };
         let shown = || fixed::show(value, number.decimals);
         // In an ordered column the bounds already keep values apart.
@@ -100,6 +108,10 @@ impl Walk<'_, '_> {
             left: self.turns - self.turn,
             turns: self.turns,
             sum,
+        };
+        let (least, most) = match self.caps {
+            Some(caps) => request.within(caps),
+            None => (least, most),
         };
         let wanted = draws.draw_in(slot as u64, least..=most, |dice| {
             sampler

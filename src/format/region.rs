@@ -1,0 +1,326 @@
+//! The inputs of a format up to some size and value, such as those with n ≤ 5 and a ≤ 7.
+
+use super::odometer::{Digit, Odometer, Window};
+use super::part::Kind;
+use super::schema::{Lane, Letters, Node, Slot};
+use super::source::Source;
+use super::walk::{Stop, Walk, drawn_range, value_of};
+use super::{Format, fixed};
+use crate::model::{Case, Message, msg};
+
+/// No region is listed if one of its inputs has more values than this.
+const MAX_DRAWS: usize = 2000;
+/// A count may make so many choices for each input that it is allowed to find, and so many more.
+/// Most walks over a tree or a permutation are dead ends.
+const CHOICES_AN_INPUT: u64 = 200;
+const LEAST_CHOICES: u64 = 200_000;
+/// A walk whose ranges multiply to so many times the allowed count ends the counting at once.
+const HOPELESS: f64 = 1e4;
+/// A step widens a region by this part, and at least by one.
+const STEP_PART: i64 = 4;
+
+#[derive(Clone)]
+pub struct Region<'a> {
+    format: &'a Format,
+    /// How many values each count takes, from its least or from 1.
+    sizes: i64,
+    /// How far each other number goes from its value nearest to zero.
+    spread: i64,
+    /// `--max-size` and `--max-value`.
+    most_size: Option<i64>,
+    most_value: Option<i64>,
+}
+
+/// What a region was found to hold.
+pub struct Census {
+    pub inputs: u64,
+    /// See [`Odometer::cuts`].
+    cuts: Vec<[bool; 2]>,
+}
+
+impl Census {
+    /// Whether the region holds every input of its format.
+    pub fn is_whole(&self) -> bool {
+        !self.cuts.as_flattened().contains(&true)
+    }
+}
+
+impl<'a> Region<'a> {
+    pub fn least(format: &'a Format, most_size: Option<i64>, most_value: Option<i64>) -> Self {
+        Self {
+            format,
+            sizes: 1,
+            spread: 1,
+            most_size,
+            most_value,
+        }
+    }
+
+    /// All that the caps allow.
+    pub fn widest(&self) -> Self {
+        Self {
+            sizes: i64::MAX,
+            spread: i64::MAX,
+            ..*self
+        }
+    }
+
+    /// The next larger ones, the better first: one with greater sizes and one with more values,
+    /// where this one leaves such inputs out.
+    pub fn wider(&self, census: &Census) -> Vec<Self> {
+        let step = |from: i64| from.saturating_add((from / STEP_PART).max(1));
+        let mut wider = vec![
+            Self {
+                sizes: step(self.sizes),
+                ..*self
+            },
+            Self {
+                spread: step(self.spread),
+                ..*self
+            },
+        ];
+        // Order matters in most problems, so n things need n values.
+        if self.spread + 1 < self.sizes {
+            wider.reverse();
+        }
+        let widens = |other: &Self, slot: Slot| {
+            let (old, new) = (self.window(slot), other.window(slot));
+            let [below, above] = census.cuts[slot];
+            (below && new.0 < old.0) || (above && new.1 > old.1)
+        };
+        wider.retain(|other| (0..census.cuts.len()).any(|slot| widens(other, slot)));
+        wider
+    }
+
+    /// `None` if it holds more than `most` inputs, or if they cannot be counted quickly.
+    pub fn census(&self, most: u64) -> Option<Census> {
+        let mut odometer = self.odometer();
+        let mut choices_left =
+            (most.saturating_mul(CHOICES_AN_INPUT)).saturating_add(LEAST_CHOICES);
+        let mut inputs = 0;
+        loop {
+            inputs += u64::from(self.walk(&mut odometer).ok()?.is_some());
+            let choices = odometer.choices();
+            choices_left = choices_left.checked_sub(choices.len() as u64 + 1)?;
+            let width = |digit: &Digit| digit.range.1.abs_diff(digit.range.0) as f64 + 1.0;
+            let product: f64 = choices.iter().map(width).product();
+            if inputs > most || product > (most as f64 + 1.0) * HOPELESS {
+                return None;
+            }
+            if !odometer.advance() {
+                let cuts = odometer.cuts;
+                return Some(Census { inputs, cuts });
+            }
+        }
+    }
+
+    /// Its inputs, except those of an `inner` region. It must have had a census.
+    pub fn inputs_outside(&self, inner: Option<&Self>) -> impl Iterator<Item = Case> + use<'a> {
+        let (region, inner) = (self.clone(), inner.map(Self::windows));
+        let (mut odometer, mut has_more) = (self.odometer(), true);
+        let is_inside = move |choices: &[Digit]| {
+            let Some(windows) = &inner else { return false };
+            (choices.iter()).all(|it| (windows[it.slot].0..=windows[it.slot].1).contains(&it.value))
+        };
+        std::iter::from_fn(move || {
+            while has_more {
+                let case = region.walk(&mut odometer).ok()?;
+                let is_new = !is_inside(odometer.choices());
+                has_more = odometer.advance();
+                if case.is_some() && is_new {
+                    return case;
+                }
+            }
+            None
+        })
+    }
+
+    /// "n ≤ 5, -2 ≤ a, b ≤ 2"
+    pub fn in_words(&self, census: &Census) -> Message {
+        let numbers = &self.format.schema.numbers;
+        let mut bounds: Vec<(&str, [Option<String>; 2])> = Vec::new();
+        let mut items = Vec::new();
+        for (slot, number) in numbers.iter().enumerate() {
+            let ([below, above], (least, most)) = (census.cuts[slot], self.window(slot));
+            let show = |draw| fixed::show(value_of(number, draw), number.decimals);
+            match self.letters(slot) {
+                Some(letters) if above => {
+                    let letters = String::from_utf8_lossy(&letters.alphabet[..=most as usize]);
+                    items.push(msg!("region.letters", name = number.name, letters));
+                }
+                None if below || above => {
+                    let ends = [below.then(|| show(least)), above.then(|| show(most))];
+                    bounds.push((&number.name, ends));
+                }
+                _ => {}
+            }
+        }
+        let words = bounds.chunk_by(|a, b| a.1 == b.1).map(|alike| {
+            let names = alike.iter().map(|it| it.0).collect::<Vec<_>>().join(", ");
+            let [least, most] = alike[0].1.clone();
+            let sides = [least, Some(names), most].into_iter().flatten();
+            let text = sides.collect::<Vec<_>>().join(" ≤ ");
+            msg!("common.verbatim", text)
+        });
+        let all = words.chain(items);
+        all.reduce(|first, next| msg!("region.and", first, next))
+            .unwrap_or_else(|| Message::list([]))
+    }
+
+    /// The input that the odometer stands at, if that is a valid one.
+    fn walk(&self, odometer: &mut Odometer) -> Result<Option<Case>, Stop> {
+        let mut walk =
+            Walk::new(&self.format.schema, Source::Every(odometer)).with_max_draws(MAX_DRAWS);
+        let case = match walk.run() {
+            Ok(()) => self.format.case_of(walk),
+            Err(Stop::TooLarge) => return Err(Stop::TooLarge),
+            Err(_) => return Ok(None),
+        };
+        // Two alternatives may print the same, and that input counts once.
+        let choices = odometer.choices();
+        let is_choice = |it: &Digit| self.format.parts[it.slot].kind == Kind::Choice;
+        if choices.iter().any(is_choice)
+            && let Ok(read) = self.format.read(&case.input)
+        {
+            let as_read = read.tape.iter().map(|it| (it.lane as Slot, it.value));
+            if !as_read.eq(choices.iter().map(|it| (it.slot, it.value))) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(case))
+    }
+
+    fn odometer(&self) -> Odometer {
+        Odometer::new(self.windows())
+    }
+
+    fn windows(&self) -> Vec<Window> {
+        let slots = 0..self.format.parts.len();
+        slots.map(|slot| self.window(slot)).collect()
+    }
+
+    fn window(&self, slot: Slot) -> Window {
+        let (number, part) = (&self.format.schema.numbers[slot], &self.format.parts[slot]);
+        if matches!(number.lane, Lane::Choice(_)) {
+            return (0, i64::MAX);
+        }
+        if let Some(letters) = self.letters(slot) {
+            let needs_all = letters.brackets || letters.singles > 0;
+            return (0, if needs_all { i64::MAX } else { self.spread });
+        }
+        let origin = part.origin;
+        let window = if number.size_cap.is_some() {
+            (i64::MIN, self.greatest_count(slot))
+        } else {
+            let mut spread = self.spread;
+            // A vertex or an index can name anything that there is.
+            if number.high.constant().is_none() {
+                let counts = (0..slot).filter(|&it| self.is_count(it));
+                spread = counts.fold(spread, |most, it| most.max(self.greatest_count(it)));
+            }
+            let unit = 10_i64.pow(number.decimals);
+            let cap = (self.most_value).map_or(i64::MAX, |most| most.saturating_mul(unit));
+            let (least, most) = match spread {
+                i64::MAX => (i64::MIN, i64::MAX),
+                _ => (origin.saturating_sub(spread), origin.saturating_add(spread)),
+            };
+            (least.max((-cap).min(origin)), most.min(cap.max(origin)))
+        };
+        drawn_range(number, window)
+    }
+
+    fn is_count(&self, slot: Slot) -> bool {
+        self.format.schema.numbers[slot].size_cap.is_some()
+    }
+
+    fn greatest_count(&self, slot: Slot) -> i64 {
+        let least = self.format.parts[slot].origin;
+        let most = least.max(1).saturating_add(self.sizes - 1);
+        most.min(self.most_size.unwrap_or(i64::MAX).max(least))
+    }
+
+    fn letters(&self, slot: Slot) -> Option<&'a Letters> {
+        letters_in(&self.format.schema.nodes, slot)
+    }
+}
+
+fn letters_in(nodes: &[Node], slot: Slot) -> Option<&Letters> {
+    nodes.iter().find_map(|node| match node {
+        Node::Letters(letters) if letters.slot == slot => Some(letters),
+        Node::Repeat(repeat) => letters_in(&repeat.body, slot),
+        Node::Choice(_, options) => options.iter().find_map(|it| letters_in(it, slot)),
+        _ => None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::format::tests::SHAPES;
+    use crate::model::Lang;
+
+    #[test]
+    fn whole_domains_have_the_known_counts() {
+        for (text, count) in [
+            ("n: 1..5; a[n]: 1..7", 7 + 49 + 343 + 2401 + 16807),
+            ("n: 1..5; p[n]: permutation", 1 + 2 + 6 + 24 + 120),
+            // Cayley's 16 trees, with their edges in any order and either way round.
+            ("n: 4..4; tree(n)", 16 * 6 * 8),
+            // Catalan numbers.
+            ("n: 1..5; s[2*n]: brackets \"()\"", 1 + 2 + 5 + 14 + 42),
+            // Multisets of 3 from 5.
+            ("a[3]: -2..2 sorted", 35),
+            ("1 <= l <= r <= 10", 55),
+            ("g[2][2]: \".#\" one \"ST\"", 4 * 3 * 4),
+            ("x: 1..5 | y: 3..9", 9),
+            ("x: 1..9 odd, y: 0.0..1.0", 5 * 11),
+        ] {
+            let format = Format::parse(text).unwrap();
+            let region = Region::least(&format, None, None).widest();
+            let census = region.census(20_000).unwrap();
+            assert_eq!((census.inputs, census.is_whole()), (count, true), "{text}");
+            assert!(region.census(count - 1).is_none(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_region_says_what_it_leaves_out() {
+        let format =
+            Format::parse("n: 1..9; a[n]: 1..1e9; -9 <= x, y <= 9; s[2]: \"a-z\"").unwrap();
+        let region = Region {
+            sizes: 2,
+            ..Region::least(&format, None, None)
+        };
+        let census = region.census(999).unwrap();
+        assert_eq!(census.inputs, (2 + 4) * 9 * 4);
+        assert_eq!(
+            region.in_words(&census).render(Lang::En),
+            "n, a ≤ 2 and -1 ≤ x, y ≤ 1 and s in \"ab\""
+        );
+        let capped = Region::least(&format, Some(1), Some(1)).widest();
+        assert!(!capped.census(99_999).unwrap().is_whole());
+    }
+
+    #[test]
+    fn widening_gives_each_valid_input_once() {
+        for (text, ..) in SHAPES {
+            let format = Format::parse(text).unwrap();
+            let (mut seen, mut inner) = (HashSet::new(), None);
+            let mut next = vec![Region::least(&format, None, None)];
+            let counted = |it: Region<'_>| it.census(500);
+            while let Some(at) = next.iter().position(|it| counted(it.clone()).is_some()) {
+                let region = next.swap_remove(at);
+                for case in region.inputs_outside(inner.as_ref()) {
+                    assert!(format.read(&case.input).is_ok(), "{text}");
+                    assert!(seen.insert(case.input), "{text}");
+                }
+                let census = region.census(500).unwrap();
+                assert_eq!(seen.len() as u64, census.inputs, "{text}");
+                (next, inner) = (region.wider(&census), Some(region));
+            }
+            assert!(!seen.is_empty(), "{text}");
+        }
+    }
+}
