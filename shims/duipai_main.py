@@ -1,6 +1,6 @@
 """Runs a user's script as `python SCRIPT ARGS...` would, once or in each fork of a server.
 
-usage: duipai_main.py generator|other FOLDER SCRIPT [ARG...]
+usage: duipai_main.py generator|traced|other FOLDER SCRIPT [ARG...]
 """
 
 from __future__ import annotations
@@ -43,8 +43,10 @@ def main() -> None:
         import duipai_tape
 
         duipai_tape.follow_seed()
+    if role == "traced":
+        import duipai_trace
     sys.path[0] = folder
-    code = load(script)
+    code = duipai_trace.load(script) if role == "traced" else load(script)
     module = types.ModuleType("__main__")
     module.__file__ = script
     module.__dict__["__builtins__"] = sys.modules["builtins"]
@@ -56,6 +58,8 @@ def main() -> None:
         duipai_server.serve()
     if role == "generator":
         duipai_tape.start()
+    if role == "traced":
+        duipai_trace.start()
     status = execute(code, module)
     if serving:
         duipai_server.leave(status, module)

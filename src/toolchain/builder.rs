@@ -9,10 +9,10 @@ use std::time::SystemTime;
 use tempfile::TempDir;
 
 use super::cache::{Cache, Entry};
-use super::job::Job;
+use super::job::{Job, Variant};
 use super::tool;
 use crate::exec::{Call, Executable, Launch, Scratch};
-use crate::model::{Error, Message, Outcome, Result, msg, verbose};
+use crate::model::{Error, Message, Outcome, Result, Role, msg, verbose};
 use crate::text;
 
 /// In a compiled entry, the list of the other files that the build read, one a line.
@@ -63,6 +63,15 @@ impl Builder {
             warnings: Mutex::default(),
             _temporary_cache: temporary_cache,
         })
+    }
+
+    /// The build that a program in this role is judged in.
+    pub(super) fn usual_variant(&self, role: Role) -> Variant {
+        if self.options.sanitize && role.is_solver() {
+            Variant::Sanitized
+        } else {
+            Variant::Plain
+        }
     }
 
     fn warnings(&self) -> MutexGuard<'_, Vec<Message>> {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::Spec;
 use super::cache::Entry;
+use super::trace::Block;
 use crate::files::{self, MAX_SOURCE};
 use crate::model::{Limits, Result, Role};
 use crate::text::{self, MIB};
@@ -26,6 +27,8 @@ pub enum Variant {
     Poisoned,
     /// It prints how much work it did.
     Counted,
+    /// It records which of its blocks ran, and what it compared.
+    Traced,
     /// A generator whose draws go through a tape.
     Taped,
 }
@@ -33,7 +36,10 @@ pub enum Variant {
 impl Variant {
     /// Whether it is run beside a plain build, whose place it never takes.
     pub(super) fn is_a_probe(self) -> bool {
-        matches!(self, Self::Checked | Self::Poisoned | Self::Counted)
+        matches!(
+            self,
+            Self::Checked | Self::Poisoned | Self::Counted | Self::Traced
+        )
     }
 }
 
@@ -91,6 +97,8 @@ pub struct Built {
     pub binary: Option<PathBuf>,
     /// What the compiler said of variables that may not be initialised.
     pub uninitialised: Vec<String>,
+    /// Of a traced build.
+    pub blocks: Vec<Block>,
     pub entries: Vec<Entry>,
 }
 

@@ -10,6 +10,7 @@ mod program;
 mod spec;
 mod tape;
 mod tool;
+mod trace;
 
 pub use self::builder::{BuildOptions, Builder};
 pub use self::generator::ProgramGenerator;
@@ -20,3 +21,4 @@ pub use self::languages::cpp::precompile::{finish_in_background, run_helper};
 pub use self::languages::cpp::rewrite::rewrite;
 pub use self::program::Program;
 pub use self::spec::Spec;
+pub use self::trace::{Visit, visits};

@@ -1,6 +1,6 @@
 //! A program in its role: who it is, and what is done around each of its runs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::cache::Entry;
 use super::job::{Built, Job, Overhead};
 use super::languages::python;
+use super::trace::{self, Block};
 use super::{Builder, Spec, Variant, file_io};
 use crate::exec::{Call, Executable, Launch};
 use crate::files;
@@ -45,6 +46,9 @@ struct Details {
     /// The files that it may read its input from.
     input_names: Vec<String>,
     uninitialised: Vec<String>,
+    /// Empty unless it was built from a source.
+    text: String,
+    blocks: Vec<Block>,
     /// `None` for a built-in solver.
     source: Option<Source>,
     /// Its other builds so far, or why each could not be made.
@@ -82,11 +86,7 @@ impl Program {
     }
 
     pub fn build(builder: &Arc<Builder>, spec: &Spec, role: Role, limits: Limits) -> Result<Self> {
-        let variant = if builder.options.sanitize && role.is_solver() {
-            Variant::Sanitized
-        } else {
-            Variant::Plain
-        };
+        let variant = builder.usual_variant(role);
         Self::from_job(builder, &Job::new(spec, role, limits, variant)?)
     }
 
@@ -164,6 +164,8 @@ impl Program {
             overhead: built.overhead,
             input_names: input_names(builder, job, binary.as_deref()),
             uninitialised: built.uninitialised,
+            text: job.text.clone(),
+            blocks: built.blocks,
             variants: Mutex::default(),
             source: Some(Source {
                 spec: spec.clone(),
@@ -202,6 +204,16 @@ impl Program {
     /// The compiler's warnings of variables that may not be initialised.
     pub fn uninitialised(&self) -> &[String] {
         &self.details.uninitialised
+    }
+
+    /// Empty unless it was built from a source.
+    pub fn text(&self) -> &str {
+        &self.details.text
+    }
+
+    /// For a traced build whose runs have `reached` these sites.
+    pub fn lines_never_run(&self, reached: &HashSet<u32>) -> Vec<u32> {
+        trace::lines_never_run(&self.details.blocks, reached, self.text())
     }
 
     /// Its source or executable. A built-in solver has neither.

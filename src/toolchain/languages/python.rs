@@ -10,13 +10,14 @@ use crate::model::{Result, Role, msg};
 use crate::text;
 use crate::toolchain::job::{Built, Job};
 use crate::toolchain::tool::{Tool, require_success};
+use crate::toolchain::trace::Block;
 use crate::toolchain::{Builder, Variant};
 
 pub const PYTHON: Language = Language {
     extensions: &["py"],
     build,
-    // A generator's shim turns the tape on when it is given one, so the build is the same.
-    variants: &[Variant::Taped],
+    // A generator's shim turns the tape on when it is given one, so that build is the plain one.
+    variants: &[Variant::Taped, Variant::Traced],
     takes_flags: false,
 };
 
@@ -28,7 +29,9 @@ pub const ENVIRONMENT: [(&str, &str); 3] = [
 ];
 
 const MAIN_SHIM: &str = "duipai_main.py";
-const SHIMS: [(&str, &str); 3] = [
+const TRACE_SHIM: &str = "duipai_trace.py";
+const SHIMS: [(&str, &str); 4] = [
+    (TRACE_SHIM, include_str!("../../../shims/duipai_trace.py")),
     (MAIN_SHIM, include_str!("../../../shims/duipai_main.py")),
     (
         "duipai_server.py",
@@ -76,15 +79,25 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
     })?;
 
     let script = OsString::from(script(&checked.folder));
-    let is_generator = job.role == Role::Generator;
+    let mut blocks = Vec::new();
+    let mut mode = "other";
+    if job.role == Role::Generator {
+        mode = "generator";
+    } else if job.variant == Variant::Traced {
+        mode = "traced";
+        let command = python.command([shims.folder.join(TRACE_SHIM).into(), script.clone()]);
+        let outcome = builder.run_tool(command, &shims.folder)?;
+        require_success(job, &outcome)?;
+        blocks = Block::read_all(&outcome.output);
+    }
     let shimmed = python.command([
         shims.folder.join(MAIN_SHIM).into(),
-        if is_generator { "generator" } else { "other" }.into(),
+        mode.into(),
         job.spec.folder().into(),
         script.clone(),
     ]);
-    // The shim seeds a generator, and lets a copy import the modules beside its original.
-    let command = if is_generator || needs_copy {
+    // The shim also lets a copy import the modules beside its original.
+    let command = if mode != "other" || needs_copy {
         shimmed.clone()
     } else {
         python.command([script])
@@ -93,6 +106,7 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
         command,
         fork_server: Some(shimmed),
         recipe: vec![python.path.into()],
+        blocks,
         entries: vec![checked, shims],
         ..Built::default()
     })

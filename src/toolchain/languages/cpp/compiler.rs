@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::precompile::Header;
-use super::shim::{CLOCK, PAUSE, SERVER, SERVES, Shim, WORK};
+use super::shim::{CLOCK, PAUSE, SERVER, SERVES, Shim, TRACE, WORK};
 use super::{Dialect, instrument};
 use crate::exec::{HOST, Host};
 use crate::files;
@@ -25,6 +25,8 @@ pub const STANDARD: &str = "standard.txt";
 const DEPENDENCIES: &str = "program.d";
 /// In an entry, the compiler's warnings of uninitialised variables.
 pub const UNINITIALISED: &str = "uninitialised.txt";
+/// The starts of those flags that linking needs too.
+const LINKER_FLAGS: [&str; 6] = ["-l", "-L", "-Wl,", "-m", "-fsanitize=", "-fopenmp"];
 const MAX_MAC_STACK: u64 = 512 * MIB;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,11 +56,15 @@ impl<'a> Compiler<'a> {
         }
         let mut flags: Vec<String> = flags.into_iter().map(String::from).collect();
         flags.extend(builder.options.flags.iter().map(|flag| anchored(flag)));
+        let tool = find_tool(builder, dialect)?;
+        if job.variant == Variant::Traced {
+            flags.extend(instrument::last_flags_to_trace(&tool.version).map(String::from));
+        }
         Ok(Self {
             builder,
             job,
             dialect,
-            tool: find_tool(builder, dialect)?,
+            tool,
             flags,
             shims: shims(job),
         })
@@ -72,6 +78,15 @@ impl<'a> Compiler<'a> {
     pub fn build(&self) -> Result<Entry> {
         self.builder
             .compiled(self.job, &self.recipe(), |folder| self.compile(folder))
+    }
+
+    /// The build that the run started with, which is in the cache.
+    pub fn build_plain(&self) -> Result<Entry> {
+        let Job {
+            spec, role, limits, ..
+        } = *self.job;
+        let job = Job::new(spec, role, limits, self.builder.usual_variant(role))?;
+        Compiler::new(self.builder, &job, self.dialect)?.build()
     }
 
     /// Makes sure that an empty program runs with this variant's flags. ASan does not start under a
@@ -261,8 +276,51 @@ impl<'a> Compiler<'a> {
         linking: Linking,
         folder: &Path,
     ) -> Result<Outcome> {
-        let mut after: Vec<OsString> =
-            vec!["-MD".into(), "-MF".into(), folder.join(DEPENDENCIES).into()];
+        let compile = |linking_args| {
+            let mut after = vec!["-MD".into(), "-MF".into(), folder.join(DEPENDENCIES).into()];
+            after.extend::<Vec<OsString>>(linking_args);
+            self.invoke(source, standard, before, after)
+        };
+        self.linked(standard, linking, folder, compile)
+    }
+
+    pub fn compile_to_assembly(&self, standard: &str, to: &Path, folder: &Path) -> Result<()> {
+        let after = vec!["-S".into(), "-o".into(), to.into()];
+        let outcome = self.invoke(&self.readable_source(folder)?, standard, &[], after)?;
+        require_success(self.job, &outcome)
+    }
+
+    /// Links `assembly` and a C file into `folder`, with the shims.
+    pub fn link_assembly(
+        &self,
+        standard: &str,
+        assembly: &Path,
+        c_file: &Path,
+        folder: &Path,
+    ) -> Result<()> {
+        let assemble = |linking_args| {
+            let mut command = self.tool.command([assembly]);
+            command.extend(["-x".into(), "c".into(), c_file.into()]);
+            command.extend(["-x", "none"].map(OsString::from));
+            command.extend::<Vec<OsString>>(linking_args);
+            let is_for_linker = |flag: &&String| LINKER_FLAGS.iter().any(|it| flag.starts_with(it));
+            command.extend(self.flags.iter().filter(is_for_linker).map(OsString::from));
+            self.builder.run_tool(command, folder)
+        };
+        let outcome = self.linked(standard, Linking::WithShims, folder, assemble)?;
+        require_success(self.job, &outcome)
+    }
+
+    /// Gives `run` the arguments that make an executable in `folder`, and notes there how it was
+    /// made.
+    fn linked(
+        &self,
+        standard: &str,
+        linking: Linking,
+        folder: &Path,
+        run: impl FnOnce(Vec<OsString>) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        let mut after = Vec::new();
         // Held so that no other run evicts them before the linker has read them.
         let mut objects = Vec::new();
         if linking == Linking::WithShims {
@@ -274,7 +332,7 @@ impl<'a> Compiler<'a> {
         }
         after.extend(self.link_flags(linking).into_iter().map(OsString::from));
         after.extend(["-o".into(), executable(folder).into()]);
-        let outcome = self.invoke(source, standard, before, after)?;
+        let outcome = run(after)?;
         if outcome.termination.is_clean() {
             fs::write(folder.join(STANDARD), standard)?;
             if linking == Linking::WithShims && HOST == Host::Linux {
@@ -389,6 +447,9 @@ fn shims(job: &Job) -> Vec<Shim> {
     }
     if job.variant == Variant::Counted {
         shims.push(WORK);
+    }
+    if job.variant == Variant::Traced {
+        shims.push(TRACE);
     }
     if job.role == Role::Generator {
         shims.push(CLOCK);

@@ -44,7 +44,16 @@ pub fn flags(variant: Variant) -> &'static [&'static str] {
         // GCC 12 optimizes the junk away at any higher level.
         (Variant::Poisoned, _) => &["-O0", "-ftrivial-auto-var-init=pattern"],
         (Variant::Counted, _) => &["-fsanitize-coverage=trace-pc"],
+        (Variant::Traced, _) => &["-g1", "-fsanitize-coverage=trace-pc,trace-cmp"],
     }
+}
+
+/// They follow the user's flags, since only unoptimized code keeps each branch on its own line.
+/// Clang leaves out the hooks that others imply, unless it is told not to.
+pub fn last_flags_to_trace(compiler_version: &str) -> impl Iterator<Item = &'static str> {
+    let is_clang = compiler_version.contains("clang");
+    let every_block = is_clang.then_some("-fsanitize-coverage=no-prune");
+    ["-O0", "-w"].into_iter().chain(every_block)
 }
 
 pub fn environment(job: &Job) -> Vec<(&'static str, OsString)> {
@@ -72,7 +81,7 @@ pub fn overhead(job: &Job) -> Overhead {
             memory: memory * 2 + 256 * MIB,
         },
         // Whoever runs these sets their time, since running out of it is no verdict.
-        Variant::Checked | Variant::Poisoned | Variant::Counted => Overhead {
+        Variant::Checked | Variant::Poisoned | Variant::Counted | Variant::Traced => Overhead {
             memory: memory + 256 * MIB,
             ..Overhead::default()
         },

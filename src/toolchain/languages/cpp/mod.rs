@@ -6,6 +6,7 @@ pub mod precompile;
 pub mod rewrite;
 pub mod shim;
 mod taped;
+mod traced;
 
 use std::ffi::OsString;
 use std::fs;
@@ -17,6 +18,7 @@ use crate::exec::{HOST, Host};
 use crate::model::{Result, Role, msg};
 use crate::toolchain::job::{Built, Job};
 use crate::toolchain::tool::executable;
+use crate::toolchain::trace::{BLOCKS, Block};
 use crate::toolchain::{Builder, Variant};
 
 pub const CPP: Language = Language {
@@ -36,6 +38,7 @@ pub const C: Language = Language {
             Variant::Checked,
             Variant::Poisoned,
             Variant::Counted,
+            Variant::Traced,
             Variant::Taped,
         ],
     },
@@ -54,7 +57,11 @@ fn build(builder: &Builder, job: &Job, dialect: Dialect) -> Result<Built> {
     if is_unasked || job.variant == Variant::Checked {
         compiler.try_instrumentation()?;
     }
-    let mut entry = compiler.build()?;
+    let mut entry = if job.variant == Variant::Traced {
+        compiler.build_plain()?
+    } else {
+        compiler.build()?
+    };
     let standard = fs::read_to_string(entry.folder.join(STANDARD))?;
     let preferred = compiler.standards()[0];
     if standard != preferred && job.role == Role::Solution {
@@ -67,6 +74,8 @@ fn build(builder: &Builder, job: &Job, dialect: Dialect) -> Result<Built> {
     }
     if job.variant == Variant::Taped {
         entry = taped::build(&mut compiler, &entry, &standard)?;
+    } else if job.variant == Variant::Traced {
+        entry = traced::build(&compiler, &entry, &standard)?;
     }
 
     let binary = executable(&entry.folder);
@@ -81,6 +90,7 @@ fn build(builder: &Builder, job: &Job, dialect: Dialect) -> Result<Built> {
         recipe: compiler.describe(&standard, serves),
         binary: Some(binary),
         uninitialised: warnings.lines().map(String::from).collect(),
+        blocks: Block::read_all(&fs::read(entry.folder.join(BLOCKS)).unwrap_or_default()),
         entries: vec![entry],
     })
 }

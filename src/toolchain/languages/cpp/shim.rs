@@ -31,6 +31,10 @@ pub const WORK: Shim = Shim {
     source: include_str!("../../../../shims/work.c"),
     wraps: &["memset", "memcpy", "memmove", "memcmp", "strlen"],
 };
+pub const TRACE: Shim = Shim {
+    source: include_str!("../../../../shims/trace.c"),
+    wraps: &[],
+};
 pub const PAUSE: Shim = Shim {
     source: include_str!("../../../../shims/pause.c"),
     wraps: &["system"],
