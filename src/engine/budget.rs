@@ -49,10 +49,7 @@ impl Budget {
 
     /// This shard's cases, in order.
     pub fn ids(&self) -> impl Iterator<Item = CaseId> + Clone + use<> {
-        let Shard { number, count } = self.shard.unwrap_or(Shard {
-            number: 1,
-            count: 1,
-        });
+        let Shard { number, count } = self.shard.unwrap_or(Shard::ONLY);
         let seed = self.seed;
         let indices = u64::from(number) - 1..self.iters.unwrap_or(u64::MAX);
         indices

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::{Deadline, Event, Session};
 use crate::model::{Error, Result, msg, verbose};
-use crate::toolchain::Variant;
+use crate::toolchain::{Program, Variant};
 
 /// So much of the time that instrumented builds take comes out of a bare run's own.
 const MOST_FOR_BUILDING: Duration = Duration::from_secs(3);
@@ -42,6 +42,52 @@ impl Session<'_> {
         result
     }
 
+    /// Waits for a compiler, which a bare run's clock counts only up to a point.
+    pub(super) fn building<T>(&mut self, build: impl FnOnce(&Self) -> T) -> T {
+        self.emit(Event::Building);
+        let started = Instant::now();
+        let built = build(self);
+        self.time_aside += if self.config.budget.is_default {
+            started.elapsed().min(MOST_FOR_BUILDING)
+        } else {
+            started.elapsed()
+        };
+        built
+    }
+
+    /// Each of these builds, unless its language has none, it fails, or the user's time is up.
+    pub(super) fn build_all(
+        &mut self,
+        wanted: &[(&Program, Variant)],
+    ) -> Result<Vec<Option<Program>>> {
+        let budget = &self.config.budget;
+        let users_time = budget.time.filter(|_| !budget.is_default);
+        let deadline = self.deadline(users_time.unwrap_or(Duration::MAX));
+        let build = |&(program, variant): &(&Program, Variant)| {
+            if deadline.is_reached() {
+                return Ok(None);
+            }
+            program.variant(variant)
+        };
+        let results = self.building(|it| it.workers.until(wanted.iter(), build, |_| false));
+
+        let (mut built, mut warned) = (Vec::new(), HashSet::new());
+        for (&(program, _), result) in wanted.iter().zip(results) {
+            match result {
+                Err(Error::Refused(why)) => {
+                    verbose!("common.verbatim", text = why);
+                    let (name, phase) = (program.name(), self.stats.phase.in_words());
+                    if warned.insert(name) {
+                        self.emit(Event::Warning(msg!("run.not_instrumented", name, phase)));
+                    }
+                    built.push(None);
+                }
+                result => built.push(result?),
+            }
+        }
+        Ok(built)
+    }
+
     /// Builds the active solutions' `variants` that their languages have. Returns those that were
     /// built, and a later time for the phase that was to run `until` then, so that building costs
     /// it no more than the phases after it.
@@ -50,51 +96,26 @@ impl Session<'_> {
         variants: &[Variant],
         until: Duration,
     ) -> Result<(HashSet<(usize, Variant)>, Duration)> {
-        let solutions = &self.problem.solutions;
-        let mut wanted = Vec::new();
+        let (solutions, started) = (&self.problem.solutions, self.clock());
+        let mut keys = Vec::new();
         for &solution in &self.active {
-            let its_own = variants
-                .iter()
-                .filter(|&&it| solutions[solution].has_variant(it));
-            wanted.extend(its_own.map(|&variant| (solution, variant)));
+            keys.extend(variants.iter().map(|&variant| (solution, variant)));
         }
-        if !wanted.is_empty() {
-            self.emit(Event::Building);
-        }
-        let started = Instant::now();
-        let build = |&(solution, variant): &(usize, Variant)| solutions[solution].variant(variant);
-        let budget = &self.config.budget;
-        let users_time = budget.time.filter(|_| !budget.is_default);
-        let deadline = self.deadline(users_time.unwrap_or(Duration::MAX));
-        let in_time = wanted.iter().take_while(|_| !deadline.is_reached());
-        let results = self.workers.until(in_time, build, |_| false);
-        let took = started.elapsed();
+        let wanted: Vec<_> = keys.iter().map(|it| (&solutions[it.0], it.1)).collect();
+        let results = keys.into_iter().zip(self.build_all(&wanted)?);
+        let built = results
+            .filter_map(|(key, built)| built.and(Some(key)))
+            .collect();
 
-        let mut built = HashSet::new();
-        for (&(solution, variant), result) in wanted.iter().zip(results) {
-            match result {
-                Ok(_) => {
-                    built.insert((solution, variant));
-                }
-                Err(Error::Refused(why)) => {
-                    verbose!("common.verbatim", text = why);
-                    let name = solutions[solution].name();
-                    self.emit(Event::Warning(msg!("undefined.not_built", name)));
-                }
-                Err(error) => return Err(error),
-            }
-        }
         let Some(end) = self.end else {
-            return Ok((built, until));
+            return Ok((built, until.saturating_add(self.clock() - started)));
         };
-        let slice = until.saturating_sub(self.clock());
-        let part = slice.div_duration_f64(end.saturating_sub(self.clock()));
-        if !self.config.budget.is_default {
-            self.time_aside += took;
-            return Ok((built, self.part_of_time_until(end, part.min(1.0))));
-        }
-        self.time_aside += took.min(MOST_FOR_BUILDING);
+        let slice = until.saturating_sub(started);
+        let part = slice.div_duration_f64(end.saturating_sub(started));
         let until = self.part_of_time_until(end, part.min(1.0));
+        if !self.config.budget.is_default {
+            return Ok((built, until));
+        }
         Ok((built, until.max(self.clock() + slice / 2)))
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bytes::Bytes;
 
-use super::{Check, Checkpoint, Finding, Oracle};
+use super::{Check, Checkpoint, Finding, Oracle, Origin};
 use crate::model::{CaseId, Message, Validity, Verdict};
 
 #[derive(Debug, Clone)]
@@ -77,7 +77,11 @@ pub struct PastFailure {
 impl Counterexample {
     pub fn new(finding: Finding) -> Self {
         let original = Original {
-            id: finding.candidate.origin.id(),
+            // An edited tape's parent is another input.
+            id: match finding.candidate.origin {
+                Origin::Seed(id) => Some(id),
+                _ => None,
+            },
             input: finding.candidate.case.input.clone(),
             verdict: finding.verdict(),
             about: finding.candidate.case.about.clone(),

@@ -30,6 +30,8 @@ pub struct Tally {
     pub judged: u64,
     /// Recipes whose cost was measured.
     pub scored: u64,
+    /// New kinds of behaviour.
+    pub discoveries: u64,
     pub run: Largest,
     pub compared: Largest,
     /// The cases that each second build finished.
@@ -68,6 +70,7 @@ impl Tally {
             let next = match why {
                 Skip::Nothing => continue,
                 Skip::BeyondReference => msg!("covered.beyond_reference", count),
+                Skip::Invalid => msg!("covered.invalid", count),
                 Skip::Refused => msg!("covered.refused", count),
             };
             summary = msg!("covered.and", first = summary, next);

@@ -29,6 +29,15 @@ impl Session<'_> {
         (rerun.verdict() == Verdict::Re).then_some(rerun.judgement.outcome.stderr)
     }
 
+    /// A generator may keep a promise only by chance, which steering its draws takes away.
+    pub(super) fn note_on_steering(&self, counterexample: &Counterexample) -> Option<Message> {
+        let is_steered = self.rare.has_started(self.stats.phase)
+            && counterexample.original.id.is_none()
+            && self.problem.judge.validity().is_none()
+            && self.problem.builtin.is_none();
+        is_steered.then(|| msg!("validity.steered"))
+    }
+
     /// What the verdict rests on, where that is more than the brute's word on a small input.
     pub(super) fn note_on(&self, counterexample: &Counterexample) -> Option<Message> {
         let finding = &counterexample.best;

@@ -6,7 +6,8 @@ use super::vet::Vetted;
 use super::{Candidate, Counterexample, Event, Finding, Oracle, Session};
 use crate::format::Recipe;
 use crate::judge::sanitizer::{self, Overflow};
-use crate::model::{Message, PhaseName, Result, Verdict, msg};
+use crate::model::{Extent, Message, PhaseName, Result, Verdict, msg};
+use crate::text;
 
 /// An oracle that takes longer than this, and ten times as long under the sanitizers, is vetted only
 /// on the input as it was found.
@@ -53,7 +54,12 @@ impl Session<'_> {
     }
 
     /// The failure as the trusted way shows it, unless its accuser turns out to be wrong.
-    pub(super) fn confirm(&mut self, mut suspect: Finding) -> Result<Option<Finding>> {
+    pub(super) fn confirm(&mut self, suspect: Finding) -> Result<Option<Finding>> {
+        self.confirm_as(suspect, true)
+    }
+
+    /// Only an input that `was_found` by a search, and not by shrinking, limits the reference.
+    fn confirm_as(&mut self, mut suspect: Finding, was_found: bool) -> Result<Option<Finding>> {
         if !suspect.fails() {
             return Ok(None);
         }
@@ -80,13 +86,14 @@ impl Session<'_> {
             return Ok(Some(finding));
         };
         let case = &finding.candidate.case;
-        if case.about.is_some() {
+        if case.extent != Extent::default() && was_found {
             if matches!(finding.check.oracle, Oracle::Stretched) {
                 self.reach.goes_wrong_at(&case.extent);
             }
             if !std::mem::replace(&mut self.has_doubted_the_reference, true) {
                 let name = self.problem.solutions[finding.solution].name();
-                let input = Message::list(case.about.clone());
+                let quoted = || msg!("large.this_input", input = text::quote(&case.input));
+                let input = case.about.clone().unwrap_or_else(quoted);
                 let verdict = finding.verdict();
                 let warning = msg!("large.not_blamed", name, verdict, input, why);
                 self.emit(Event::Warning(warning));
@@ -104,7 +111,7 @@ impl Session<'_> {
         if is_slow && suspect.verdict() == Verdict::Wa {
             return self.evaluator.confirm(suspect);
         }
-        self.confirm(suspect)
+        self.confirm_as(suspect, false)
     }
 
     /// What speaks against those on whom a verdict rests.

@@ -20,6 +20,7 @@ mod gauge;
 mod investigate;
 mod objective;
 mod phases;
+mod rare;
 mod reach;
 mod sampling;
 mod sanity;

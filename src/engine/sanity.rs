@@ -46,7 +46,9 @@ pub fn review_pass(session: &mut Session) -> Result<()> {
             stats,
         )?);
     }
-    warnings.extend(variety_warnings(problem, stats));
+    if !session.has_proof() {
+        warnings.extend(variety_warnings(problem, stats));
+    }
     warnings.extend(judging_warnings(problem));
     // In any other run, the cases that it is too slow for are skipped.
     if stats.slowest_reference > SLOW_REFERENCE && problem.settings.search.iters.is_some() {
@@ -73,7 +75,7 @@ fn check_seeding(
     budget: &Budget,
     stats: &Stats,
 ) -> Result<Option<Message>> {
-    let (who, distinct, cases) = (program.title(), stats.inputs.count(), stats.cases);
+    let (who, (distinct, cases)) = (program.title(), random_cases(stats));
     let first = budget.ids().next().map_or(0, |id| id.index);
     let input = |index| -> Result<u64> {
         let case = generator.generate(CaseId {
@@ -96,9 +98,15 @@ fn check_seeding(
         .then(|| msg!("caveat.not_repeatable", who, distinct, cases)))
 }
 
+/// How many were distinct, of how many. The other phases say nothing of the generator.
+fn random_cases(stats: &Stats) -> (u64, u64) {
+    let tally = stats.tallies.get(&PhaseName::Random);
+    tally.map_or((0, 0), |it| (it.judged, it.run.cases))
+}
+
 fn variety_warnings(problem: &Problem, stats: &Stats) -> Vec<Message> {
     let mut warnings = Vec::new();
-    let (distinct, cases) = (stats.inputs.count(), stats.cases);
+    let (distinct, cases) = random_cases(stats);
     if cases >= TELLING && distinct < cases / 4 && stats.inputs.is_exact() {
         warnings.push(match problem.helper(Role::Generator) {
             Some(_) => msg!("caveat.few_inputs", distinct, cases),

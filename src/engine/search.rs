@@ -4,6 +4,7 @@
 use std::time::{Duration, Instant};
 
 use super::objective::Fails;
+use super::rare::{Feedback, Rules};
 use super::stats::Observation;
 use super::trial::{Skip, Trial, Tried, Trier};
 use super::{Candidate, Check, Deadline, Event, Finding, Session};
@@ -21,7 +22,7 @@ const MAX_SKIPS: usize = 500;
 
 /// What a search is for, and how long it may take.
 #[derive(Clone, Copy)]
-pub(super) struct Search {
+pub(super) struct Search<'r> {
     /// On the session's clock.
     pub until: Duration,
     /// One solution, or else all that are active.
@@ -30,7 +31,16 @@ pub(super) struct Search {
     pub build: Option<Build>,
     /// How long the reference is waited for. With `None` it has to answer.
     pub patience: Option<Duration>,
-    pub is_large: bool,
+    pub cases: Cases<'r>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Cases<'r> {
+    /// The generator's own.
+    Random,
+    /// Small ones that duipai chose.
+    Rare(&'r Rules),
+    Large,
 }
 
 impl Session<'_> {
@@ -41,6 +51,17 @@ impl Session<'_> {
         search: Search,
         items: &mut (impl Iterator<Item = T> + Clone + Send),
         make: impl Fn(T) -> Result<Option<Candidate>> + Sync,
+    ) -> Result<()> {
+        self.search_and_tell(search, items, make, |_| {})
+    }
+
+    /// As [`Session::search`]. For rare cases, `tell` is given what came of each item, in order.
+    pub(super) fn search_and_tell<T: Send>(
+        &mut self,
+        search: Search,
+        items: &mut (impl Iterator<Item = T> + Clone + Send),
+        make: impl Fn(T) -> Result<Option<Candidate>> + Sync,
+        mut tell: impl FnMut(Result<Feedback, Skip>),
     ) -> Result<()> {
         let mut skips = 0;
         while skips < MAX_SKIPS && self.has_time_until(search.until) {
@@ -63,9 +84,13 @@ impl Session<'_> {
                     tried => tried?,
                 };
                 match tried {
-                    Tried::Ran(trial) => (hits, skips) = (self.record(*trial, search), 0),
+                    Tried::Ran(mut trial) => {
+                        tell(trial.feedback.take().ok_or(Skip::Nothing));
+                        (hits, skips) = (self.record(*trial, search), 0);
+                    }
                     Tried::Skipped(why) => {
-                        skips += 1;
+                        tell(Err(why));
+                        skips += usize::from(!matches!(search.cases, Cases::Rare(_)));
                         self.stats.skip(why);
                     }
                 }
@@ -89,7 +114,7 @@ impl Session<'_> {
         trial.hits
     }
 
-    fn trier<'s>(&'s self, search: Search, solutions: &'s [usize]) -> Trier<'s> {
+    fn trier<'s>(&'s self, search: Search<'s>, solutions: &'s [usize]) -> Trier<'s> {
         let probe = search
             .build
             .zip(search.only)
@@ -106,6 +131,7 @@ impl Session<'_> {
             objective: &Fails,
             reach: &self.reach,
             patience: search.patience,
+            cases: search.cases,
             unanswered: self.unanswered.as_ref(),
         }
     }
@@ -119,7 +145,7 @@ impl Session<'_> {
         make: impl Fn(T) -> Result<Option<Candidate>> + Sync,
     ) -> Vec<Result<Tried>> {
         let started = Instant::now();
-        let (longest, at_least) = if search.is_large {
+        let (longest, at_least) = if matches!(search.cases, Cases::Large) {
             (LARGE_BATCH_TIME, self.workers.jobs())
         } else {
             (BATCH_TIME, 1)
@@ -137,10 +163,11 @@ impl Session<'_> {
                 return Ok(Tried::Skipped(Skip::Nothing));
             };
             let observation = Observation::of(&candidate);
-            if search.build.is_some() || !known.contains(observation.input) {
+            let reruns = matches!(search.cases, Cases::Rare(rules) if rules.reruns);
+            if search.build.is_some() || reruns || !known.contains(observation.input) {
                 return trier.run(candidate, observation);
             }
-            if search.is_large {
+            if !matches!(search.cases, Cases::Random) {
                 return Ok(Tried::Skipped(Skip::Nothing));
             }
             Ok(Tried::Ran(Box::new(Trial {

@@ -1,12 +1,13 @@
 //! One run on one problem: its phases, and what is done with each failure that they find.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::doubt::Doubts;
 use super::objective::StillFails;
-use super::phases::Schedule;
+use super::phases::{Enumerated, Schedule};
+use super::rare::{Rare, Tracer};
 use super::reach::Reach;
 use super::shrink::{Shrinker, size_of_input};
 use super::stats::Stats;
@@ -35,6 +36,8 @@ pub struct RunConfig {
 pub struct Conclusion {
     pub stats: Stats,
     pub coverage: Vec<Covered>,
+    /// By solution.
+    pub lines_never_run: BTreeMap<usize, Vec<u32>>,
     pub crosscheck: Crosscheck,
     /// The solutions that have no failure.
     pub passed: Vec<usize>,
@@ -62,6 +65,8 @@ pub struct Session<'a> {
     /// Found out before the first large case.
     pub(super) unanswered: Option<Unanswered>,
     pub(super) doubts: Doubts,
+    pub(super) enumerated: Option<Enumerated>,
+    pub(super) rare: Rare<'a>,
     /// When the run is to end, on the clock.
     pub(super) end: Option<Duration>,
     /// What the clock has counted besides searching.
@@ -100,6 +105,8 @@ impl<'a> Session<'a> {
             reach: Arc::default(),
             unanswered: None,
             doubts: Doubts::default(),
+            enumerated: None,
+            rare: Rare::default(),
             end: None,
             time_aside: Duration::ZERO,
             oracle_ran_clean: false,
@@ -126,6 +133,7 @@ impl<'a> Session<'a> {
         self.choose_active(false);
         let conclusion = Conclusion {
             coverage: Schedule::coverage(&self),
+            lines_never_run: (self.rare.tracer().map(Tracer::lines_never_run)).unwrap_or_default(),
             stats: self.stats,
             crosscheck,
             passed: self.active,
@@ -212,6 +220,7 @@ impl<'a> Session<'a> {
             explanation.sanitizer = self.sanitizer_report(&counterexample);
         }
         explanation.notes.extend(self.note_on(&counterexample));
+        (explanation.notes).extend(self.note_on_steering(&counterexample));
 
         let solution = counterexample.best.solution;
         self.failures += 1;

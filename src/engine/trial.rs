@@ -6,7 +6,9 @@ use std::time::Duration;
 use super::doubt::{self, Doubt};
 use super::evaluator::Evaluation;
 use super::objective::Objective;
+use super::rare::Feedback;
 use super::reach::Reach;
+use super::search::Cases;
 use super::stats::Observation;
 use super::{Candidate, Check, Evaluator, Finding, Oracle};
 use crate::format::Format;
@@ -28,6 +30,8 @@ pub struct Trial {
     pub doubts: Vec<Doubt>,
     /// With the solution that each is in.
     pub harmless: Vec<(usize, Overflow)>,
+    /// Of a rare case.
+    pub feedback: Option<Feedback>,
 }
 
 pub enum Tried {
@@ -40,7 +44,9 @@ pub enum Skip {
     /// There was no candidate, or it had been tried before.
     Nothing,
     BeyondReference,
-    /// The validator rejected it, or a helper could not cope with it.
+    /// The validator rejected it.
+    Invalid,
+    /// A helper could not cope with it.
     Refused,
 }
 
@@ -61,10 +67,14 @@ pub struct Trier<'a> {
     /// How long the reference is waited for. With `None` it has to answer.
     pub patience: Option<Duration>,
     pub unanswered: Option<&'a Unanswered>,
+    pub(super) cases: Cases<'a>,
 }
 
 impl Trier<'_> {
     pub fn run(&self, candidate: Candidate, observation: Observation) -> Result<Tried> {
+        if let Cases::Rare(rules) = self.cases {
+            return self.run_rare(rules, candidate, observation);
+        }
         if candidate.origin.recipe().is_some() {
             let tried = unless_fault(self.run_large(candidate, observation))?;
             return Ok(tried.unwrap_or(Tried::Skipped(Skip::Refused)));
@@ -85,7 +95,7 @@ impl Trier<'_> {
 
     fn run_large(&self, candidate: Candidate, observation: Observation) -> Result<Tried> {
         if self.evaluator.validate(&candidate)?.is_err() {
-            return Ok(Tried::Skipped(Skip::Refused));
+            return Ok(Tried::Skipped(Skip::Invalid));
         }
         let by = |oracle| {
             let check = self.evaluator.check.by(oracle);
@@ -178,7 +188,11 @@ impl Trier<'_> {
         Ok(findings)
     }
 
-    fn trial(&self, evaluation: &Evaluation, mut observation: Observation) -> Box<Trial> {
+    pub(super) fn trial(
+        &self,
+        evaluation: &Evaluation,
+        mut observation: Observation,
+    ) -> Box<Trial> {
         observation.add(evaluation, self.evaluator.judge.needs_no_answer());
         let mut harmless = Vec::new();
         for (solution, judgement) in &evaluation.judgements {
@@ -189,8 +203,8 @@ impl Trier<'_> {
         Box::new(Trial {
             observation,
             hits: evaluation.meeting(self.objective),
-            doubts: Vec::new(),
             harmless,
+            ..Trial::default()
         })
     }
 }

@@ -50,6 +50,13 @@ pub struct Shard {
     pub count: u32,
 }
 
+impl Shard {
+    pub const ONLY: Self = Self {
+        number: 1,
+        count: 1,
+    };
+}
+
 impl fmt::Display for Shard {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}/{}", self.number, self.count)

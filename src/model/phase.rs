@@ -21,6 +21,10 @@ use super::{Message, msg};
 pub enum PhaseName {
     #[default]
     Random,
+    Exhaustive,
+    Special,
+    Answers,
+    Code,
     Growing,
     Limits,
     Undefined,
@@ -31,6 +35,10 @@ impl PhaseName {
     pub fn in_words(self) -> Message {
         match self {
             Self::Random => msg!("phase.random"),
+            Self::Exhaustive => msg!("phase.exhaustive"),
+            Self::Special => msg!("phase.special"),
+            Self::Answers => msg!("phase.answers"),
+            Self::Code => msg!("phase.code"),
             Self::Growing => msg!("phase.growing"),
             Self::Limits => msg!("phase.limits"),
             Self::Undefined => msg!("phase.undefined"),

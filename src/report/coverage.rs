@@ -5,7 +5,10 @@ use std::time::Duration;
 use super::results::Results;
 use crate::model::{Message, msg};
 
-/// A line for each phase, or for several that have the same to say, and then the slowest inputs.
+const MAX_RANGES: usize = 8;
+
+/// A line for each phase, or for several that have the same to say, and then each solution's lines
+/// that never ran and its slowest input.
 pub fn lines(results: &Results) -> Vec<Message> {
     let mut lines = Vec::new();
     for alike in results.phases.chunk_by(|a, b| a.summary == b.summary) {
@@ -13,6 +16,10 @@ pub fn lines(results: &Results) -> Vec<Message> {
         lines.push(msg!("covered.line", phases, summary = alike[0].summary));
     }
     for row in &results.solutions {
+        if !row.lines_never_run.is_empty() {
+            let (name, ranges) = (&row.name, ranges(&row.lines_never_run));
+            lines.push(msg!("covered.never_run", name, ranges));
+        }
         if let Some(slowest) = &row.slowest_input {
             let [time, limit] =
                 [slowest.ms, slowest.limit_ms].map(|ms| Duration::from_secs_f64(ms / 1e3));
@@ -22,4 +29,18 @@ pub fn lines(results: &Results) -> Vec<Message> {
         }
     }
     lines
+}
+
+/// "12, 15-17"
+fn ranges(lines: &[u32]) -> Message {
+    let runs: Vec<&[u32]> = lines.chunk_by(|a, b| a + 1 == *b).collect();
+    let (shown, rest) = runs.split_at(runs.len().min(MAX_RANGES));
+    let list = Message::list(shown.iter().map(|run| match run {
+        [first, .., last] => msg!("common.verbatim", text = format!("{first}-{last}")),
+        _ => msg!("common.verbatim", text = run[0]),
+    }));
+    match rest.concat().len() {
+        0 => list,
+        count => msg!("covered.and_more", list, count),
+    }
 }

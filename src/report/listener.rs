@@ -142,6 +142,10 @@ impl<'a, 'c> RunListener<'a, 'c> {
                     (Some(Verdict::Ac), Some(slowest)) => Some(self.slowest_input(slowest)),
                     _ => None,
                 },
+                lines_never_run: match (verdict, conclusion.lines_never_run.get(&index)) {
+                    (Some(Verdict::Ac), Some(lines)) => lines.clone(),
+                    _ => Vec::new(),
+                },
                 group: groups.get(&index).copied(),
                 ..row
             });

@@ -107,6 +107,9 @@ pub struct Row {
     pub peak_memory_bytes: u64,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub slowest_input: Option<SlowestInput>,
+    /// Of a solution which passed, the lines that no traced input reached.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lines_never_run: Vec<u32>,
     /// Solutions that fail on each other's counterexamples share a number.
     pub group: Option<usize>,
     pub error: Option<String>,
@@ -228,6 +231,9 @@ impl Row {
         self.cases = self.cases.saturating_add(other.cases);
         self.slowest_ms = self.slowest_ms.max(other.slowest_ms);
         self.peak_memory_bytes = self.peak_memory_bytes.max(other.peak_memory_bytes);
+        // Another shard may have reached them.
+        self.lines_never_run
+            .retain(|line| other.lines_never_run.contains(line));
         // Each run numbers its own groups.
         self.group = None;
     }

@@ -12,7 +12,7 @@ use crate::problem::Problem;
 
 pub(super) const PHASE: Phase = Phase {
     name: PhaseName::Growing,
-    share: |_| Duration::from_secs(6),
+    share: |_| Duration::from_secs(5),
     obstacle,
     run,
     summary: |session, tally| {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::engine::search::Search;
+use crate::engine::search::{Cases, Search};
 use crate::engine::trial::Unanswered;
 use crate::engine::{Candidate, Evaluator, Oracle, Session};
 use crate::format::{FormatGenerator, Recipe};
@@ -58,7 +58,7 @@ pub fn nth(format: &FormatGenerator, size: i64, id: CaseId) -> Option<Candidate>
 }
 
 /// A search of large cases, for a phase that runs until then.
-pub fn search(session: &mut Session, until: Duration) -> Result<Search> {
+pub fn search(session: &mut Session, until: Duration) -> Result<Search<'static>> {
     let patience = until.saturating_sub(session.clock()) / PATIENCE_PART;
     if session.unanswered.is_none() {
         session.unanswered = Some(session.timed(|session| calibrate(session))?);
@@ -68,7 +68,7 @@ pub fn search(session: &mut Session, until: Duration) -> Result<Search> {
         only: None,
         build: None,
         patience: Some(patience.max(LEAST_PATIENCE)),
-        is_large: true,
+        cases: Cases::Large,
     })
 }
 

@@ -9,7 +9,7 @@ use crate::model::{Message, PhaseName, Result, msg};
 
 pub(super) const PHASE: Phase = Phase {
     name: PhaseName::Limits,
-    share: |_| Duration::from_secs(5),
+    share: |_| Duration::from_millis(4500),
     obstacle: large::obstacle,
     run,
     summary,

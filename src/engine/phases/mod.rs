@@ -1,19 +1,25 @@
 //! The parts of a run, in order. Each has a file here, and a line in [`PRELIMINARIES`] or in
 //! [`PHASES`].
 
+mod answers;
 mod checker;
+mod code;
+mod exhaustive;
 mod growing;
 mod large;
 mod limits;
 mod past;
 mod random;
+mod rare;
 mod samples;
 mod schedule;
 mod slowest;
+mod special;
 mod undefined;
 
 use std::time::Duration;
 
+pub(super) use self::exhaustive::Enumerated;
 pub(super) use self::past::resume;
 pub(super) use self::schedule::Schedule;
 use super::Session;
@@ -24,8 +30,12 @@ use crate::problem::Problem;
 const PRELIMINARIES: [Preliminary; 3] = [checker::PHASE, samples::PHASE, past::PHASE];
 
 /// The cheapest first, so that an ordinary bug is found at once.
-static PHASES: [Phase; 5] = [
+static PHASES: [Phase; 9] = [
     random::PHASE,
+    exhaustive::PHASE,
+    special::PHASE,
+    answers::PHASE,
+    code::PHASE,
     growing::PHASE,
     limits::PHASE,
     undefined::PHASE,
@@ -47,7 +57,7 @@ struct Phase {
     share: fn(&Problem) -> Duration,
     /// Why it cannot run, if it cannot.
     obstacle: fn(&Problem) -> Option<Message>,
-    /// Runs until this time on the session's clock.
+    /// Runs until this time on the session's clock. Returning sooner says that it has run out.
     run: fn(&mut Session, Duration) -> Result<()>,
     /// What it has covered.
     summary: fn(&Session, &Tally) -> Message,

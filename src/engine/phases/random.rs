@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use super::Phase;
 use crate::engine::budget::DEFAULT_TIME;
-use crate::engine::search::Search;
+use crate::engine::search::{Cases, Search};
 use crate::engine::{Candidate, Session};
 use crate::model::{PhaseName, Result};
 
 pub(super) const PHASE: Phase = Phase {
     name: PhaseName::Random,
     share: |problem| match problem.format {
-        Some(_) => BEFORE_LARGE_CASES,
+        Some(_) => WITH_A_FORMAT,
         None => DEFAULT_TIME,
     },
     obstacle: |_| None,
@@ -19,7 +19,7 @@ pub(super) const PHASE: Phase = Phase {
     summary: |session, tally| tally.run.in_words(session.format()),
 };
 
-const BEFORE_LARGE_CASES: Duration = Duration::from_millis(3500);
+const WITH_A_FORMAT: Duration = Duration::from_millis(1500);
 /// How long a brute is waited for on a format's small case, when no `--brute-time-limit` says.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -36,7 +36,7 @@ fn run(session: &mut Session, until: Duration) -> Result<()> {
 
 /// A brute may be too slow for some of a format's small cases, since nobody chose their sizes. With
 /// `--iters` each of them is promised, and a generator's are the user's own.
-pub(super) fn small_cases(session: &Session, until: Duration) -> Search {
+pub(super) fn small_cases(session: &Session, until: Duration) -> Search<'static> {
     let (problem, settings) = (session.problem, &session.problem.settings);
     let may_be_skipped = problem.generates_from_format()
         && problem.judge.reference.is_some()
@@ -46,6 +46,6 @@ pub(super) fn small_cases(session: &Session, until: Duration) -> Search {
         only: None,
         build: None,
         patience: may_be_skipped.then(|| settings.judging.brute_time_limit.unwrap_or(PATIENCE)),
-        is_large: false,
+        cases: Cases::Random,
     }
 }

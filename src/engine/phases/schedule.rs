@@ -7,35 +7,62 @@ use crate::engine::{Budget, Covered, Event, RunConfig, Session};
 use crate::model::{Message, PhaseName, Result, msg};
 use crate::problem::Problem;
 
-/// The random cases go on at the end for this long, and for whatever time is left over.
-const LAST_SHARE: Duration = Duration::from_millis(1500);
+/// These can stop and go on at any time, so they share one stage, and take turns in it.
+const TAKING_TURNS: [PhaseName; 3] = [PhaseName::Special, PhaseName::Answers, PhaseName::Code];
+/// They and the random cases go on at the end for this long, and for whatever time is left over.
+const LAST_SHARE: Duration = Duration::from_millis(500);
+/// A turn is this part of its stage, and at least so long.
+const TURNS_A_STAGE: u32 = 32;
+const LEAST_TURN: Duration = Duration::from_millis(200);
+/// A turn that shows new behaviour counts as this much shorter, so the next one comes sooner.
+const DISCOVERY_DISCOUNT: f64 = 3.0;
 /// In a bare run, the later phases take their time again for each so many solutions.
 const SOLUTIONS_A_SHARE: usize = 4;
 
 pub struct Schedule {
-    /// Each phase with its share.
-    turns: Vec<(&'static Phase, Duration)>,
+    stages: Vec<Stage>,
     budget: Budget,
+}
+
+/// A stretch of the run, for one phase or for several that take turns.
+struct Stage {
+    phases: Vec<&'static Phase>,
+    share: Duration,
+}
+
+impl Stage {
+    fn has(&self, name: PhaseName) -> bool {
+        self.phases.iter().any(|phase| phase.name == name)
+    }
 }
 
 impl Schedule {
     pub fn new(problem: &Problem, config: &RunConfig) -> Self {
         let runs = |phase: &&Phase| why_not(phase, problem, config).is_none();
-        let phases = PHASES.iter().filter(runs);
-        let mut turns: Vec<_> = phases.map(|it| (it, (it.share)(problem))).collect();
+        let phases: Vec<&Phase> = PHASES.iter().filter(runs).collect();
+        let takes_turns = |phase: &Phase| TAKING_TURNS.contains(&phase.name);
+        let mut stages = Vec::new();
+        for together in phases.chunk_by(|a, b| takes_turns(a) && takes_turns(b)) {
+            stages.push(Stage {
+                phases: together.to_vec(),
+                share: together.iter().map(|it| (it.share)(problem)).sum(),
+            });
+        }
         let mut budget = config.budget;
-        if turns
-            .iter()
-            .any(|(phase, _)| phase.name != PhaseName::Random)
-        {
-            if turns[0].0.name == PhaseName::Random {
-                turns.push((&random::PHASE, LAST_SHARE));
+        if phases.iter().any(|phase| phase.name != PhaseName::Random) {
+            let goes_on = |phase: &&Phase| takes_turns(phase) || phase.name == random::PHASE.name;
+            let last = Stage {
+                phases: phases.iter().copied().filter(goes_on).collect(),
+                share: LAST_SHARE,
+            };
+            if !last.phases.is_empty() {
+                stages.push(last);
             }
             if budget.is_default {
-                budget.time = Some(turns.iter().map(|&(_, share)| share).sum());
+                budget.time = Some(stages.iter().map(|stage| stage.share).sum());
             }
         }
-        Self { turns, budget }
+        Self { stages, budget }
     }
 
     /// With the time of all its phases.
@@ -44,39 +71,41 @@ impl Schedule {
     }
 
     pub fn names(&self) -> Vec<PhaseName> {
-        let mut names: Vec<_> = self.turns.iter().map(|(phase, _)| phase.name).collect();
-        names.sort();
-        names.dedup();
-        names
+        let is_run = |name: &PhaseName| self.stages.iter().any(|stage| stage.has(*name));
+        PHASES.iter().map(|it| it.name).filter(is_run).collect()
     }
 
     pub fn run(&self, session: &mut Session) -> Result<()> {
         session.end = self.budget.time;
-        for (at, &(phase, share)) in self.turns.iter().enumerate() {
-            let is_random = phase.name == PhaseName::Random;
+        for (at, stage) in self.stages.iter().enumerate() {
+            let is_random = stage.has(PhaseName::Random);
             session.choose_active(is_random && session.config.keep_going);
-            if session.active.is_empty() {
+            // A proof leaves open only whether the answers were right by luck.
+            let is_needless = session.has_proof() && !stage.has(PhaseName::Undefined);
+            if session.active.is_empty() || is_needless {
                 continue;
             }
             let mut slice = match session.end {
                 Some(end) => {
-                    let shares: Duration = self.turns[at..].iter().map(|turn| turn.1).sum();
+                    let shares: Duration = self.stages[at..].iter().map(|it| it.share).sum();
                     let left = end.saturating_sub(session.clock());
-                    left.mul_f64(share.div_duration_f64(shares))
+                    left.mul_f64(stage.share.div_duration_f64(shares))
                 }
                 // `--iters` alone sets no time.
-                None if is_random => Duration::MAX,
-                None => share,
+                None if is_random && stage.phases.len() == 1 => Duration::MAX,
+                None => stage.share,
             };
             if self.budget.is_default && !is_random {
                 // One phase's overrun must not cost another its turn.
                 let shares = session.active.len().div_ceil(SOLUTIONS_A_SHARE) as u32;
-                let longer = slice.max(share / 2) * shares;
+                let longer = slice.max(stage.share / 2) * shares;
                 session.end = session.end.map(|end| end + (longer - slice));
                 slice = longer;
             }
-            if !slice.is_zero() {
-                run_phase(session, phase, session.clock().saturating_add(slice))?;
+            match stage.phases[..] {
+                _ if slice.is_zero() => {}
+                [phase] => run_phase(session, phase, session.clock().saturating_add(slice))?,
+                _ => take_turns(session, &stage.phases, slice)?,
             }
         }
         Ok(())
@@ -92,6 +121,9 @@ impl Schedule {
             let tally = session.stats.tallies.get(&phase.name);
             let summary = match (why_not(phase, problem, session.config), tally) {
                 (Some(why), _) => msg!("covered.not_tried", why),
+                (None, None) if session.has_proof() => {
+                    msg!("covered.not_tried", why = msg!("covered.proved"))
+                }
                 (None, None) => msg!("covered.not_tried", why = msg!("covered.no_time")),
                 (None, Some(tally)) => tally.with_skips((phase.summary)(session, tally)),
             };
@@ -104,6 +136,39 @@ impl Schedule {
         };
         PHASES.iter().map(covered).collect()
     }
+}
+
+/// The next turn is that of the phase which has had the least time for its share. A phase that
+/// ends a turn early has run out.
+fn take_turns(session: &mut Session, phases: &[&Phase], time: Duration) -> Result<()> {
+    let (mut end, turn) = (session.clock() + time, LEAST_TURN.max(time / TURNS_A_STAGE));
+    let turn = turn.min(time / phases.len() as u32);
+    let mut waiting: Vec<(f64, &Phase)> = phases.iter().map(|&phase| (0.0, phase)).collect();
+    while !waiting.is_empty() && session.has_time_until(end) {
+        let (had, phase) = waiting.remove(0);
+        session.choose_active(phase.name == PhaseName::Random && session.config.keep_going);
+        let tally = |session: &Session| {
+            let tally = session.stats.tallies.get(&phase.name);
+            tally.map_or((Duration::ZERO, 0), |it| (it.time, it.discoveries))
+        };
+        let (before, aside) = (tally(session), session.time_aside);
+        let until = end.min(session.clock() + turn);
+        run_phase(session, phase, until)?;
+        // The later phases bear half of the time that went into building.
+        end += (session.time_aside - aside) / 2;
+        end = end.min(session.end.unwrap_or(end));
+        if session.has_time_until(until + (session.time_aside - aside)) {
+            continue;
+        }
+        let after = tally(session);
+        let mut cost = (after.0 - before.0).div_duration_f64((phase.share)(session.problem));
+        if after.1 > before.1 {
+            cost /= DISCOVERY_DISCOUNT;
+        }
+        waiting.push((had + cost, phase));
+        waiting.sort_by(|a, b| a.0.total_cmp(&b.0));
+    }
+    Ok(())
 }
 
 fn run_phase(session: &mut Session, phase: &Phase, until: Duration) -> Result<()> {

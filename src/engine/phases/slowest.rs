@@ -16,7 +16,7 @@ use crate::toolchain::Variant;
 
 pub(super) const PHASE: Phase = Phase {
     name: PhaseName::Slowest,
-    share: |_| Duration::from_secs(5),
+    share: |_| Duration::from_millis(4500),
     obstacle: large::obstacle,
     run,
     summary,

@@ -9,14 +9,14 @@ use crate::engine::search::Search;
 use crate::engine::{Candidate, Session};
 use crate::format::{Caps, FormatGenerator, Recipe};
 use crate::judge::Build;
-use crate::model::{CaseId, Message, PhaseName, Result, msg};
+use crate::model::{Case, CaseId, Message, PhaseName, Result, Validity, msg};
 use crate::problem::Problem;
 use crate::toolchain::Variant;
 
 pub(super) const PHASE: Phase = Phase {
     name: PhaseName::Undefined,
     share: |problem| match problem.format {
-        Some(_) => Duration::from_secs(6),
+        Some(_) => Duration::from_millis(5500),
         None => Duration::from_secs(3),
     },
     obstacle,
@@ -56,14 +56,17 @@ fn obstacle(problem: &Problem) -> Option<Message> {
 fn run(session: &mut Session, until: Duration) -> Result<()> {
     let mut variants = Build::ALL.map(Build::variant).to_vec();
     // The next phase needs this one, and there is a core free for it while the sanitizers build.
-    if session.problem.format.is_some() && session.config.phases.contains(&PhaseName::Slowest) {
+    let slowest_follows =
+        session.config.phases.contains(&PhaseName::Slowest) && !session.has_proof();
+    if session.problem.format.is_some() && slowest_follows {
         variants.push(Variant::Counted);
     }
     let (built, until) = session.build_variants(&variants, until)?;
+    let has_larger = session.problem.format.is_some() && whole_domain(session).is_none();
     let mut steps = Vec::new();
     for solution in session.active.clone() {
         for (build, cases, weight) in STEPS {
-            let has_cases = cases == Cases::Small || session.problem.format.is_some();
+            let has_cases = cases == Cases::Small || has_larger;
             if has_cases && built.contains(&(solution, build.variant())) {
                 steps.push((solution, build, cases, weight));
             }
@@ -84,7 +87,7 @@ fn run(session: &mut Session, until: Duration) -> Result<()> {
         if cases == Cases::Small {
             until = until.max(session.clock() + LEAST_TIME);
         }
-        let probing = |search| Search {
+        let probing = |search: Search<'static>| Search {
             until,
             only: Some(solution),
             build: Some(build),
@@ -103,7 +106,16 @@ fn run(session: &mut Session, until: Duration) -> Result<()> {
     Ok(())
 }
 
+/// Every input that there is, if they are few.
+fn whole_domain<'s>(session: &'s Session) -> Option<&'s Vec<Case>> {
+    session.enumerated.as_ref()?.domain.as_ref()
+}
+
 fn small(session: &mut Session, search: Search) -> Result<()> {
+    if let Some(domain) = whole_domain(session).cloned() {
+        let make = |case| Ok(Some(Candidate::given(case, Validity::Format)));
+        return session.search(search, &mut domain.iter().cloned(), make);
+    }
     let Some(generator) = session.problem.generator.as_deref() else {
         return Ok(());
     };

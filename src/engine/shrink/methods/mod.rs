@@ -62,7 +62,12 @@ const METHODS: [Method; 9] = [
     },
     Method {
         name: TAPE,
-        applies: |context| context.trials.best.certain.candidate.origin.id().is_some(),
+        applies: |context| {
+            let candidate = &context.trials.best.certain.candidate;
+            // Beside a user's generator, a format's tapes are not the generator's.
+            let is_formats = candidate.validity == Validity::Format && context.is_opaque();
+            candidate.origin.id().is_some() && !is_formats
+        },
         edits: true,
         run: tape::edit_draws,
     },

@@ -1,0 +1,37 @@
+//! Small cases that follow the answers.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Phase, rare};
+use crate::engine::Session;
+use crate::engine::coverage::Tally;
+use crate::engine::rare::{FollowAnswers, Rules};
+use crate::model::{Message, PhaseName, Result, msg};
+
+pub(super) const PHASE: Phase = Phase {
+    name: PhaseName::Answers,
+    share: |problem| rare::share(problem, 2000),
+    obstacle: rare::obstacle,
+    run,
+    summary,
+};
+
+const SERIES: u64 = 4;
+
+fn run(session: &mut Session, until: Duration) -> Result<()> {
+    if !session.rare.has_started(PHASE.name) {
+        let rules = Rules {
+            reach: Arc::clone(&session.rare.reach),
+            reruns: true,
+            tracer: None,
+        };
+        session.start_exploring(FollowAnswers::default(), rules, SERIES);
+    }
+    session.explore(until.saturating_sub(session.clock()))
+}
+
+fn summary(session: &Session, tally: &Tally) -> Message {
+    let (cases, kinds) = (tally.run.cases, tally.discoveries);
+    rare::unless_untaped(session, msg!("covered.answers", cases, kinds))
+}

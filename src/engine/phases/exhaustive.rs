@@ -1,0 +1,179 @@
+//! Every input of the format up to some size and value, the smallest first. If that comes to every
+//! input that there is, the solutions have been proved against the reference.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Phase, large};
+use crate::engine::coverage::Tally;
+use crate::engine::rare::Rules;
+use crate::engine::search::Search;
+use crate::engine::trial::Skip;
+use crate::engine::{Candidate, Session};
+use crate::format::{Census, Region};
+use crate::model::{Case, Message, PhaseName, Result, Shard, Validity, msg};
+use crate::problem::Problem;
+
+pub(super) const PHASE: Phase = Phase {
+    name: PhaseName::Exhaustive,
+    share: |_| Duration::from_secs(1),
+    obstacle,
+    run,
+    summary,
+};
+
+/// A domain is run whole if that takes no more than this part of the time that the run has left.
+const FOR_A_PROOF: f64 = 0.6;
+/// What a case is taken to cost until so many have been run.
+const FIRST_GUESS: Duration = Duration::from_millis(1);
+const TELLING: u64 = 8;
+/// Counting more inputs than this would take seconds.
+const MOST_INPUTS: u64 = 2_000_000;
+const CHUNK: usize = 1024;
+/// A whole domain of up to so many inputs is kept for the second builds.
+const MOST_KEPT: u64 = 2000;
+
+/// The largest region that has been run.
+pub struct Enumerated {
+    /// Those that are valid.
+    inputs: u64,
+    /// `None` if it is the whole domain.
+    bounds: Option<Message>,
+    /// If it is the whole domain, and a small one.
+    pub domain: Option<Vec<Case>>,
+}
+
+impl Session<'_> {
+    /// Whether the active solutions have passed on every valid input.
+    pub(in crate::engine) fn has_proof(&self) -> bool {
+        let is_whole = self
+            .enumerated
+            .as_ref()
+            .is_some_and(|it| it.bounds.is_none());
+        is_whole && self.config.budget.shard.is_none()
+    }
+}
+
+fn obstacle(problem: &Problem) -> Option<Message> {
+    let judge = &problem.judge;
+    if problem.format.is_none() {
+        let is_builtin = large::obstacle(problem) == Some(msg!("covered.builtin"));
+        return Some(if is_builtin {
+            msg!("covered.builtin")
+        } else {
+            msg!("covered.no_format")
+        });
+    }
+    let has_no_judge = judge.reference.is_none() && !judge.needs_no_answer();
+    large::obstacle(problem).or_else(|| has_no_judge.then(|| msg!("covered.no_reference")))
+}
+
+fn run(session: &mut Session, mut until: Duration) -> Result<()> {
+    let Some(format) = &session.problem.format else {
+        return Ok(());
+    };
+    let settings = &session.problem.settings;
+    let most_size = settings.inputs.max_size.map(|_| settings.caps().size);
+    let least = Region::least(&format.format, most_size, settings.caps().value);
+    let (mut inner, mut next) = (None, vec![least.clone()]);
+    let (mut valid, mut has_tried_whole) = (0, false);
+    while !session.active.is_empty() && !next.is_empty() {
+        let done = inner
+            .as_ref()
+            .map_or(0, |(_, census): &(_, Census)| census.inputs);
+        let most = done + affordable(session, until);
+        let counted = |region: &Region<'_>| region.census(most);
+        let found = session.timed(|_| next.iter().find_map(|it| Some((it.clone(), counted(it)?))));
+        let Some((region, census)) = found else {
+            if std::mem::replace(&mut has_tried_whole, true) {
+                break;
+            }
+            until = session.part_of_time_until(session.end.unwrap_or(until), FOR_A_PROOF);
+            let most = done + affordable(session, until);
+            match session.timed(|_| least.widest().census(most)) {
+                Some(census) if census.is_whole() => continue,
+                _ => break,
+            }
+        };
+        let inputs = region.inputs_outside(inner.as_ref().map(|it| &it.0));
+        // A region that was thought to fit is worth nothing half done.
+        let overtime = until + until.saturating_sub(session.clock()) / 2;
+        let overtime = overtime.min(session.end.unwrap_or(Duration::MAX));
+        let Some(more) = run_all(session, inputs, overtime)? else {
+            break;
+        };
+        valid += more;
+        let is_kept = census.is_whole() && valid == census.inputs && valid <= MOST_KEPT;
+        session.enumerated = Some(Enumerated {
+            inputs: valid,
+            bounds: (!census.is_whole()).then(|| region.in_words(&census)),
+            domain: is_kept.then(|| region.inputs_outside(None).collect()),
+        });
+        next = region.wider(&census);
+        inner = Some((region, census));
+    }
+    Ok(())
+}
+
+/// How many more inputs can be run `until` then, by all shards together.
+fn affordable(session: &mut Session, until: Duration) -> u64 {
+    let shards = session.config.budget.shard.map_or(1, |it| it.count);
+    let left = until.saturating_sub(session.clock()) * shards;
+    let tally = session.stats.tally();
+    let each = match tally.run.cases {
+        ..TELLING => FIRST_GUESS,
+        cases => tally.time.div_f64(cases as f64),
+    };
+    (left.div_duration_f64(each) as u64).min(MOST_INPUTS)
+}
+
+/// Runs this shard's part of the `inputs`, and says how many were valid. `None` unless every one
+/// was judged or was invalid.
+fn run_all(
+    session: &mut Session,
+    inputs: impl Iterator<Item = Case>,
+    until: Duration,
+) -> Result<Option<u64>> {
+    let Shard { number, count } = session.config.budget.shard.unwrap_or(Shard::ONLY);
+    let mut inputs = inputs.skip(number as usize - 1).step_by(count as usize);
+    let rules = Rules {
+        reach: Arc::clone(&session.rare.reach),
+        reruns: true,
+        tracer: None,
+    };
+    let mut valid = 0;
+    loop {
+        let chunk: Vec<Case> = session.timed(|_| inputs.by_ref().take(CHUNK).collect());
+        if chunk.is_empty() {
+            return Ok(Some(valid));
+        }
+        let make = |case: &Case| Ok(Some(Candidate::given(case.clone(), Validity::Format)));
+        let (mut judged, mut invalid) = (0, 0);
+        let search = Search::rare(until, &rules);
+        session.search_and_tell(search, &mut chunk.iter(), make, |result| match result {
+            Ok(_) => judged += 1,
+            Err(Skip::Invalid) => invalid += 1,
+            Err(_) => {}
+        })?;
+        if judged + invalid < chunk.len() {
+            return Ok(None);
+        }
+        valid += judged as u64;
+    }
+}
+
+fn summary(session: &Session, tally: &Tally) -> Message {
+    let judge = &session.evaluator.judge;
+    let Some(Enumerated { inputs, bounds, .. }) =
+        session.enumerated.as_ref().filter(|it| it.inputs > 0)
+    else {
+        return msg!("covered.none_complete", cases = tally.run.cases);
+    };
+    match (bounds, session.config.budget.shard) {
+        (Some(bounds), None) => msg!("covered.all_within", inputs, bounds),
+        (Some(bounds), Some(_)) => msg!("covered.shard_within", inputs, bounds),
+        (None, Some(_)) => msg!("covered.shard_of_all", inputs),
+        (None, None) if judge.reference.is_some() => msg!("covered.proof", inputs),
+        (None, None) => msg!("covered.proof_by_checker", inputs),
+    }
+}

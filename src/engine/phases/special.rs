@@ -1,0 +1,31 @@
+//! Small cases filled with special values.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Phase, rare};
+use crate::engine::Session;
+use crate::engine::rare::{Rules, SpecialValues};
+use crate::model::{PhaseName, Result};
+
+pub(super) const PHASE: Phase = Phase {
+    name: PhaseName::Special,
+    share: |problem| rare::share(problem, 2500),
+    obstacle: rare::obstacle,
+    run,
+    summary: |session, tally| rare::unless_untaped(session, tally.run.in_words(session.format())),
+};
+
+const SERIES: u64 = 3;
+
+fn run(session: &mut Session, until: Duration) -> Result<()> {
+    if !session.rare.has_started(PHASE.name) {
+        let rules = Rules {
+            reach: Arc::clone(&session.rare.reach),
+            reruns: false,
+            tracer: None,
+        };
+        session.start_exploring(SpecialValues::default(), rules, SERIES);
+    }
+    session.explore(until.saturating_sub(session.clock()))
+}

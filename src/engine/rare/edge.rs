@@ -1,0 +1,92 @@
+//! Bisects one number of an input down to where the answer changes.
+//!
+//! For "the largest k with k² ≤ n", from n = 40, whose answer is 6: 41 gives 6 too, 100 does not,
+//! and then 70, 55, 48, 51 and 49 leave 48 and 49. A wrong program is wrong on one side of such an
+//! edge, and both have now been run.
+
+use duipai_generators::{Dice, Draw};
+
+use super::numbers::magnitude;
+use super::source::Draft;
+
+/// A narrower range is covered by chance.
+const LEAST_WIDTH: u64 = 16;
+/// So many distant values are tried for one with another answer.
+const LEAPS: u32 = 3;
+
+pub struct Edge {
+    draft: Draft,
+    at: usize,
+    /// The hash of the draft's answer, once it is known.
+    answer: Option<u64>,
+    /// A value that has that answer, and one that has another.
+    near: i64,
+    far: Option<i64>,
+    /// The value that was asked about last.
+    asked: i64,
+    leaps: u32,
+}
+
+impl Edge {
+    /// `None` if the draft has no number to bisect.
+    pub fn near(draft: &Draft, is_count: impl Fn(u64) -> bool, dice: &mut Dice) -> Option<Self> {
+        let is_wide = |it: &Draw| it.high.abs_diff(it.low) >= LEAST_WIDTH && !is_count(it.lane);
+        let places = (0..draft.tape.len()).filter(|&at| is_wide(&draft.tape[at]));
+        let places: Vec<usize> = places.collect();
+        let at = *places.get(dice.index(places.len()))?;
+        let near = draft.tape[at].value;
+        Some(Self {
+            draft: draft.clone(),
+            at,
+            answer: None,
+            near,
+            far: None,
+            asked: near,
+            leaps: 0,
+        })
+    }
+
+    /// The input whose answer is needed next.
+    pub fn question(&mut self, dice: &mut Dice) -> Draft {
+        let Draw { low, high, .. } = self.draft.tape[self.at];
+        let upward = self.near <= low || (self.near < high && dice.percent(50));
+        let room = if upward { high } else { low }.saturating_sub(self.near);
+        self.asked = match (self.answer, self.far, self.leaps) {
+            (None, ..) => self.near,
+            (_, Some(far), _) => self.near.midpoint(far),
+            // Where every step changes the answer, as in a sum, this one ends the search.
+            (_, None, 0) => self.near + room.signum(),
+            _ => self.near + room.signum() * magnitude(room.saturating_abs(), dice),
+        };
+        let mut draft = self.draft.clone();
+        draft.tape[self.at].value = self.asked;
+        draft
+    }
+
+    /// Takes the hash of that answer. False once there is nothing more to ask.
+    pub fn goes_on_after(&mut self, answer: u64) -> bool {
+        match (self.answer, self.far) {
+            (None, _) => self.answer = Some(answer),
+            (Some(own), _) if own != answer => self.far = Some(self.asked),
+            (_, Some(_)) => self.near = self.asked,
+            (_, None) => self.leaps += 1,
+        }
+        !self.is_found() && self.leaps <= LEAPS
+    }
+
+    pub fn is_found(&self) -> bool {
+        self.far.is_some_and(|far| far.abs_diff(self.near) <= 1)
+    }
+
+    /// Whether it took bisecting to find.
+    pub fn was_hidden(&self) -> bool {
+        self.is_found() && self.leaps > 0
+    }
+
+    pub fn place(&self) -> Draw {
+        Draw {
+            value: self.near,
+            ..self.draft.tape[self.at]
+        }
+    }
+}
