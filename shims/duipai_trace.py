@@ -19,18 +19,24 @@ TRACE = ".duipai-trace"
 HITS = "_duipai_hits"
 OPERAND = "_duipai_operand"
 MAX_VALUE = (1 << 63) - 1
+REAL_STEPS = 1 << 32
 ORDERINGS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 # All by site. Each operand of a comparison is a site, and is compared with the one before it.
 hits: list[int] = []
-latest: dict[int, int | None] = {}
+latest: dict[int, float | None] = {}
 equal: dict[int, int] = {}
-closest: dict[int, tuple[int, int]] = {}
+closest: dict[int, tuple[float, float]] = {}
 
 
 def operand(site: int, value: object) -> object:
-    right = value if type(value) is int else ord(value) if type(value) is str and len(value) == 1 else None
+    right: float | None = None
+    if type(value) is int or type(value) is float:
+        # Arithmetic on anything larger is slow, or overflows a float.
+        right = value if -MAX_VALUE * MAX_VALUE < value < MAX_VALUE * MAX_VALUE else None
+    elif type(value) is str and len(value) == 1:
+        right = ord(value)
     latest[site] = right
     left = latest.get(site - 1)
     if left is None or right is None:
@@ -118,14 +124,19 @@ def start() -> None:
     atexit.register(save, os.path.abspath(TRACE))
 
 
+def as_words(left: float, right: float) -> tuple[int, int]:
+    """The two sides, or failing that their difference, in 64 bits."""
+    if type(left) is int and type(right) is int and max(abs(left), abs(right)) <= MAX_VALUE:
+        return left, right
+    difference = left - right if type(left - right) is int else (left - right) * REAL_STEPS
+    return int(max(-MAX_VALUE, min(MAX_VALUE, difference))), 0
+
+
 def save(path: str) -> None:
     numbers = array.array("q")
     for site, count in enumerate(hits):
         if count:
-            left, right = closest.get(site, (0, 0))
-            if max(abs(left), abs(right)) > MAX_VALUE:
-                left, right = 0, max(-MAX_VALUE, min(MAX_VALUE, right - left))
-            numbers.extend((site, count, equal.get(site, 0), left, right))
+            numbers.extend((site, count, equal.get(site, 0), *as_words(*closest.get(site, (0, 0)))))
     with open(path, "wb") as file:
         file.write(numbers.tobytes())
 

@@ -42,6 +42,8 @@ pub struct Part {
     pub limit: i64,
     /// A number's value nearest to zero, in steps of its last decimal.
     pub origin: i64,
+    /// Whether it has values on both sides of that.
+    pub is_signed: bool,
     /// For a size, its limit or its sum's, whichever is more.
     pub full_size: i64,
 }
@@ -150,6 +152,7 @@ impl Survey<'_> {
             kind,
             limit,
             origin: narrow(origin, i128::MAX).0,
+            is_signed: self.lows[slot] < 0 && high > 0,
             full_size,
         };
         if let (Kind::SharedSize, Some(repeat)) = (kind, within) {

@@ -24,7 +24,7 @@ pub struct Region<'a> {
     format: &'a Format,
     /// How many values each count takes, from its least or from 1.
     sizes: i64,
-    /// How far each other number goes from its value nearest to zero.
+    /// How many values each other number takes, besides its one nearest to zero.
     spread: i64,
     /// `--max-size` and `--max-value`.
     most_size: Option<i64>,
@@ -50,7 +50,7 @@ impl<'a> Region<'a> {
         Self {
             format,
             sizes: 1,
-            spread: 1,
+            spread: 0,
             most_size,
             most_value,
         }
@@ -80,11 +80,16 @@ impl<'a> Region<'a> {
             },
         ];
         // Order matters in most problems, so n things need n values.
-        if self.spread + 1 < self.sizes {
+        if self.spread < self.sizes {
             wider.reverse();
         }
+        // A signed number's window grows on one side at a time, so this looks a step further.
         let widens = |other: &Self, slot: Slot| {
-            let (old, new) = (self.window(slot), other.window(slot));
+            let further = Self {
+                spread: other.spread + i64::from(other.spread > self.spread),
+                ..*other
+            };
+            let (old, new) = (self.window(slot), further.window(slot));
             let [below, above] = census.cuts[slot];
             (below && new.0 < old.0) || (above && new.1 > old.1)
         };
@@ -222,6 +227,7 @@ impl<'a> Region<'a> {
             let cap = (self.most_value).map_or(i64::MAX, |most| most.saturating_mul(unit));
             let (least, most) = match spread {
                 i64::MAX => (i64::MIN, i64::MAX),
+                _ if part.is_signed => (-(spread / 2), spread - spread / 2),
                 _ => (origin.saturating_sub(spread), origin.saturating_add(spread)),
             };
             (least.max((-cap).min(origin)), most.min(cap.max(origin)))
@@ -291,13 +297,14 @@ mod tests {
             Format::parse("n: 1..9; a[n]: 1..1e9; -9 <= x, y <= 9; s[2]: \"a-z\"").unwrap();
         let region = Region {
             sizes: 2,
+            spread: 2,
             ..Region::least(&format, None, None)
         };
         let census = region.census(999).unwrap();
-        assert_eq!(census.inputs, (2 + 4) * 9 * 4);
+        assert_eq!(census.inputs, (3 + 9) * 9 * 9);
         assert_eq!(
             region.in_words(&census).render(Lang::En),
-            "n, a ≤ 2 and -1 ≤ x, y ≤ 1 and s in \"ab\""
+            "n ≤ 2 and a ≤ 3 and -1 ≤ x, y ≤ 1 and s in \"abc\""
         );
         let capped = Region::least(&format, Some(1), Some(1)).widest();
         assert!(!capped.census(99_999).unwrap().is_whole());

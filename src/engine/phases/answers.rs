@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Phase, rare};
+use super::{Phase, large, rare};
 use crate::engine::Session;
 use crate::engine::coverage::Tally;
 use crate::engine::rare::{FollowAnswers, Rules};
@@ -11,7 +11,7 @@ use crate::model::{Message, PhaseName, Result, msg};
 
 pub(super) const PHASE: Phase = Phase {
     name: PhaseName::Answers,
-    share: |problem| rare::share(problem, 2000),
+    share: |problem| large::share(problem, 1500, 3500),
     obstacle: rare::obstacle,
     run,
     summary,

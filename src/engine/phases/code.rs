@@ -14,7 +14,7 @@ use crate::toolchain::Variant;
 
 pub(super) const PHASE: Phase = Phase {
     name: PhaseName::Code,
-    share: |problem| rare::share(problem, 3000),
+    share: |problem| large::share(problem, 3500, 8000),
     obstacle,
     run,
     summary,

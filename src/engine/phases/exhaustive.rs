@@ -16,7 +16,7 @@ use crate::problem::Problem;
 
 pub(super) const PHASE: Phase = Phase {
     name: PhaseName::Exhaustive,
-    share: |_| Duration::from_secs(1),
+    share: |problem| large::share(problem, 1000, 2000),
     obstacle,
     run,
     summary,
@@ -25,7 +25,7 @@ pub(super) const PHASE: Phase = Phase {
 /// A domain is run whole if that takes no more than this part of the time that the run has left.
 const FOR_A_PROOF: f64 = 0.6;
 /// What a case is taken to cost until so many have been run.
-const FIRST_GUESS: Duration = Duration::from_millis(1);
+const FIRST_GUESS: Duration = Duration::from_micros(500);
 const TELLING: u64 = 8;
 /// Counting more inputs than this would take seconds.
 const MOST_INPUTS: u64 = 2_000_000;
@@ -116,14 +116,20 @@ fn run(session: &mut Session, mut until: Duration) -> Result<()> {
 }
 
 /// How many more inputs can be run `until` then, by all shards together.
-fn affordable(session: &mut Session, until: Duration) -> u64 {
+fn affordable(session: &Session, until: Duration) -> u64 {
     let shards = session.config.budget.shard.map_or(1, |it| it.count);
     let left = until.saturating_sub(session.clock()) * shards;
-    let tally = session.stats.tally();
-    let each = match tally.run.cases {
-        ..TELLING => FIRST_GUESS,
-        cases => tally.time.div_f64(cases as f64),
-    };
+    let each = [PHASE.name, PhaseName::Random].iter().find_map(|phase| {
+        let tally = session.stats.tallies.get(phase)?;
+        // Only this phase runs its repeats.
+        let run = if *phase == PHASE.name {
+            tally.run.cases
+        } else {
+            tally.judged
+        };
+        (run >= TELLING).then(|| tally.time.div_f64(run as f64))
+    });
+    let each = each.unwrap_or(FIRST_GUESS);
     (left.div_duration_f64(each) as u64).min(MOST_INPUTS)
 }
 

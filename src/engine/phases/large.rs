@@ -6,13 +6,14 @@ use std::time::Duration;
 use crate::engine::search::{Cases, Search};
 use crate::engine::trial::Unanswered;
 use crate::engine::{Candidate, Evaluator, Oracle, Session};
-use crate::format::{FormatGenerator, Recipe};
+use crate::format::{Caps, FormatGenerator, Recipe};
 use crate::model::{CaseId, Error, Message, Result, Verdict, msg, unless_fault, verbose};
 use crate::problem::Problem;
 
 /// A format that allows more than [`Recipe::MAX_VALUES`] has mostly left out a bound on a sum or a product, which is
 /// seldom above this.
 const VALUES_IF_UNBOUNDED: u64 = 1_100_000;
+const FEW_VALUES: u64 = 1000;
 /// The reference gets this part of a phase's time for one input, and at least so long.
 const PATIENCE_PART: u32 = 16;
 const LEAST_PATIENCE: Duration = Duration::from_millis(100);
@@ -42,6 +43,17 @@ pub fn full_size(problem: &Problem) -> i64 {
         None => i64::MAX,
     };
     limit.min(cap).min(2 * Recipe::MAX_VALUES as i64)
+}
+
+/// A phase's share: so many milliseconds as a rule, and so many if the format has no large inputs.
+pub fn share(problem: &Problem, usual: u64, if_all_small: u64) -> Duration {
+    let is_all_small = problem.format.as_ref().is_some_and(|it| {
+        let values = Recipe::plainest(&it.format)
+            .estimate(&it.format, None)
+            .values;
+        full_size(problem) <= Caps::DEFAULT_SIZE && values <= FEW_VALUES
+    });
+    Duration::from_millis(if is_all_small { if_all_small } else { usual })
 }
 
 /// At a lower size, if it would make too large an input.

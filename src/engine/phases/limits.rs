@@ -9,7 +9,7 @@ use crate::model::{Message, PhaseName, Result, msg};
 
 pub(super) const PHASE: Phase = Phase {
     name: PhaseName::Limits,
-    share: |_| Duration::from_millis(4500),
+    share: |problem| large::share(problem, 4500, 2000),
     obstacle: large::obstacle,
     run,
     summary,

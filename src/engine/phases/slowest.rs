@@ -16,7 +16,7 @@ use crate::toolchain::Variant;
 
 pub(super) const PHASE: Phase = Phase {
     name: PhaseName::Slowest,
-    share: |_| Duration::from_millis(4500),
+    share: |problem| large::share(problem, 4500, 3000),
     obstacle: large::obstacle,
     run,
     summary,

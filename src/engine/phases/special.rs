@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Phase, rare};
+use super::{Phase, large, rare};
 use crate::engine::Session;
 use crate::engine::rare::{Rules, SpecialValues};
 use crate::model::{PhaseName, Result};
 
 pub(super) const PHASE: Phase = Phase {
     name: PhaseName::Special,
-    share: |problem| rare::share(problem, 2500),
+    share: |problem| large::share(problem, 2500, 5000),
     obstacle: rare::obstacle,
     run,
     summary: |session, tally| rare::unless_untaped(session, tally.run.in_words(session.format())),

@@ -16,7 +16,7 @@ use crate::toolchain::Variant;
 pub(super) const PHASE: Phase = Phase {
     name: PhaseName::Undefined,
     share: |problem| match problem.format {
-        Some(_) => Duration::from_millis(5500),
+        Some(_) => large::share(problem, 5500, 4000),
         None => Duration::from_secs(3),
     },
     obstacle,

@@ -1,81 +1,122 @@
 //! Follows the code: varies the inputs that run a block a new number of times, make a comparison
-//! come out equal or nearer to equal, or take a new path.
+//! come out equal or nearer to equal, or take a new path. It also solves comparisons outright.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::answers::{class_of_number, feature, vary};
-use super::corpus::{Corpus, Entry};
+use super::breeder::Breeder;
+use super::corpus::{Comparison, Entry, Feature, class_of_number, feature};
+use super::root::Root;
 use super::source::{Plan, Source};
 use super::{Feedback, Strategy};
 use crate::model::CaseId;
 
-const NEW_PERCENT: i64 = 20;
-/// Of an input's comparisons, so many are kept to steer its edits.
-const MAX_COMPARED: usize = 48;
+/// One place in so many of a round is for solving.
+const ROOT_EVERY: usize = 2;
+/// Of an input's comparisons, so many are kept.
+const MAX_COMPARED: usize = 64;
 /// Paths are told apart until there are so many, since loops make no end of them.
-const MAX_PATHS: usize = 200;
+const MAX_PATHS: usize = 300;
 
 #[derive(Default)]
 pub struct FollowCode {
-    corpus: Corpus,
-    /// By program and site, the least length in bits that a comparison's difference has had.
-    nearest: HashMap<(usize, u32), u32>,
-    paths: Vec<u64>,
-    samples_used: usize,
+    breeder: Breeder,
+    /// By their places in the round.
+    roots: BTreeMap<usize, Root>,
+    /// By site, how often solving it has been tried.
+    attempts: HashMap<u64, u64>,
+    /// By site, the least length in bits that its difference has had.
+    nearest: HashMap<u64, u32>,
+    paths: HashSet<Feature>,
 }
 
 impl Strategy for FollowCode {
-    fn plan(&mut self, _: usize, id: CaseId, source: &Source) -> Plan {
-        vary(
-            &mut self.corpus,
-            &mut self.samples_used,
-            NEW_PERCENT,
-            id,
-            source,
-        )
+    fn plan(&mut self, position: usize, id: CaseId, source: &Source) -> Plan {
+        let mut dice = id.dice();
+        if position.is_multiple_of(ROOT_EVERY)
+            && !self.roots.contains_key(&position)
+            && let Some(entry) = self.breeder.starting_point(&mut dice)
+            && let Some(root) = Root::near(&entry, |it| source.lanes.is_count(it), &mut dice)
+        {
+            self.roots.insert(position, root);
+        }
+        match self.roots.get(&position) {
+            Some(root) => Plan::Question(root.question()),
+            None => self.breeder.plan(id, source),
+        }
     }
 
-    fn learn(&mut self, _: usize, feedback: Option<&Feedback>, source: &Source) -> u64 {
-        let Some(feedback) = feedback else { return 0 };
-        let Some(draft) = source.draft_of(&feedback.candidate) else {
+    fn learn(
+        &mut self,
+        position: usize,
+        plan: &Plan,
+        seen: Option<&Feedback>,
+        source: &Source,
+    ) -> u64 {
+        let root = self.roots.remove(&position);
+        let Some((seen, draft)) = seen.and_then(|it| Some((it, source.draft_of(&it.candidate)?)))
+        else {
             return 0;
         };
-        // The rest of the corpus is for what is new in kind, and not only in number.
-        let counts = !self.corpus.is_half_full();
-        let class =
-            |count: u64| class_of_number(count as i64).min(if counts { u64::MAX } else { 2 });
-        let (mut features, mut compared, mut path) = (Vec::new(), Vec::new(), 0);
-        for (program, trace) in &feedback.traces {
-            for visit in trace.iter().flatten() {
-                let of = |kind, value| feature([*program as u64, visit.site.into(), kind, value]);
-                path ^= of(0, visit.equal.min(1));
-                if visit.equal > 0 {
-                    features.push(of(1, class(visit.equal)));
-                }
-                let Some((left, right)) = visit.closest else {
-                    features.push(of(2, class(visit.hits)));
-                    continue;
-                };
-                let bits = left.abs_diff(right).ilog2();
-                let nearest = self.nearest.entry((*program, visit.site)).or_insert(bits);
-                if bits <= *nearest {
-                    *nearest = bits;
-                    features.push(of(3, bits.into()));
-                }
-                // A loop's counter always comes next to its bound, and then meets it.
-                if bits > 0 || visit.equal == 0 {
-                    compared.push((left, right));
-                }
-            }
-        }
-        if self.paths.len() < MAX_PATHS && !self.paths.contains(&path) {
-            self.paths.push(path);
-        }
-        if self.paths.contains(&path) {
-            features.push(path);
+        let (features, mut compared) = self.features(seen);
+        let least_tried = |sites: &[u64]| {
+            let site = *sites.iter().min_by_key(|site| self.attempts.get(site))?;
+            *self.attempts.entry(site).or_default() += 1;
+            Some(site)
+        };
+        if let Some(root) = root.and_then(|it| it.after(&compared, least_tried)) {
+            self.roots.insert(position, root);
         }
         // The last ones are nearest to the answer.
         let compared = compared.split_off(compared.len().saturating_sub(MAX_COMPARED));
-        self.corpus.add(features, Entry { draft, compared })
+        self.breeder.add(plan, features, Entry { draft, compared })
+    }
+}
+
+/// The kinds of feature that one site has.
+const PATH: u64 = 0;
+const EQUALITIES: u64 = 1;
+const HITS: u64 = 2;
+const DISTANCE: u64 = 3;
+
+impl FollowCode {
+    fn features(&mut self, feedback: &Feedback) -> (Vec<Feature>, Vec<Comparison>) {
+        // The second half of the corpus is for what is new in kind, and not only in number.
+        let most = if self.breeder.corpus.is_half_full() {
+            1
+        } else {
+            i64::MAX
+        };
+        let class = |count: u64| class_of_number((count as i64).min(most));
+        let (mut features, mut compared, mut path) = (Vec::new(), Vec::new(), 0);
+        for (program, trace) in &feedback.traces {
+            for visit in trace.iter().flatten() {
+                let (site, equal) = (feature([*program as u64, visit.site.into()]), visit.equal);
+                path ^= feature([site, PATH, equal.min(1)]);
+                if equal > 0 {
+                    features.push(feature([site, EQUALITIES, class(equal)]));
+                }
+                let Some((left, right)) = visit.closest else {
+                    features.push(feature([site, HITS, class(visit.hits)]));
+                    continue;
+                };
+                let bits = left.abs_diff(right).ilog2();
+                let nearest = self.nearest.entry(site).or_insert(bits);
+                if bits <= *nearest {
+                    *nearest = bits;
+                    features.push(feature([site, DISTANCE, bits.into()]));
+                }
+                compared.push(Comparison {
+                    site,
+                    left,
+                    right,
+                    equal,
+                });
+            }
+        }
+        if self.paths.len() < MAX_PATHS {
+            self.paths.insert(path);
+        }
+        features.extend(self.paths.get(&path));
+        (features, compared)
     }
 }

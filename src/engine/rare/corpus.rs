@@ -6,6 +6,7 @@ use std::rc::Rc;
 use duipai_generators::Dice;
 
 use super::source::Draft;
+use crate::text;
 
 /// With [`KEPT`] and the longest tape, this bounds the memory.
 const MAX_FEATURES: usize = 3000;
@@ -13,14 +14,44 @@ const MAX_FEATURES: usize = 3000;
 const KEPT: usize = 4;
 /// A parent's feature is the rarest of up to so many.
 const CONTENDERS: i64 = 24;
+/// Each number up to this is a class of its own.
+const SMALL: u64 = 12;
 
 /// The hash of something that a run did.
 pub type Feature = u64;
 
 pub struct Entry {
     pub draft: Draft,
-    /// The values that came nearest to each other in each comparison.
-    pub compared: Vec<(i64, i64)>,
+    pub compared: Vec<Comparison>,
+}
+
+/// The two sides of one site's comparison, when they came nearest without being equal.
+#[derive(Clone, Copy)]
+pub struct Comparison {
+    pub site: u64,
+    pub left: i64,
+    pub right: i64,
+    /// How often they were equal.
+    pub equal: u64,
+}
+
+impl Comparison {
+    pub fn difference(&self) -> i128 {
+        i128::from(self.left) - i128::from(self.right)
+    }
+}
+
+pub fn feature<const N: usize>(parts: [u64; N]) -> Feature {
+    text::hash(parts.map(u64::to_le_bytes).as_flattened())
+}
+
+/// Itself if it is small, and else its sign and its length in bits.
+pub fn class_of_number(number: i64) -> u64 {
+    let size = match number.unsigned_abs() {
+        small @ ..=SMALL => small,
+        large => SMALL + u64::from(large.ilog2()),
+    };
+    2 * size + u64::from(number < 0)
 }
 
 #[derive(Default)]
@@ -37,14 +68,14 @@ struct Niche {
 
 impl Corpus {
     /// Returns how many of the input's `features` are new.
-    pub fn add(&mut self, features: impl IntoIterator<Item = Feature>, entry: Entry) -> u64 {
-        let (entry, before) = (Rc::new(entry), self.niches.len());
+    pub fn add(&mut self, features: impl IntoIterator<Item = Feature>, entry: &Rc<Entry>) -> u64 {
+        let before = self.niches.len();
         for feature in features {
             if let Some(&place) = self.places.get(&feature) {
-                self.niches[place].add(Rc::clone(&entry));
+                self.niches[place].add(Rc::clone(entry));
             } else if self.niches.len() < MAX_FEATURES {
                 self.places.insert(feature, self.niches.len());
-                let entries = vec![Rc::clone(&entry)];
+                let entries = vec![Rc::clone(entry)];
                 self.niches.push(Niche { uses: 1, entries });
             }
         }
@@ -88,18 +119,18 @@ fn it_stays_bounded_and_prefers_what_is_rare() {
         let parent = crate::model::CaseId { seed: 0, index };
         let (tape, compared) = (Vec::new(), Vec::new());
         let draft = Draft { tape, parent };
-        Entry { draft, compared }
+        Rc::new(Entry { draft, compared })
     };
     let mut corpus = Corpus::default();
     for index in 0..10_000 {
-        corpus.add([u64::from(index == 777)], entry(index));
+        corpus.add([u64::from(index == 777)], &entry(index));
     }
     let mut dice = Dice::new(1, 0);
     let is_rare = |_: &u32| corpus.choose(&mut dice).unwrap().draft.parent.index == 777;
     assert!((0..100).filter(is_rare).count() > 80);
 
     for index in 0..100_000 {
-        corpus.add([index, index / 9], entry(index));
+        corpus.add([index, index / 9], &entry(index));
     }
     let kept: usize = corpus.niches.iter().map(|it| it.entries.len()).sum();
     assert!(kept <= MAX_FEATURES * KEPT && corpus.places.len() == MAX_FEATURES);

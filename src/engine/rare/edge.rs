@@ -30,10 +30,7 @@ pub struct Edge {
 impl Edge {
     /// `None` if the draft has no number to bisect.
     pub fn near(draft: &Draft, is_count: impl Fn(u64) -> bool, dice: &mut Dice) -> Option<Self> {
-        let is_wide = |it: &Draw| it.high.abs_diff(it.low) >= LEAST_WIDTH && !is_count(it.lane);
-        let places = (0..draft.tape.len()).filter(|&at| is_wide(&draft.tape[at]));
-        let places: Vec<usize> = places.collect();
-        let at = *places.get(dice.index(places.len()))?;
+        let at = draft.pick_draw(LEAST_WIDTH, is_count, dice)?;
         let near = draft.tape[at].value;
         Some(Self {
             draft: draft.clone(),
@@ -58,9 +55,7 @@ impl Edge {
             (_, None, 0) => self.near + room.signum(),
             _ => self.near + room.signum() * magnitude(room.saturating_abs(), dice),
         };
-        let mut draft = self.draft.clone();
-        draft.tape[self.at].value = self.asked;
-        draft
+        self.draft.with(self.at, self.asked)
     }
 
     /// Takes the hash of that answer. False once there is nothing more to ask.

@@ -5,6 +5,7 @@
 //! whatever the number of jobs, and wherever the clock interrupts it.
 
 mod answers;
+mod breeder;
 mod code;
 mod corpus;
 mod dictionary;
@@ -12,6 +13,7 @@ mod edge;
 mod lanes;
 mod mutate;
 mod numbers;
+mod root;
 mod source;
 mod special;
 #[cfg(test)]
@@ -50,7 +52,13 @@ pub(super) trait Strategy {
 
     /// Takes in what came of that case, if it was run. Returns how many new kinds of behaviour it
     /// showed.
-    fn learn(&mut self, position: usize, feedback: Option<&Feedback>, source: &Source) -> u64;
+    fn learn(
+        &mut self,
+        position: usize,
+        plan: &Plan,
+        seen: Option<&Feedback>,
+        source: &Source,
+    ) -> u64;
 }
 
 /// What these phases keep from one turn to the next.
@@ -124,7 +132,8 @@ impl Explorer {
                     self.idle = 0;
                 }
             }
-            discoveries += self.strategy.learn(position, result.as_ref().ok(), source);
+            let (plan, seen) = (&self.plans[position], result.as_ref().ok());
+            discoveries += self.strategy.learn(position, plan, seen, source);
         }
         discoveries
     }

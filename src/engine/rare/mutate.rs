@@ -2,6 +2,7 @@
 
 use duipai_generators::{Dice, Draw};
 
+use super::corpus::Comparison;
 use super::lanes::places_by_lane;
 use super::numbers::{magnitude, special, tiny};
 use super::source::Source;
@@ -11,9 +12,8 @@ use crate::model::Tape;
 /// An element of an array is taken to have up to so many draws.
 const MAX_ELEMENT: usize = 4;
 
-/// `tape` after an edit or a few. `compared` holds pairs of values that were nearly equal in its
-/// run.
-pub fn mutate(tape: &[Draw], compared: &[(i64, i64)], source: &Source, dice: &mut Dice) -> Tape {
+/// `tape` after an edit or a few. `compared` holds the comparisons of its run.
+pub fn mutate(tape: &[Draw], compared: &[Comparison], source: &Source, dice: &mut Dice) -> Tape {
     let mut tape = tape.to_vec();
     for _ in 0..dice.pick(&[1, 1, 1, 2, 2, 3]) {
         let movable: Vec<usize> = (0..tape.len())
@@ -23,12 +23,18 @@ pub fn mutate(tape: &[Draw], compared: &[(i64, i64)], source: &Source, dice: &mu
             break;
         }
         let at = dice.pick(&movable);
-        if !compared.is_empty() && dice.percent(30) {
+        if !compared.is_empty() && dice.percent(20) {
             equalize(&mut tape, at, dice.pick(compared), dice);
         } else if source.lanes.is_count(tape[at].lane) || dice.percent(12) {
             resize(&mut tape, source, dice);
         } else if source.lanes.alphabet(tape[at].lane).is_some() && dice.percent(30) {
             spell(&mut tape, source, dice);
+        } else if dice.percent(12) {
+            let values = movable
+                .iter()
+                .filter(|&&at| !source.lanes.is_count(tape[at].lane));
+            let places: Vec<usize> = values.copied().collect();
+            derive_row(&mut tape, &places, dice);
         } else if dice.percent(70) {
             tape[at].value = new_value(&tape, at, source, dice);
         } else {
@@ -105,7 +111,8 @@ fn edit_together(tape: &mut [Draw], at: usize, other: usize, dice: &mut Dice) {
 
 /// Tries to make the two sides of a comparison meet. If a draw is one of them it becomes the other,
 /// and else the draw `at` moves by their difference.
-fn equalize(tape: &mut [Draw], at: usize, (left, right): (i64, i64), dice: &mut Dice) {
+fn equalize(tape: &mut [Draw], at: usize, comparison: Comparison, dice: &mut Dice) {
+    let Comparison { left, right, .. } = comparison;
     let (from, to) = dice.pick(&[(left, right), (right, left)]);
     let equal: Vec<usize> = (0..tape.len())
         .filter(|&it| tape[it].value == from)
@@ -118,6 +125,39 @@ fn equalize(tape: &mut [Draw], at: usize, (left, right): (i64, i64), dice: &mut 
     let by = to.saturating_sub(from) / dice.pick(&[1, 1, 1, 1, 1, 2]);
     let beside = dice.pick(&[0, 0, 0, 0, 1, -1]);
     tape[at].value = tape[at].value.saturating_add(by).saturating_add(beside);
+}
+
+/// Takes the draws at `places` as rows, such as points, and makes one from others: a copy, a point
+/// on their line, the fourth corner of a parallelogram, or a quarter turn.
+pub fn derive_row(tape: &mut [Draw], places: &[usize], dice: &mut Dice) {
+    let Some(&last) = places.last() else { return };
+    // A row ends where its lane comes again. Where none does, pairs are the usual thing.
+    let mut earlier = places.iter().rev().skip(1);
+    let width = match earlier.position(|&at| tape[at].lane == tape[last].lane) {
+        Some(gap @ ..MAX_ELEMENT) if dice.percent(80) => gap + 1,
+        _ => dice.pick(&[1, 2, 2, 3]),
+    };
+    let mut rows: Vec<&[usize]> = places.rchunks_exact(width).collect();
+    dice.shuffle(&mut rows);
+    let Some((target, others @ [_, ..])) = rows.split_first() else {
+        return;
+    };
+    let values = |row: &[usize]| row.iter().map(|&at| i128::from(tape[at].value)).collect();
+    let [a, b, c]: [Vec<i128>; 3] = [0, 1, 2].map(|at| values(others[at % others.len()]));
+    let (kind, times) = (dice.roll(0..=9), i128::from(dice.pick(&[-2, -1, 2, 3])));
+    for (column, &at) in target.iter().enumerate() {
+        let (mirror, sign) = (width - 1 - column, if column == 0 { -1 } else { 1 });
+        let value = match kind {
+            0 | 1 => a[column],
+            2 => a[mirror],
+            3 => a[column] * times,
+            4 => a[column] + (b[column] - a[column]) * times,
+            5 => (a[column] + b[column]) / 2,
+            6 => a[column] + (b[mirror] - a[mirror]) * sign,
+            _ => a[column] + b[column] - c[column],
+        };
+        tape[at].value = value.try_into().unwrap_or(tape[at].value);
+    }
 }
 
 pub fn sort(tape: &mut [Draw], places: &[usize], descending: bool) {

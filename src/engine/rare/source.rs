@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use duipai_generators::Dice;
+use duipai_generators::{Dice, Draw};
 
 use super::dictionary::Dictionary;
 use super::lanes::Lanes;
@@ -30,6 +30,27 @@ const FULL_GROWN: i64 = 1000;
 pub struct Draft {
     pub tape: Tape,
     pub parent: CaseId,
+}
+
+impl Draft {
+    /// The place of a draw that is no count, and whose range has at least this `width`.
+    pub fn pick_draw(
+        &self,
+        width: u64,
+        is_count: impl Fn(u64) -> bool,
+        dice: &mut Dice,
+    ) -> Option<usize> {
+        let suits = |it: &Draw| it.high.abs_diff(it.low) >= width && !is_count(it.lane);
+        let places = (0..self.tape.len()).filter(|&at| suits(&self.tape[at]));
+        let places: Vec<usize> = places.collect();
+        places.get(dice.index(places.len())).copied()
+    }
+
+    pub fn with(&self, at: usize, value: i64) -> Self {
+        let mut draft = self.clone();
+        draft.tape[at].value = value;
+        draft
+    }
 }
 
 pub enum Plan {

@@ -37,12 +37,12 @@ impl Strategy for SpecialValues {
         Plan::Special(id)
     }
 
-    fn learn(&mut self, _: usize, feedback: Option<&Feedback>, _: &Source) -> u64 {
+    fn learn(&mut self, _: usize, _: &Plan, seen: Option<&Feedback>, _: &Source) -> u64 {
         let before = self.classes.len();
-        if let Some(feedback) = feedback
+        if let Some(seen) = seen
             && before < MAX_CLASSES
         {
-            self.classes.extend(classes(&feedback.answer));
+            self.classes.extend(classes(&seen.answer));
         }
         (self.classes.len() - before) as u64
     }
@@ -67,6 +67,8 @@ enum Theme {
         times: (i64, i64),
         slack: i64,
     },
+    /// Two or three of them add up to this.
+    Parts(i64),
     /// Made from the values before them.
     Related,
 }
@@ -90,9 +92,11 @@ impl Theme {
             }
             (8..=12, _) => {
                 let reach = dice.pick(&[1, 1, 1, 2, 3, 5]);
-                let unit = match (dice.roll(0..=3), mentioned) {
+                let unit = match (dice.roll(0..=5), mentioned) {
                     (0 | 1, Some(unit)) => unit,
                     (2, _) => special(1, most / reach, dictionary, dice),
+                    // Its multiples, or their products, vanish in a narrow integer.
+                    (3, _) => 1 << dice.pick(&[8, 15, 16, 16, 31, 32, 32]).min(most.ilog2()),
                     _ => magnitude(most / reach, dice),
                 };
                 Self::Lattice {
@@ -102,6 +106,7 @@ impl Theme {
                 }
             }
             (13..=15, _) => Self::Related,
+            (16, Some(total)) => Self::Parts(total),
             _ => Self::Specials,
         }
     }
@@ -114,6 +119,12 @@ impl Theme {
             Self::Palette(size) if earlier.len() >= size => dice.pick(earlier),
             Self::Related if !earlier.is_empty() && dice.percent(70) => related(earlier, dice)?,
             Self::Related if dice.percent(50) => tiny(low, high, magnitude(high, dice), dice),
+            Self::Parts(total) if !earlier.is_empty() && dice.percent(60) => {
+                let [first, second] = [(); 2].map(|()| dice.pick(earlier));
+                let rest = total.checked_sub(first)?;
+                rest.checked_sub(dice.pick(&[0, 0, 0, second]))?
+            }
+            Self::Parts(total) => dice.roll(0..=total),
             Self::Multiples { unit, least, most } => {
                 let [least, most] = [least.max(low), most.min(high)].map(|it| it / unit);
                 unit * dice.roll(least..=most)
@@ -195,6 +206,8 @@ fn fill_numbers(tape: &mut Tape, lanes: &[(Draw, Vec<usize>)], source: &Source, 
     for (range, places) in lanes {
         draws.extend(places.iter().map(|&at| (at, *range)));
     }
+    let mut in_order: Vec<usize> = draws.iter().map(|it| it.0).collect();
+    in_order.sort_unstable();
     // So that an early value can be the sum of later ones.
     dice.shuffle(&mut draws);
     let mut earlier = Vec::new();
@@ -214,5 +227,8 @@ fn fill_numbers(tape: &mut Tape, lanes: &[(Draw, Vec<usize>)], source: &Source, 
         if lows_rise || dice.percent(25) {
             mutate::sort(tape, places, !lows_rise && dice.percent(30));
         }
+    }
+    while dice.percent(30) {
+        mutate::derive_row(tape, &in_order, dice);
     }
 }
