@@ -2,7 +2,8 @@
 //! figures in `docs/phases.md`. Needs g++, on Linux.
 //!
 //! Words after `--` keep the problems whose paths hold one of them, as in `-- held-out/slow`.
-//! `SEED` sets the seed, and `DUIPAI` names another binary to measure.
+//! With the word `phases` too, each phase for small inputs is run alone on the bugs, to show what it
+//! adds. `SEED` sets the seed, and `DUIPAI` names another binary to measure.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -22,6 +23,10 @@ const SANITIZERS: [&str; 4] = [
     "-fno-sanitize-recover=all",
     "-D_GLIBCXX_ASSERTIONS",
 ];
+
+/// Each gets the same time when it is run alone.
+const SMALL_PHASES: [&str; 5] = ["random", "exhaustive", "special", "answers", "code"];
+const TIME_ALONE: &str = "5s";
 
 #[derive(Default)]
 struct Figures {
@@ -43,7 +48,7 @@ fn duipai() -> Command {
     Command::new(named.unwrap_or(env!("CARGO_BIN_EXE_duipai").into()))
 }
 
-fn stress(problem: &Path, solution: &str) -> Run {
+fn stress(problem: &Path, solution: &str, flags: &[&str]) -> Run {
     let folder = tempfile::tempdir().unwrap();
     for (from, to) in [
         ("input.format", "input.format"),
@@ -56,6 +61,7 @@ fn stress(problem: &Path, solution: &str) -> Run {
     let started = Instant::now();
     let output = duipai()
         .args(["--json", "--shrink-time", "10s", "--seed", &seed])
+        .args(flags)
         .current_dir(folder.path())
         .output()
         .unwrap();
@@ -124,7 +130,7 @@ fn is_a_counterexample(problem: &Path, input: &Path) -> bool {
 }
 
 fn measure(problem: &Path, figures: &mut Figures) -> String {
-    let wrong = stress(problem, "sol.cpp");
+    let wrong = stress(problem, "sol.cpp", &[]);
     let failure = &wrong.summary["failures"][0];
     let result = match failure["path"].as_str() {
         None => wrong.summary["status"].as_str().unwrap(),
@@ -142,7 +148,7 @@ fn measure(problem: &Path, figures: &mut Figures) -> String {
             "unconfirmed"
         }
     };
-    let mended = stress(problem, "fixed.cpp");
+    let mended = stress(problem, "fixed.cpp", &[]);
     let status = mended.summary["status"].as_str().unwrap();
     figures.bugs += 1;
     figures.wrong_verdicts += usize::from(status != "passed");
@@ -160,20 +166,78 @@ fn folders(parent: &Path) -> Vec<PathBuf> {
     folders
 }
 
+/// Those of the phases that catch the bug by themselves, each with the cases that it took.
+fn catchers(problem: &Path) -> BTreeMap<&'static str, u64> {
+    let mut catchers = BTreeMap::new();
+    for phase in SMALL_PHASES {
+        let flags = ["--phases", phase, "--time", TIME_ALONE, "--no-shrink"];
+        let run = stress(problem, "sol.cpp", &flags);
+        if let Some(path) = run.summary["failures"][0]["path"].as_str()
+            && is_a_counterexample(problem, &run.folder.path().join(path).with_extension("in"))
+        {
+            catchers.insert(phase, run.summary["cases"].as_u64().unwrap());
+        }
+    }
+    catchers
+}
+
+fn compare_phases(problems: &[(String, PathBuf)]) {
+    let mut bugs = Vec::new();
+    for (name, problem) in problems {
+        let catchers = catchers(problem);
+        println!("{name}: {catchers:?}");
+        bugs.push(catchers);
+    }
+    println!(
+        "\n| Phase | Caught, of {} | By no other | By no other but `code` | In the fewest cases |",
+        bugs.len()
+    );
+    println!("|---|---|---|---|---|");
+    for phase in SMALL_PHASES {
+        let caught: Vec<_> = bugs.iter().filter(|it| it.contains_key(phase)).collect();
+        let only_by = |allowed: [&str; 2]| {
+            let bugs = caught.iter();
+            bugs.filter(|it| it.keys().all(|other| allowed.contains(other)))
+                .count()
+        };
+        let fewest = caught
+            .iter()
+            .filter(|it| it.values().min() == it.get(phase));
+        let (alone, untraced) = (only_by([phase; 2]), only_by([phase, "code"]));
+        println!(
+            "| {phase} | {} | {alone} | {untraced} | {} |",
+            caught.len(),
+            fewest.count()
+        );
+    }
+}
+
 fn main() {
-    let words: Vec<String> = std::env::args()
+    let (modes, words): (Vec<String>, Vec<String>) = std::env::args()
         .skip(1)
         .filter(|it| !it.starts_with('-'))
-        .collect();
-    let mut table: BTreeMap<String, Figures> = BTreeMap::new();
+        .partition(|word| word == "phases");
+    let mut problems = Vec::new();
     for problem in folders(Path::new(SETS)).iter().flat_map(|set| folders(set)) {
         let name = problem.strip_prefix(SETS).unwrap().display().to_string();
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
-            let (set, bug) = name.split_once('/').unwrap();
-            let kind = bug.split('-').next().unwrap();
-            let figures = table.entry(format!("{set} | {kind}")).or_default();
-            println!("{name}: {}", measure(&problem, figures));
+            problems.push((name, problem));
         }
+    }
+    if modes.is_empty() {
+        run_bare(&problems);
+    } else {
+        compare_phases(&problems);
+    }
+}
+
+fn run_bare(problems: &[(String, PathBuf)]) {
+    let mut table: BTreeMap<String, Figures> = BTreeMap::new();
+    for (name, problem) in problems {
+        let (set, bug) = name.split_once('/').unwrap();
+        let kind = bug.split('-').next().unwrap();
+        let figures = table.entry(format!("{set} | {kind}")).or_default();
+        println!("{name}: {}", measure(problem, figures));
     }
     println!("\n| Set | Kind | Caught | Wrong verdicts | Longest pass |\n|---|---|---|---|---|");
     for (row, figures) in table {

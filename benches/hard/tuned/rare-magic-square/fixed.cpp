@@ -1,0 +1,17 @@
+#include <cstdio>
+int row[3], col[3], diag, anti;
+bool seen[101];
+int main() {
+    bool ok = true;
+    for (int i = 0; i < 3; i++)
+        for (int j = 0, x; j < 3; j++) {
+            scanf("%d", &x);
+            if (seen[x]) ok = false;
+            seen[x] = true;
+            row[i] += x; col[j] += x;
+            if (i == j) diag += x;
+            if (i + j == 2) anti += x;
+        }
+    for (int i = 0; i < 3; i++) if (row[i] != diag || col[i] != diag) ok = false;
+    puts(ok && anti == diag ? "Yes" : "No");
+}
