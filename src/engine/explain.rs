@@ -31,7 +31,7 @@ impl Session<'_> {
 
     /// A generator may keep a promise only by chance, which steering its draws takes away.
     pub(super) fn note_on_steering(&self, counterexample: &Counterexample) -> Option<Message> {
-        let is_steered = self.rare.has_started(self.stats.phase)
+        let is_steered = self.stats.phase.edits_tapes()
             && counterexample.original.id.is_none()
             && self.problem.judge.validity().is_none()
             && self.problem.builtin.is_none();

@@ -65,11 +65,11 @@ impl<'a> Region<'a> {
         }
     }
 
-    /// The next larger ones, the better first: one with greater sizes and one with more values,
-    /// where this one leaves such inputs out.
-    pub fn wider(&self, census: &Census) -> Vec<Self> {
+    /// The next larger one, with greater sizes or with more values. `None` if this one is as large
+    /// as the format and the caps allow.
+    pub fn wider(&self, census: &Census) -> Option<Self> {
         let step = |from: i64| from.saturating_add((from / STEP_PART).max(1));
-        let mut wider = vec![
+        let mut wider = [
             Self {
                 sizes: step(self.sizes),
                 ..*self
@@ -93,8 +93,8 @@ impl<'a> Region<'a> {
             let [below, above] = census.cuts[slot];
             (below && new.0 < old.0) || (above && new.1 > old.1)
         };
-        wider.retain(|other| (0..census.cuts.len()).any(|slot| widens(other, slot)));
-        wider
+        let adds_inputs = |other: &Self| (0..census.cuts.len()).any(|slot| widens(other, slot));
+        wider.into_iter().find(adds_inputs)
     }
 
     /// `None` if it holds more than `most` inputs, or if they cannot be counted quickly.
@@ -315,15 +315,14 @@ mod tests {
         for (text, ..) in SHAPES {
             let format = Format::parse(text).unwrap();
             let (mut seen, mut inner) = (HashSet::new(), None);
-            let mut next = vec![Region::least(&format, None, None)];
-            let counted = |it: Region<'_>| it.census(500);
-            while let Some(at) = next.iter().position(|it| counted(it.clone()).is_some()) {
-                let region = next.swap_remove(at);
+            let mut next = Some(Region::least(&format, None, None));
+            while let Some(region) = next
+                && let Some(census) = region.census(3000)
+            {
                 for case in region.inputs_outside(inner.as_ref()) {
                     assert!(format.read(&case.input).is_ok(), "{text}");
                     assert!(seen.insert(case.input), "{text}");
                 }
-                let census = region.census(500).unwrap();
                 assert_eq!(seen.len() as u64, census.inputs, "{text}");
                 (next, inner) = (region.wider(&census), Some(region));
             }

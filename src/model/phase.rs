@@ -32,6 +32,11 @@ pub enum PhaseName {
 }
 
 impl PhaseName {
+    /// Whether it edits the draws of small inputs. Such a phase can stop and go on at any time.
+    pub fn edits_tapes(self) -> bool {
+        matches!(self, Self::Special | Self::Answers | Self::Code)
+    }
+
     pub fn in_words(self) -> Message {
         match self {
             Self::Random => msg!("phase.random"),

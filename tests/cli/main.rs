@@ -14,6 +14,7 @@ mod large;
 mod leftovers;
 mod many_solutions;
 mod programs;
+mod rare;
 mod released;
 mod replay;
 mod reports;

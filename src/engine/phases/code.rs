@@ -8,7 +8,7 @@ use crate::engine::Session;
 use crate::engine::coverage::Tally;
 use crate::engine::rare::{FollowCode, Rules, Tracer};
 use crate::format::{Caps, FormatGenerator};
-use crate::model::{Message, PhaseName, Result, interrupt, msg};
+use crate::model::{Message, PhaseName, Result, interrupt, msg, unless_fault};
 use crate::problem::Problem;
 use crate::toolchain::Variant;
 
@@ -33,25 +33,20 @@ fn obstacle(problem: &Problem) -> Option<Message> {
 
 fn run(session: &mut Session, until: Duration) -> Result<()> {
     let time = until.saturating_sub(session.clock());
-    if session.rare.has_started(PHASE.name) {
-        return session.explore(time);
+    if !session.rare.has_started(PHASE.name) {
+        let mut tracer = build(session)?;
+        if let Some(format) = &session.problem.format {
+            session.timed(|session| cover_larger(session, format, &mut tracer))?;
+        }
+        let rules = Rules {
+            // A traced reference is slower than the plain one.
+            reach: Arc::default(),
+            reruns: true,
+            tracer: Some(tracer),
+        };
+        session.start_exploring(FollowCode::default(), rules, SERIES);
     }
-    let rules = Rules {
-        // A traced reference is slower than the plain one.
-        reach: Arc::default(),
-        reruns: true,
-        tracer: Some(build(session)?),
-    };
-    session.start_exploring(FollowCode::default(), rules, SERIES);
-    session.explore(time)?;
-    if let Some(format) = &session.problem.format
-        && let Some(mut tracer) = session.rare.take_tracer()
-    {
-        let covered = session.timed(|session| cover_larger(session, format, &mut tracer));
-        session.rare.put_tracer(tracer);
-        covered?;
-    }
-    Ok(())
+    session.explore(time)
 }
 
 fn build(session: &mut Session) -> Result<Tracer> {
@@ -73,25 +68,22 @@ fn build(session: &mut Session) -> Result<Tracer> {
 
 /// A line that only large inputs reach must not be reported as one that never ran.
 fn cover_larger(session: &Session, format: &FormatGenerator, tracer: &mut Tracer) -> Result<()> {
-    let deadline =
-        session.deadline(session.part_of_time_until(session.clock() + COVERING_TIME, 1.0));
-    let (mut size, full) = (Caps::DEFAULT_SIZE, large::full_size(session.problem));
-    while size < full && !tracer.lines_never_run().is_empty() {
+    let until = session.part_of_time_until(session.clock() + COVERING_TIME, 1.0);
+    let (deadline, full) = (session.deadline(until), large::full_size(session.problem));
+    let mut size = Caps::DEFAULT_SIZE;
+    while size < full && !tracer.is_covered() {
         size = full.min(size * SIZE_STEP);
         for id in session.config.budget.series(SERIES).take(RECIPES_A_SIZE) {
             interrupt::check()?;
-            if deadline.is_reached() {
+            if deadline.is_reached() || tracer.is_covered() {
                 return Ok(());
             }
-            if let Some(candidate) = large::nth(format, size, id)
-                && crate::model::unless_fault(session.evaluator.validate(&candidate))?
-                    .is_some_and(|it| it.is_ok())
-            {
-                if !tracer.cover(&candidate)? {
-                    return Ok(());
-                }
-                let reached = candidate.case.extent.largest_size();
-                tracer.largest_size = tracer.largest_size.max(Some(reached));
+            let Some(candidate) = large::nth(format, size, id) else {
+                continue;
+            };
+            let validation = unless_fault(session.evaluator.validate(&candidate))?;
+            if validation == Some(Ok(())) && !tracer.cover(&candidate)? {
+                return Ok(());
             }
         }
     }
@@ -99,20 +91,24 @@ fn cover_larger(session: &Session, format: &FormatGenerator, tracer: &mut Tracer
 }
 
 fn summary(session: &Session, tally: &Tally) -> Message {
-    let Some(tracer) = session.rare.tracer().filter(|it| !it.is_useless()) else {
+    let is_useful = |tracer: &&Tracer| !tracer.is_useless_for(&session.active);
+    let Some(tracer) = session.rare.tracer().filter(is_useful) else {
         return msg!("covered.not_tried", why = msg!("covered.no_traces"));
     };
     let (cases, kinds) = (tally.run.cases, tally.discoveries);
-    let first = match session.rare.why_no_tapes() {
+    let mut summary = match session.rare.why_no_tapes() {
         Some(_) => msg!("covered.traced_only", cases),
         None => msg!("covered.code", cases, kinds),
     };
-    match tracer.largest_size {
-        Some(size) => msg!(
-            "covered.and",
-            first,
-            next = msg!("covered.traced_larger", size)
-        ),
-        None => first,
+    let larger = tracer
+        .largest_size
+        .map(|size| msg!("covered.traced_larger", size));
+    let count = tracer.lost();
+    for next in larger
+        .into_iter()
+        .chain((count > 0).then(|| msg!("covered.lost", count)))
+    {
+        summary = msg!("covered.and", first = summary, next);
     }
+    summary
 }

@@ -56,14 +56,6 @@ impl Session<'_> {
 
 fn obstacle(problem: &Problem) -> Option<Message> {
     let judge = &problem.judge;
-    if problem.format.is_none() {
-        let is_builtin = large::obstacle(problem) == Some(msg!("covered.builtin"));
-        return Some(if is_builtin {
-            msg!("covered.builtin")
-        } else {
-            msg!("covered.no_format")
-        });
-    }
     let has_no_judge = judge.reference.is_none() && !judge.needs_no_answer();
     large::obstacle(problem).or_else(|| has_no_judge.then(|| msg!("covered.no_reference")))
 }
@@ -75,16 +67,16 @@ fn run(session: &mut Session, mut until: Duration) -> Result<()> {
     let settings = &session.problem.settings;
     let most_size = settings.inputs.max_size.map(|_| settings.caps().size);
     let least = Region::least(&format.format, most_size, settings.caps().value);
-    let (mut inner, mut next) = (None, vec![least.clone()]);
+    let (mut inner, mut next) = (None, Some(least.clone()));
     let (mut valid, mut has_tried_whole) = (0, false);
-    while !session.active.is_empty() && !next.is_empty() {
+    while let Some(region) = next.clone()
+        && !session.active.is_empty()
+    {
         let done = inner
             .as_ref()
             .map_or(0, |(_, census): &(_, Census)| census.inputs);
         let most = done + affordable(session, until);
-        let counted = |region: &Region<'_>| region.census(most);
-        let found = session.timed(|_| next.iter().find_map(|it| Some((it.clone(), counted(it)?))));
-        let Some((region, census)) = found else {
+        let Some(census) = session.timed(|_| region.census(most)) else {
             if std::mem::replace(&mut has_tried_whole, true) {
                 break;
             }
@@ -154,14 +146,19 @@ fn run_all(
             return Ok(Some(valid));
         }
         let make = |case: &Case| Ok(Some(Candidate::given(case.clone(), Validity::Format)));
-        let (mut judged, mut invalid) = (0, 0);
+        let (mut judged, mut invalid, mut suspects) = (0, 0, Vec::new());
         let search = Search::rare(until, &rules);
         session.search_and_tell(search, &mut chunk.iter(), make, |result| match result {
-            Ok(_) => judged += 1,
+            Ok(feedback) => {
+                judged += 1;
+                suspects.extend(feedback.suspects);
+            }
             Err(Skip::Invalid) => invalid += 1,
             Err(_) => {}
         })?;
-        if judged + invalid < chunk.len() {
+        // One that was let off has not agreed.
+        let is_in_doubt = suspects.iter().any(|it| session.active.contains(it));
+        if judged + invalid < chunk.len() || is_in_doubt {
             return Ok(None);
         }
         valid += judged as u64;

@@ -5,8 +5,8 @@ use crate::model::{Message, msg};
 use crate::problem::Problem;
 
 pub fn obstacle(problem: &Problem) -> Option<Message> {
-    let is_builtin = problem.solutions.iter().all(|it| it.path().is_none());
-    is_builtin.then(|| msg!("covered.builtin"))
+    let has_users = problem.solutions.iter().any(|it| it.path().is_some());
+    (problem.builtin.is_some() && !has_users).then(|| msg!("covered.builtin"))
 }
 
 pub fn unless_untaped(session: &Session, summary: Message) -> Message {

@@ -7,9 +7,8 @@ use crate::engine::{Budget, Covered, Event, RunConfig, Session};
 use crate::model::{Message, PhaseName, Result, msg};
 use crate::problem::Problem;
 
-/// These can stop and go on at any time, so they share one stage, and take turns in it.
-const TAKING_TURNS: [PhaseName; 3] = [PhaseName::Special, PhaseName::Answers, PhaseName::Code];
-/// They and the random cases go on at the end for this long, and for whatever time is left over.
+/// The phases that take turns, and the random cases, go on at the end for this long, and for
+/// whatever time is left over.
 const LAST_SHARE: Duration = Duration::from_millis(500);
 /// A turn is this part of its stage, and at least so long.
 const TURNS_A_STAGE: u32 = 32;
@@ -40,7 +39,7 @@ impl Schedule {
     pub fn new(problem: &Problem, config: &RunConfig) -> Self {
         let runs = |phase: &&Phase| why_not(phase, problem, config).is_none();
         let phases: Vec<&Phase> = PHASES.iter().filter(runs).collect();
-        let takes_turns = |phase: &Phase| TAKING_TURNS.contains(&phase.name);
+        let takes_turns = |phase: &Phase| phase.name.edits_tapes();
         let mut stages = Vec::new();
         for together in phases.chunk_by(|a, b| takes_turns(a) && takes_turns(b)) {
             stages.push(Stage {
@@ -120,10 +119,10 @@ impl Schedule {
         let covered = |phase: &Phase| {
             let tally = session.stats.tallies.get(&phase.name);
             let summary = match (why_not(phase, problem, session.config), tally) {
-                (Some(why), _) => msg!("covered.not_tried", why),
-                (None, None) if session.has_proof() => {
+                (_, None) if session.has_proof() && phase.name != PhaseName::Undefined => {
                     msg!("covered.not_tried", why = msg!("covered.proved"))
                 }
+                (Some(why), _) => msg!("covered.not_tried", why),
                 (None, None) => msg!("covered.not_tried", why = msg!("covered.no_time")),
                 (None, Some(tally)) => tally.with_skips((phase.summary)(session, tally)),
             };
@@ -147,6 +146,9 @@ fn take_turns(session: &mut Session, phases: &[&Phase], time: Duration) -> Resul
     while !waiting.is_empty() && session.has_time_until(end) {
         let (had, phase) = waiting.remove(0);
         session.choose_active(phase.name == PhaseName::Random && session.config.keep_going);
+        if session.active.is_empty() {
+            continue;
+        }
         let tally = |session: &Session| {
             let tally = session.stats.tallies.get(&phase.name);
             tally.map_or((Duration::ZERO, 0), |it| (it.time, it.discoveries))

@@ -84,20 +84,6 @@ impl Rare<'_> {
         let mut explorers = self.explorers.values();
         explorers.find_map(|it| it.rules.tracer.as_ref())
     }
-
-    pub fn take_tracer(&mut self) -> Option<Tracer> {
-        self.explorers
-            .get_mut(&PhaseName::Code)?
-            .rules
-            .tracer
-            .take()
-    }
-
-    pub fn put_tracer(&mut self, tracer: Tracer) {
-        if let Some(explorer) = self.explorers.get_mut(&PhaseName::Code) {
-            explorer.rules.tracer = Some(tracer);
-        }
-    }
 }
 
 /// A strategy, and the round that it is in.
@@ -187,10 +173,10 @@ impl<'a> Session<'a> {
             return Ok(());
         }
         while it.idle < MAX_IDLE && self.has_time_until(until) && !self.active.is_empty() {
-            if it.rules.tracer.as_ref().is_some_and(Tracer::is_useless) {
+            if (it.rules.tracer.as_ref()).is_some_and(|it| it.is_useless_for(&self.active)) {
                 break;
             }
-            if it.results.is_empty() && it.plans.is_empty() {
+            if it.plans.is_empty() {
                 self.timed(|_| it.start_round(source));
             }
             let make = |plan: &Plan| {
@@ -201,16 +187,16 @@ impl<'a> Session<'a> {
                 Ok(source.make(plan)?.filter(is_wanted))
             };
             let search = Search::rare(until, &it.rules);
-            let mut rest = it.plans[it.results.len()..].iter();
+            let done = it.results.len();
+            let mut rest = it.plans[done..].iter();
             self.search_and_tell(search, &mut rest, make, |result| it.results.push(result))?;
+            if let Some(tracer) = &mut it.rules.tracer {
+                for feedback in it.results[done..].iter().flatten() {
+                    tracer.note(feedback);
+                }
+            }
             if it.results.len() == it.plans.len() {
                 let discoveries = self.timed(|_| {
-                    if let Some(tracer) = &mut it.rules.tracer {
-                        it.results
-                            .iter()
-                            .flatten()
-                            .for_each(|seen| tracer.note(seen));
-                    }
                     let discoveries = it.end_round(source);
                     it.start_round(source);
                     discoveries

@@ -20,6 +20,8 @@ use crate::problem::samples;
 const MAX_DRAWS: usize = 1000;
 /// The lanes are studied on so many cases.
 const STUDIED: u64 = 24;
+/// Its tapes are given up if more than so many are of no use for each that is.
+const REFUSALS_A_CASE: usize = 5;
 /// A generator's properties are those of the outputs that it makes in this time.
 const SAMPLING_TIME: Duration = Duration::from_secs(2);
 /// The index from which a format's and a built-in problem's cases have their full sizes.
@@ -146,13 +148,16 @@ impl<'a> Source<'a> {
         };
         let deadline = Deadline::after(SAMPLING_TIME);
         let indices = (0..STUDIED).take_while(|_| !deadline.is_reached());
-        let mut recorded = session.workers.all(indices, record)?;
-        if recorded.iter().all(Result::is_err)
-            && let Some(Err(why)) = recorded.pop()
-        {
-            return Err(why.into());
+        let (mut cases, mut refusals) = (Vec::new(), Vec::new());
+        for recorded in session.workers.all(indices, record)? {
+            match recorded {
+                Ok(case) => cases.push(case),
+                Err(why) => refusals.push(why),
+            }
         }
-        let cases: Vec<_> = recorded.into_iter().flatten().collect();
+        if refusals.len() > cases.len() * REFUSALS_A_CASE {
+            return Err(refusals.swap_remove(0).into());
+        }
         self.lanes = Lanes::study(taped, cases, self.dictionary.has_words())?;
 
         // Random values up to 1e9 are nearly always distinct, and the statement may promise that.

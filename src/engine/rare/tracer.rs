@@ -17,7 +17,7 @@ pub struct Tracer {
     /// By solution.
     solutions: BTreeMap<usize, Traced>,
     reference: Option<Program>,
-    /// The size of the largest recipe whose input every solution's trace covers.
+    /// Of the recipes that were traced.
     pub largest_size: Option<i64>,
 }
 
@@ -92,19 +92,32 @@ impl Tracer {
     /// Notes what a larger input reaches. False if a run was too slow to leave a trace.
     pub fn cover(&mut self, candidate: &Candidate) -> Result<bool> {
         for traced in self.solutions.values_mut() {
-            if !traced.lines_never_run().is_empty() {
+            if !traced.is_covered() {
                 let Some(trace) = traced.run(candidate, None)? else {
                     return Ok(false);
                 };
                 traced.note(&trace);
             }
         }
+        let size = candidate.case.extent.largest_size();
+        self.largest_size = self.largest_size.max(Some(size));
         Ok(true)
     }
 
-    /// Whether no solution leaves traces.
-    pub fn is_useless(&self) -> bool {
-        self.solutions.values().all(Traced::is_useless)
+    /// Whether every line of every solution has run.
+    pub fn is_covered(&self) -> bool {
+        self.solutions.values().all(Traced::is_covered)
+    }
+
+    /// Whether none of these solutions leaves traces.
+    pub fn is_useless_for(&self, solutions: &[usize]) -> bool {
+        let mut traced = solutions.iter().filter_map(|it| self.solutions.get(it));
+        traced.all(Traced::is_useless)
+    }
+
+    /// How many runs on small inputs left no trace.
+    pub fn lost(&self) -> u64 {
+        self.solutions.values().map(|traced| traced.lost).sum()
     }
 
     /// For each solution that has any.
@@ -130,6 +143,10 @@ impl Traced {
     fn note(&mut self, trace: &[Visit]) {
         self.traces += 1;
         self.reached.extend(trace.iter().map(|visit| visit.site));
+    }
+
+    fn is_covered(&self) -> bool {
+        self.traces > 0 && self.lines_never_run().is_empty()
     }
 
     fn is_useless(&self) -> bool {

@@ -35,6 +35,8 @@ pub struct Feedback {
     pub candidate: Candidate,
     /// The reference's, or else what the first solution said.
     pub answer: Bytes,
+    /// The solutions that seemed to fail on it.
+    pub suspects: Vec<usize>,
     /// For each traced program that was run: its index, and its trace unless it left none.
     pub traces: Vec<(usize, Option<Vec<Visit>>)>,
 }
@@ -76,12 +78,18 @@ impl Trier<'_> {
         };
         let plain = self.evaluator.without_validation().with(oracle);
 
-        let mut answering = plain.clone();
         let traced_reference = rules.tracer.as_ref().and_then(Tracer::reference);
+        let mut answering = plain.clone();
         if let Some(traced) = traced_reference {
             answering.judge.reference = Some(traced.clone());
         }
-        let expected = ask(answering, &rules.reach, &candidate)?;
+        let expected = match ask(answering, &rules.reach, &candidate) {
+            // Some programs only work when they are optimized.
+            Err(Error::Fault(fault)) if traced_reference.is_some() && !fault.timed_out => {
+                ask(plain.clone(), &rules.reach, &candidate)?
+            }
+            answer => answer?,
+        };
         let traces = match &rules.tracer {
             Some(tracer) => tracer.trace(&candidate, expected.as_ref(), self.solutions)?,
             None => Vec::new(),
@@ -99,6 +107,7 @@ impl Trier<'_> {
         let mut trial = self.trial(&evaluation, observation);
         trial.feedback = Some(Feedback {
             answer: answer_of(&evaluation),
+            suspects: trial.hits.iter().map(|hit| hit.solution).collect(),
             candidate: evaluation.candidate,
             traces,
         });
