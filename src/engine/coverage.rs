@@ -32,6 +32,8 @@ pub struct Tally {
     pub scored: u64,
     /// New kinds of behaviour.
     pub discoveries: u64,
+    /// It has no more cases to try.
+    pub has_run_out: bool,
     pub run: Largest,
     pub compared: Largest,
     /// The cases that each second build finished.

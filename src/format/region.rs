@@ -10,10 +10,12 @@ use crate::model::{Case, Message, msg};
 
 /// No region is listed if one of its inputs has more values than this.
 const MAX_DRAWS: usize = 2000;
-/// A count may make so many choices for each input that it is allowed to find, and so many more.
+/// A count may make so many choices for each input that it is allowed to find, within the bounds below.
 /// Most walks over a tree or a permutation are dead ends.
 const CHOICES_AN_INPUT: u64 = 200;
 const LEAST_CHOICES: u64 = 200_000;
+/// This takes a second or two, and cannot be interrupted.
+const MOST_CHOICES: u64 = 20_000_000;
 /// A walk whose ranges multiply to so many times the allowed count ends the counting at once.
 const HOPELESS: f64 = 1e4;
 /// A step widens a region by this part, and at least by one.
@@ -86,7 +88,7 @@ impl<'a> Region<'a> {
         // A signed number's window grows on one side at a time, so this looks a step further.
         let widens = |other: &Self, slot: Slot| {
             let further = Self {
-                spread: other.spread + i64::from(other.spread > self.spread),
+                spread: (other.spread).saturating_add((other.spread > self.spread).into()),
                 ..*other
             };
             let (old, new) = (self.window(slot), further.window(slot));
@@ -100,8 +102,8 @@ impl<'a> Region<'a> {
     /// `None` if it holds more than `most` inputs, or if they cannot be counted quickly.
     pub fn census(&self, most: u64) -> Option<Census> {
         let mut odometer = self.odometer();
-        let mut choices_left =
-            (most.saturating_mul(CHOICES_AN_INPUT)).saturating_add(LEAST_CHOICES);
+        let choices = most.saturating_mul(CHOICES_AN_INPUT);
+        let mut choices_left = choices.clamp(LEAST_CHOICES, MOST_CHOICES);
         let mut inputs = 0;
         loop {
             inputs += u64::from(self.walk(&mut odometer).ok()?.is_some());
@@ -140,36 +142,52 @@ impl<'a> Region<'a> {
         })
     }
 
-    /// "n ≤ 5, -2 ≤ a, b ≤ 2"
+    /// "n ≤ 5 and -2 ≤ a, b ≤ 2"
     pub fn in_words(&self, census: &Census) -> Message {
-        let numbers = &self.format.schema.numbers;
-        let mut bounds: Vec<(&str, [Option<String>; 2])> = Vec::new();
-        let mut items = Vec::new();
-        for (slot, number) in numbers.iter().enumerate() {
+        let mut bounds: Vec<(String, [Option<String>; 2])> = Vec::new();
+        let mut alphabets = Vec::new();
+        for (slot, number) in self.format.schema.numbers.iter().enumerate() {
             let ([below, above], (least, most)) = (census.cuts[slot], self.window(slot));
-            let show = |draw| fixed::show(value_of(number, draw), number.decimals);
-            match self.letters(slot) {
-                Some(letters) if above => {
-                    let letters = String::from_utf8_lossy(&letters.alphabet[..=most as usize]);
-                    items.push(msg!("region.letters", name = number.name, letters));
-                }
-                None if below || above => {
-                    let ends = [below.then(|| show(least)), above.then(|| show(most))];
-                    bounds.push((&number.name, ends));
-                }
-                _ => {}
+            let (Some(name), true) = (self.name_of(slot, census), below || above) else {
+                continue;
+            };
+            if let Some(letters) = self.letters(slot) {
+                let letters = String::from_utf8_lossy(&letters.alphabet[..=most as usize]);
+                alphabets.push(msg!("region.letters", name, letters));
+            } else {
+                let show = |draw| fixed::show(value_of(number, draw), number.decimals);
+                bounds.push((
+                    name,
+                    [below.then(|| show(least)), above.then(|| show(most))],
+                ));
             }
         }
         let words = bounds.chunk_by(|a, b| a.1 == b.1).map(|alike| {
-            let names = alike.iter().map(|it| it.0).collect::<Vec<_>>().join(", ");
+            let names: Vec<&str> = alike.iter().map(|it| it.0.as_str()).collect();
             let [least, most] = alike[0].1.clone();
-            let sides = [least, Some(names), most].into_iter().flatten();
+            let sides = [least, Some(names.join(", ")), most].into_iter().flatten();
             let text = sides.collect::<Vec<_>>().join(" ≤ ");
             msg!("common.verbatim", text)
         });
-        let all = words.chain(items);
+        let all = words.chain(alphabets);
         all.reduce(|first, next| msg!("region.and", first, next))
             .unwrap_or_else(|| Message::list([]))
+    }
+
+    /// Alternatives often share a name. `x#2` is the second of that name if their bounds differ,
+    /// and if they do not, only the first has one.
+    fn name_of(&self, slot: Slot, census: &Census) -> Option<String> {
+        let numbers = &self.format.schema.numbers;
+        let name = &numbers[slot].name;
+        let mut namesakes = (0..numbers.len()).filter(|&it| numbers[it].name == *name);
+        let nth = namesakes.clone().position(|it| it == slot)? + 1;
+        let bounds = |slot: Slot| (census.cuts[slot], self.window(slot));
+        if namesakes.all(|it| {
+            bounds(it) == bounds(slot) && self.letters(it).is_none() == self.letters(slot).is_none()
+        }) {
+            return (nth == 1).then(|| name.clone());
+        }
+        Some(format!("{name}#{nth}"))
     }
 
     /// The input that the odometer stands at, if that is a valid one.
@@ -263,9 +281,12 @@ fn letters_in(nodes: &[Node], slot: Slot) -> Option<&Letters> {
 mod tests {
     use std::collections::HashSet;
 
+    use duipai_generators::Draw;
+
     use super::*;
     use crate::format::tests::SHAPES;
-    use crate::model::Lang;
+    use crate::format::{Caps, FormatGenerator};
+    use crate::model::{CaseId, Lang};
 
     #[test]
     fn whole_domains_have_the_known_counts() {
@@ -306,6 +327,10 @@ mod tests {
             region.in_words(&census).render(Lang::En),
             "n ≤ 2 and a ≤ 3 and -1 ≤ x, y ≤ 1 and s in \"abc\""
         );
+        let queries = Format::parse("1, x: 1..9 | 2, x: 5..9").unwrap();
+        let region = Region::least(&queries, None, None);
+        let words = region.in_words(&region.census(9).unwrap());
+        assert_eq!(words.render(Lang::En), "x#1 ≤ 1 and x#2 ≤ 5");
         let capped = Region::least(&format, Some(1), Some(1)).widest();
         assert!(!capped.census(99_999).unwrap().is_whole());
     }
@@ -327,6 +352,22 @@ mod tests {
                 (next, inner) = (region.wider(&census), Some(region));
             }
             assert!(!seen.is_empty(), "{text}");
+
+            let caps = Caps {
+                size: 3,
+                value: Some(3),
+            };
+            let generator = FormatGenerator::new(Format::parse(text).unwrap().into(), caps);
+            let windows = inner.unwrap().windows();
+            let is_within = |it: &Draw| {
+                let (least, most) = windows[it.lane as Slot];
+                (least..=most).contains(&it.value)
+            };
+            for index in 0..50 {
+                let input = generator.fresh(CaseId { seed: 1, index }).unwrap().input;
+                let is_inside = format.read(&input).unwrap().tape.iter().all(is_within);
+                assert_eq!(seen.contains(&input), is_inside, "{text}");
+            }
         }
     }
 }

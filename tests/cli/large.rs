@@ -150,7 +150,7 @@ fn a_pass_says_what_it_covered_and_its_slowest_input_can_be_written() {
     let folder = up_to("3000", brute_up_to(100), right());
     let run = folder.run("--seed 1 --phases limits --time 500ms").exits(0);
     let slowest = run.json["solutions"][0]["slowest_input"].clone();
-    assert_eq!(run.json["phases"][2]["name"], "limits");
+    assert_eq!(run.json["phases"][6]["name"], "limits");
     run.says("up to n = 3000 of 3000")
         .says("undefined, slowest: not tried, since --phases");
     let command = slowest["command"].as_str().unwrap();

@@ -50,6 +50,34 @@ fn a_small_domain_is_proved_and_ends_the_run() {
 }
 
 #[test]
+fn a_proof_leaves_out_the_solutions_that_failed() {
+    needs!("gcc");
+    let folder =
+        with_two("1 <= a <= b <= 10", "a < b", "a != b").with("bad.c", of_two("a < b || a == 10"));
+    let run = folder.run("--seed 1 --phases exhaustive --time 10m --sol sol.c --sol bad.c");
+    assert_eq!(run.fails("WA")["input"], "10 10\n");
+    run.says("for the solutions that passed, all 55 valid inputs agree");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_brute_that_overflows_on_steered_values_blames_nobody() {
+    needs!("gcc");
+    let folder = Folder::new()
+        .with(
+            "gen.c",
+            c("srand(atoi(argv[1]));\nprintf(\"%d 0\\n\", rand() % 1000000001);"),
+        )
+        .with(
+            "brute.c",
+            of_two("(long long)(volatile int){(int)a + (int)(1147483648 + b)} > 0"),
+        )
+        .with("sol.c", of_two("1"));
+    let run = folder.run("--seed 1 --phases special --iters 1").exits(0);
+    run.says("is not blamed").says("signed integer overflow");
+}
+
+#[test]
 fn there_is_no_proof_where_the_brute_has_not_answered() {
     needs!("gcc");
     let folder = with_two("1 <= a <= b <= 10", "b == 9 ? abort(), 0 : a < b", "a != b");
@@ -172,6 +200,11 @@ fn a_pass_lists_the_lines_that_never_ran() {
             }
             if (n > 100)
                 fputs(\"only large\", stderr);
+            for (int i = 0; i < 2; i++) {
+                if (i) continue;
+                if (n < 0)
+                    n = -1;
+            }
             printf(\"%d\\n\", n);
         }";
     let in_python = "def unused(x):\n    return x\nn = int(input())\nif n < 0:\n    n = 0\n    print('never')\nprint(n)";
@@ -182,8 +215,8 @@ fn a_pass_lists_the_lines_that_never_ran() {
         .with("sol.py", in_python);
     let run = folder.run("--seed 1 --phases code --iters 1 --sol 题.c --sol sol.py");
     let run = run.exits(0);
-    run.says("lines of 题.c that no traced input reached: 9\n")
-        .says("lines of sol.py that no traced input reached: 5-6\n");
+    run.says("lines of 题.c that no fully traced input reached: 9, 16\n")
+        .says("lines of sol.py that no fully traced input reached: 5-6\n");
 }
 
 #[test]

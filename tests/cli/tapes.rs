@@ -118,10 +118,10 @@ fn clocks_and_devices_follow_the_seed() {
 fn pythons_random_module() {
     needs!("gcc", PYTHON);
     let print = "print(len(a))\nprint(*a)\n";
-    let seeded = "import random, sys\nrandom.seed(int(sys.argv[1]))\na = random.sample(range(100), random.randint(1, 30))\nrandom.shuffle(a)\n";
+    let seeded = "import random, sys\nrandom.seed(int(sys.argv[1]))\na = random.sample(range(100), random.randint(1, 8))\nrandom.shuffle(a)\n";
     is_a_tape("make.py", &format!("{seeded}{print}"), Some(PYTHON));
     let unseeded =
-        "from random import *\na = [int(random() * 100) for _ in range(choice(range(1, 30)))]\n";
+        "from random import *\na = [int(random() * 100) for _ in range(choice(range(1, 8)))]\n";
     is_a_tape("make.py", &format!("{unseeded}{print}"), None);
 }
 

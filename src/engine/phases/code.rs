@@ -100,14 +100,13 @@ fn summary(session: &Session, tally: &Tally) -> Message {
         Some(_) => msg!("covered.traced_only", cases),
         None => msg!("covered.code", cases, kinds),
     };
-    let larger = tracer
-        .largest_size
-        .map(|size| msg!("covered.traced_larger", size));
     let count = tracer.lost();
-    for next in larger
-        .into_iter()
-        .chain((count > 0).then(|| msg!("covered.lost", count)))
-    {
+    let remarks = [
+        (tracer.largest_size).map(|size| msg!("covered.traced_larger", size)),
+        (tracer.unfinished_size).map(|size| msg!("covered.too_slow_to_trace", size)),
+        (count > 0).then(|| msg!("covered.lost", count)),
+    ];
+    for next in remarks.into_iter().flatten() {
         summary = msg!("covered.and", first = summary, next);
     }
     summary

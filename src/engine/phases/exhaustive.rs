@@ -172,11 +172,15 @@ fn summary(session: &Session, tally: &Tally) -> Message {
     else {
         return msg!("covered.none_complete", cases = tally.run.cases);
     };
-    match (bounds, session.config.budget.shard) {
+    let claim = match (bounds, session.config.budget.shard) {
         (Some(bounds), None) => msg!("covered.all_within", inputs, bounds),
         (Some(bounds), Some(_)) => msg!("covered.shard_within", inputs, bounds),
         (None, Some(_)) => msg!("covered.shard_of_all", inputs),
         (None, None) if judge.reference.is_some() => msg!("covered.proof", inputs),
         (None, None) => msg!("covered.proof_by_checker", inputs),
+    };
+    if session.has_failed.contains(&true) {
+        return msg!("covered.for_the_rest", claim);
     }
+    claim
 }

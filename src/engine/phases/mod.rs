@@ -57,7 +57,7 @@ struct Phase {
     share: fn(&Problem) -> Duration,
     /// Why it cannot run, if it cannot.
     obstacle: fn(&Problem) -> Option<Message>,
-    /// Runs until this time on the session's clock. Returning sooner says that it has run out.
+    /// Runs until this time on the session's clock.
     run: fn(&mut Session, Duration) -> Result<()>,
     /// What it has covered.
     summary: fn(&Session, &Tally) -> Message,

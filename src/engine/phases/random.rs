@@ -31,7 +31,9 @@ fn run(session: &mut Session, until: Duration) -> Result<()> {
     let done = session.stats.tally().run.cases + session.stats.tally().skips.values().sum::<u64>();
     let mut ids = session.config.budget.ids().skip(done as usize);
     let make = |id| Candidate::from_seed(generator, id).map(Some);
-    session.search(small_cases(session, until), &mut ids, make)
+    session.search(small_cases(session, until), &mut ids, make)?;
+    session.stats.tally().has_run_out = session.has_time_until(until);
+    Ok(())
 }
 
 /// A brute may be too slow for some of a format's small cases, since nobody chose their sizes. With

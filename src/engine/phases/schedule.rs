@@ -137,8 +137,7 @@ impl Schedule {
     }
 }
 
-/// The next turn is that of the phase which has had the least time for its share. A phase that
-/// ends a turn early has run out.
+/// The next turn is that of the phase which has had the least time for its share.
 fn take_turns(session: &mut Session, phases: &[&Phase], time: Duration) -> Result<()> {
     let (mut end, turn) = (session.clock() + time, LEAST_TURN.max(time / TURNS_A_STAGE));
     let turn = turn.min(time / phases.len() as u32);
@@ -156,10 +155,10 @@ fn take_turns(session: &mut Session, phases: &[&Phase], time: Duration) -> Resul
         let (before, aside) = (tally(session), session.time_aside);
         let until = end.min(session.clock() + turn);
         run_phase(session, phase, until)?;
-        // The later phases bear half of the time that went into building.
+        // The later phases bear half of the time that went into building and shrinking.
         end += (session.time_aside - aside) / 2;
         end = end.min(session.end.unwrap_or(end));
-        if session.has_time_until(until + (session.time_aside - aside)) {
+        if session.stats.tally().has_run_out {
             continue;
         }
         let after = tally(session);

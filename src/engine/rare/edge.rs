@@ -69,7 +69,7 @@ impl Edge {
         !self.is_found() && self.leaps <= LEAPS
     }
 
-    pub fn is_found(&self) -> bool {
+    fn is_found(&self) -> bool {
         self.far.is_some_and(|far| far.abs_diff(self.near) <= 1)
     }
 

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use duipai_generators::Draw;
 
+use crate::engine::Deadline;
 use crate::model::{CaseId, Replayed, Result, Tape, Taped};
 use crate::text;
 
@@ -35,6 +36,7 @@ struct Probe<'a> {
     taped: &'a dyn Taped,
     replays: usize,
     spells: bool,
+    deadline: Deadline,
 }
 
 impl Lanes {
@@ -42,6 +44,7 @@ impl Lanes {
         taped: &dyn Taped,
         mut cases: Vec<(Replayed, CaseId)>,
         spells: bool,
+        deadline: Deadline,
     ) -> Result<Self> {
         // A word of one digit looks like a number.
         cases.sort_by_key(|(case, _)| std::cmp::Reverse(case.tape.len()));
@@ -49,6 +52,7 @@ impl Lanes {
             taped,
             replays: 0,
             spells,
+            deadline,
         };
         let (mut roles, mut tries) = (BTreeMap::new(), BTreeMap::new());
         for (case, id) in &cases {
@@ -159,7 +163,7 @@ impl Probe<'_> {
 
     fn replay(&mut self, case: &Replayed, id: CaseId, at: usize, value: i64) -> Result<Replayed> {
         self.replays += 1;
-        if self.replays > MAX_REPLAYS {
+        if self.replays > MAX_REPLAYS || self.deadline.is_reached() {
             return Ok(Replayed::default());
         }
         let mut tape = case.tape.clone();

@@ -2,7 +2,8 @@
 //!
 //! Each [`Strategy`] plans edits of small inputs' tapes, and learns from what came of them. It does
 //! so in rounds of fixed lengths, and sees no other strategy's cases. So a seed fixes its sequence,
-//! whatever the number of jobs, and wherever the clock interrupts it.
+//! whatever the number of jobs, and wherever the clock interrupts it. The exception is a program
+//! that is too slow: what is skipped for a timeout depends on the machine.
 
 mod answers;
 mod breeder;
@@ -164,6 +165,7 @@ impl<'a> Session<'a> {
         let until = self.part_of_time_until(self.clock().saturating_add(time), 1.0);
         let result = self.run_rounds(&mut explorer, &source, until);
         self.rare.explorers.insert(phase, explorer);
+        self.stats.tally().has_run_out = self.has_time_until(until);
         result
     }
 

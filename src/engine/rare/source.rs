@@ -12,9 +12,11 @@ use crate::engine::{Candidate, Deadline, Origin, Session, sample};
 use crate::format::infer::{self, Trust};
 use crate::format::{Format, FormatGenerator};
 use crate::model::{
-    CaseId, Error, Generator, Message, Result, Tape, Taped, Validity, msg, unless_fault, verbose,
+    CaseId, Error, Extent, Generator, Message, Result, Tape, Taped, Validity, msg, unless_fault,
+    verbose,
 };
 use crate::problem::samples;
+use crate::text;
 
 /// A longer tape is no small input.
 const MAX_DRAWS: usize = 1000;
@@ -22,8 +24,9 @@ const MAX_DRAWS: usize = 1000;
 const STUDIED: u64 = 24;
 /// Its tapes are given up if more than so many are of no use for each that is.
 const REFUSALS_A_CASE: usize = 5;
-/// A generator's properties are those of the outputs that it makes in this time.
-const SAMPLING_TIME: Duration = Duration::from_secs(2);
+/// Each step of studying a slow generator gets this long, and at most this part of the time left.
+const STEP_TIME: Duration = Duration::from_millis(1500);
+const STEP_PART: u32 = 10;
 /// The index from which a format's and a built-in problem's cases have their full sizes.
 const FULL_GROWN: i64 = 1000;
 
@@ -72,6 +75,8 @@ pub struct Source<'a> {
     pub samples: Vec<Draft>,
     /// Every input has to keep the properties of this format.
     guard: Option<Arc<Format>>,
+    /// The tapes are those of a user's program.
+    is_opaque: bool,
 }
 
 enum Maker<'a> {
@@ -105,6 +110,7 @@ impl<'a> Source<'a> {
             dictionary: Dictionary::of(problem, &samples),
             samples: Vec::new(),
             guard: None,
+            is_opaque: problem.format.is_none() && generator.is_some_and(|it| it.is_opaque()),
         };
         match session.timed(|session| source.study(session)) {
             Err(Error::Refused(why)) => source.maker = Maker::Untaped(generator, why),
@@ -146,8 +152,12 @@ impl<'a> Source<'a> {
             }
             Ok(Ok((replayed, id)))
         };
-        let deadline = Deadline::after(SAMPLING_TIME);
-        let indices = (0..STUDIED).take_while(|_| !deadline.is_reached());
+        let left = session
+            .end
+            .map_or(Duration::MAX, |end| end.saturating_sub(session.clock()));
+        let step = || Deadline::after(STEP_TIME.min(left / STEP_PART));
+        let deadline = step();
+        let indices = (0..STUDIED).take_while(|&index| index == 0 || !deadline.is_reached());
         let (mut cases, mut refusals) = (Vec::new(), Vec::new());
         for recorded in session.workers.all(indices, record)? {
             match recorded {
@@ -158,15 +168,15 @@ impl<'a> Source<'a> {
         if refusals.len() > cases.len() * REFUSALS_A_CASE {
             return Err(refusals.swap_remove(0).into());
         }
-        self.lanes = Lanes::study(taped, cases, self.dictionary.has_words())?;
+        self.lanes = Lanes::study(taped, cases, self.dictionary.has_words(), step())?;
 
         // Random values up to 1e9 are nearly always distinct, and the statement may promise that.
         let problem = session.problem;
         if let Some(generator) = problem.generator.as_deref()
-            && generator.is_opaque()
+            && self.is_opaque
             && problem.judge.validity().is_none()
         {
-            let (seed, deadline) = (session.config.budget.seed, Deadline::after(SAMPLING_TIME));
+            let (seed, deadline) = (session.config.budget.seed, step());
             let outputs = sample(generator, seed, session.workers, |_| deadline.is_reached())?;
             let inputs: Vec<&[u8]> = outputs.inputs.iter().map(Vec::as_slice).collect();
             self.guard = infer::infer(&inputs, Trust::Guess).map(|guess| guess.format);
@@ -229,11 +239,14 @@ impl<'a> Source<'a> {
             return Ok(None);
         };
         let replayed = taped.replay(&self.lanes.as_drawn(&draft.tape), draft.parent)?;
-        let (Some(case), ..=MAX_DRAWS) = (replayed.case, replayed.tape.len()) else {
+        let (Some(mut case), ..=MAX_DRAWS) = (replayed.case, replayed.tape.len()) else {
             return Ok(None);
         };
         if (self.guard.as_ref()).is_some_and(|guard| !guard.has_the_properties(&case.input)) {
             return Ok(None);
+        }
+        if self.is_opaque {
+            case.extent = extent_of(&case.input);
         }
         let validity = match self.maker {
             Maker::Format(_) => Validity::Format,
@@ -258,6 +271,15 @@ impl<'a> Source<'a> {
             Origin::Tape { tape, parent } => Some(self.draft(tape.to_vec(), *parent)),
             _ => None,
         }
+    }
+}
+
+/// With no format, all that tells how hard an input is for the brute is its length and its numbers.
+fn extent_of(input: &[u8]) -> Extent {
+    let numbers = text::tokens(input).filter_map(text::integer);
+    Extent {
+        sizes: vec![text::tokens(input).count() as i64],
+        magnitude: numbers.map(i64::unsigned_abs).max().unwrap_or(0),
     }
 }
 

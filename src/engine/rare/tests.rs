@@ -5,7 +5,7 @@ use duipai_generators::Draws;
 
 use super::lanes::Lanes;
 use crate::engine::testing::{self, Drawn, between, numbers};
-use crate::engine::{Budget, Event, RunConfig, Session};
+use crate::engine::{Budget, Deadline, Event, RunConfig, Session};
 use crate::exec::Workers;
 use crate::format::{Caps, Format, FormatGenerator};
 use crate::model::{CaseId, Outcome, PhaseName, Role, Taped};
@@ -117,7 +117,8 @@ fn lanes_are_told_apart_by_what_they_print() {
     });
     let id = CaseId { seed: 1, index: 0 };
     let tape = generator.record(id).unwrap().tape;
-    let lanes = Lanes::study(&generator, vec![(generator.record(id).unwrap(), id)], true).unwrap();
+    let cases = vec![(generator.record(id).unwrap(), id)];
+    let lanes = Lanes::study(&generator, cases, true, Deadline::after(Duration::MAX)).unwrap();
     let printed = lanes.as_printed(tape.clone());
     assert_eq!((printed[1].low, printed[1].high), (-100, 4900));
     assert_eq!(lanes.as_drawn(&printed)[1].value, tape[1].value);

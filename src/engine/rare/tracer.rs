@@ -19,6 +19,8 @@ pub struct Tracer {
     reference: Option<Program>,
     /// Of the recipes that were traced.
     pub largest_size: Option<i64>,
+    /// That of the recipe at which a traced build did not finish.
+    pub unfinished_size: Option<i64>,
 }
 
 struct Traced {
@@ -53,6 +55,7 @@ impl Tracer {
             solutions: solutions.into_iter().map(traced).collect(),
             reference,
             largest_size: None,
+            unfinished_size: None,
         }
     }
 
@@ -89,17 +92,18 @@ impl Tracer {
         }
     }
 
-    /// Notes what a larger input reaches. False if a run was too slow to leave a trace.
+    /// Notes what a larger input reaches. False if a run did not finish, and so left no trace.
     pub fn cover(&mut self, candidate: &Candidate) -> Result<bool> {
+        let size = candidate.case.extent.largest_size();
         for traced in self.solutions.values_mut() {
             if !traced.is_covered() {
                 let Some(trace) = traced.run(candidate, None)? else {
+                    self.unfinished_size = Some(size);
                     return Ok(false);
                 };
                 traced.note(&trace);
             }
         }
-        let size = candidate.case.extent.largest_size();
         self.largest_size = self.largest_size.max(Some(size));
         Ok(true)
     }
@@ -153,7 +157,7 @@ impl Traced {
         self.traces == 0 && self.lost > 0
     }
 
-    /// None, if a run that left no trace may have come to them.
+    /// Empty if a run that left no trace may have come to them.
     fn lines_never_run(&self) -> Vec<u32> {
         if self.lost > 0 {
             return Vec::new();

@@ -53,6 +53,8 @@ struct Renamed {
     function: u32,
     /// Whether the instructions that come now belong to the last of the blocks.
     is_in_block: bool,
+    /// No `.loc` has come since a label, so the line is only that of the branch that ended there.
+    is_past_label: bool,
 }
 
 fn rename_hooks(assembly: &str) -> Renamed {
@@ -78,6 +80,7 @@ fn rename_hooks(assembly: &str) -> Renamed {
                 }
             }
             ".loc" => {
+                renamed.is_past_label = false;
                 let is_own = words.next().is_some_and(|file| own_files.contains(file));
                 line = words
                     .next()
@@ -88,6 +91,7 @@ fn rename_hooks(assembly: &str) -> Renamed {
                 renamed.function += 1;
                 renamed.is_in_block = false;
             }
+            word if is_jump_label(word) => renamed.is_past_label = true,
             word if word.starts_with(['.', '#']) || word.ends_with(':') || word.is_empty() => {}
             _ => hook = renamed.instruction(text, line),
         }
@@ -95,6 +99,12 @@ fn rename_hooks(assembly: &str) -> Renamed {
         renamed.assembly.push('\n');
     }
     renamed
+}
+
+/// As GCC's `.L7:`.
+fn is_jump_label(word: &str) -> bool {
+    let number = word.strip_prefix(".L").and_then(|it| it.strip_suffix(':'));
+    number.is_some_and(|it| it.parse::<u32>().is_ok())
 }
 
 impl Renamed {
@@ -107,6 +117,7 @@ impl Renamed {
             format!("{before}{stub}{after}")
         });
         if let (true, Some(line), Some(block)) = (self.is_in_block, line, self.blocks.last_mut())
+            && !self.is_past_label
             && !block.lines.contains(&line)
         {
             block.lines.push(line);
