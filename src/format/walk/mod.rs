@@ -1,5 +1,5 @@
-//! One walk over a format serves for generating, replaying and reading, so the three cannot
-//! disagree.
+//! One walk over a format serves for generating, replaying, enumerating and reading, so they
+//! cannot disagree.
 
 mod columns;
 mod letters;
