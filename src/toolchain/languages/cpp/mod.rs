@@ -2,6 +2,7 @@
 
 mod compiler;
 mod instrument;
+mod linking;
 pub mod precompile;
 pub mod rewrite;
 pub mod shim;

@@ -4,7 +4,8 @@
 use std::fs;
 use std::path::Path;
 
-use super::compiler::{Compiler, Linking};
+use super::compiler::Compiler;
+use super::linking::Linking;
 use super::{Dialect, rewrite, shim};
 use crate::model::{Result, msg, verbose};
 use crate::toolchain::builder::INCLUDED;

@@ -1,12 +1,16 @@
 //! The inputs of a format up to some size and value, such as those with n ≤ 5 and a ≤ 7.
 
+#[cfg(test)]
+mod tests;
+mod words;
+
+use super::Format;
 use super::odometer::{Digit, Odometer, Window};
 use super::part::Kind;
 use super::schema::{Lane, Letters, Node, Slot};
 use super::source::Source;
-use super::walk::{Stop, Walk, drawn_range, value_of};
-use super::{Format, fixed};
-use crate::model::{Case, Message, msg};
+use super::walk::{Stop, Walk, drawn_range};
+use crate::model::Case;
 
 /// No region is listed if one of its inputs has more values than this.
 const MAX_DRAWS: usize = 2000;
@@ -142,54 +146,6 @@ impl<'a> Region<'a> {
         })
     }
 
-    /// "n ≤ 5 and -2 ≤ a, b ≤ 2"
-    pub fn in_words(&self, census: &Census) -> Message {
-        let mut bounds: Vec<(String, [Option<String>; 2])> = Vec::new();
-        let mut alphabets = Vec::new();
-        for (slot, number) in self.format.schema.numbers.iter().enumerate() {
-            let ([below, above], (least, most)) = (census.cuts[slot], self.window(slot));
-            let (Some(name), true) = (self.name_of(slot, census), below || above) else {
-                continue;
-            };
-            if let Some(letters) = self.letters(slot) {
-                let letters = String::from_utf8_lossy(&letters.alphabet[..=most as usize]);
-                alphabets.push(msg!("region.letters", name, letters));
-            } else {
-                let show = |draw| fixed::show(value_of(number, draw), number.decimals);
-                bounds.push((
-                    name,
-                    [below.then(|| show(least)), above.then(|| show(most))],
-                ));
-            }
-        }
-        let words = bounds.chunk_by(|a, b| a.1 == b.1).map(|alike| {
-            let names: Vec<&str> = alike.iter().map(|it| it.0.as_str()).collect();
-            let [least, most] = alike[0].1.clone();
-            let sides = [least, Some(names.join(", ")), most].into_iter().flatten();
-            let text = sides.collect::<Vec<_>>().join(" ≤ ");
-            msg!("common.verbatim", text)
-        });
-        let all = words.chain(alphabets);
-        all.reduce(|first, next| msg!("region.and", first, next))
-            .unwrap_or_else(|| Message::list([]))
-    }
-
-    /// Alternatives often share a name. `x#2` is the second of that name if their bounds differ,
-    /// and if they do not, only the first has one.
-    fn name_of(&self, slot: Slot, census: &Census) -> Option<String> {
-        let numbers = &self.format.schema.numbers;
-        let name = &numbers[slot].name;
-        let mut namesakes = (0..numbers.len()).filter(|&it| numbers[it].name == *name);
-        let nth = namesakes.clone().position(|it| it == slot)? + 1;
-        let bounds = |slot: Slot| (census.cuts[slot], self.window(slot));
-        if namesakes.all(|it| {
-            bounds(it) == bounds(slot) && self.letters(it).is_none() == self.letters(slot).is_none()
-        }) {
-            return (nth == 1).then(|| name.clone());
-        }
-        Some(format!("{name}#{nth}"))
-    }
-
     /// The input that the odometer stands at, if that is a valid one.
     fn walk(&self, odometer: &mut Odometer) -> Result<Option<Case>, Stop> {
         let mut walk =
@@ -275,99 +231,4 @@ fn letters_in(nodes: &[Node], slot: Slot) -> Option<&Letters> {
         Node::Choice(_, options) => options.iter().find_map(|it| letters_in(it, slot)),
         _ => None,
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
-
-    use duipai_generators::Draw;
-
-    use super::*;
-    use crate::format::tests::SHAPES;
-    use crate::format::{Caps, FormatGenerator};
-    use crate::model::{CaseId, Lang};
-
-    #[test]
-    fn whole_domains_have_the_known_counts() {
-        for (text, count) in [
-            ("n: 1..5; a[n]: 1..7", 7 + 49 + 343 + 2401 + 16807),
-            ("n: 1..5; p[n]: permutation", 1 + 2 + 6 + 24 + 120),
-            // Cayley's 16 trees, with their edges in any order and either way round.
-            ("n: 4..4; tree(n)", 16 * 6 * 8),
-            // Catalan numbers.
-            ("n: 1..5; s[2*n]: brackets \"()\"", 1 + 2 + 5 + 14 + 42),
-            // Multisets of 3 from 5.
-            ("a[3]: -2..2 sorted", 35),
-            ("1 <= l <= r <= 10", 55),
-            ("g[2][2]: \".#\" one \"ST\"", 4 * 3 * 4),
-            ("x: 1..5 | y: 3..9", 9),
-            ("x: 1..9 odd, y: 0.0..1.0", 5 * 11),
-        ] {
-            let format = Format::parse(text).unwrap();
-            let region = Region::least(&format, None, None).widest();
-            let census = region.census(20_000).unwrap();
-            assert_eq!((census.inputs, census.is_whole()), (count, true), "{text}");
-            assert!(region.census(count - 1).is_none(), "{text}");
-        }
-    }
-
-    #[test]
-    fn a_region_says_what_it_leaves_out() {
-        let format =
-            Format::parse("n: 1..9; a[n]: 1..1e9; -9 <= x, y <= 9; s[2]: \"a-z\"").unwrap();
-        let region = Region {
-            sizes: 2,
-            spread: 2,
-            ..Region::least(&format, None, None)
-        };
-        let census = region.census(999).unwrap();
-        assert_eq!(census.inputs, (3 + 9) * 9 * 9);
-        assert_eq!(
-            region.in_words(&census).render(Lang::En),
-            "n ≤ 2 and a ≤ 3 and -1 ≤ x, y ≤ 1 and s in \"abc\""
-        );
-        let queries = Format::parse("1, x: 1..9 | 2, x: 5..9").unwrap();
-        let region = Region::least(&queries, None, None);
-        let words = region.in_words(&region.census(9).unwrap());
-        assert_eq!(words.render(Lang::En), "x#1 ≤ 1 and x#2 ≤ 5");
-        let capped = Region::least(&format, Some(1), Some(1)).widest();
-        assert!(!capped.census(99_999).unwrap().is_whole());
-    }
-
-    #[test]
-    fn widening_gives_each_valid_input_once() {
-        for (text, ..) in SHAPES {
-            let format = Format::parse(text).unwrap();
-            let (mut seen, mut inner) = (HashSet::new(), None);
-            let mut next = Some(Region::least(&format, None, None));
-            while let Some(region) = next
-                && let Some(census) = region.census(3000)
-            {
-                for case in region.inputs_outside(inner.as_ref()) {
-                    assert!(format.read(&case.input).is_ok(), "{text}");
-                    assert!(seen.insert(case.input), "{text}");
-                }
-                assert_eq!(seen.len() as u64, census.inputs, "{text}");
-                (next, inner) = (region.wider(&census), Some(region));
-            }
-            assert!(!seen.is_empty(), "{text}");
-
-            let caps = Caps {
-                size: 3,
-                value: Some(3),
-            };
-            let generator = FormatGenerator::new(Format::parse(text).unwrap().into(), caps);
-            let windows = inner.unwrap().windows();
-            let is_within = |it: &Draw| {
-                let (least, most) = windows[it.lane as Slot];
-                (least..=most).contains(&it.value)
-            };
-            for index in 0..50 {
-                let input = generator.fresh(CaseId { seed: 1, index }).unwrap().input;
-                let is_inside = format.read(&input).unwrap().tape.iter().all(is_within);
-                assert_eq!(seen.contains(&input), is_inside, "{text}");
-            }
-        }
-    }
 }
