@@ -27,6 +27,10 @@ pub fn review_pass(session: &mut Session) -> Result<()> {
         return Err(msg!("caveat.brute_never_answered").into());
     }
     if stats.cases == 0 {
+        if let Some(why) = session.rare.why_no_tapes() {
+            let why = msg!("covered.no_tapes", why);
+            return Err(msg!("caveat.no_cases_since", why).into());
+        }
         return Err(msg!("caveat.no_cases").into());
     }
     if stats.answered == 0 {

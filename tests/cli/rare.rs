@@ -83,7 +83,8 @@ fn there_is_no_proof_where_the_brute_has_not_answered() {
     let folder = with_two("1 <= a <= b <= 10", "b == 9 ? abort(), 0 : a < b", "a != b");
     let run = folder.run("--seed 1 --phases exhaustive --time 10m");
     let run = run.exits(0).never_says("proof");
-    run.says("all 36 inputs with a, b ≤ 8 agree");
+    run.says("all 36 inputs with a, b ≤ 8 agree")
+        .says("warning: on the input \"1 9");
 }
 
 #[test]
@@ -125,6 +126,28 @@ fn constants_and_words_come_from_the_sources() {
         .with("sol.c", has("0"));
     let failure = folder.run(line).fails("WA");
     assert!(failure["input"].as_str().unwrap().contains("dream"));
+}
+
+#[test]
+fn a_constant_is_tried_early_and_silence_is_an_answer_there() {
+    needs!("gcc");
+    let folder = with_two("1 <= a, b <= 1e9", "a == 123456 ? exit(0), 0 : 1", "1");
+    let run = folder.run("--seed 1 --phases special --time 2m");
+    assert_eq!(run.fails("WA")["input"], "123456 1\n");
+    assert!(run.count("cases") < 10);
+}
+
+#[test]
+fn a_random_fraction_is_not_steered_to_where_it_rounds_up() {
+    needs!(PYTHON, "gcc");
+    let generator = "import random\nprint(int(random.uniform(1, 5)), random.randint(0, 10**6))";
+    let folder = Folder::new()
+        .with("gen.py", generator)
+        .with("brute.c", of_two("a == 5 || b == 3628800 / 10"))
+        .with("sol.c", of_two("0"));
+    let run = folder.run("--seed 1 --phases special --time 2m --no-shrink");
+    let failure = run.fails("WA");
+    assert!(failure["input"].as_str().unwrap().ends_with(" 362880\n"));
 }
 
 /// Only its comparisons lead to the one input on which it is true.
@@ -188,10 +211,10 @@ fn what_a_generator_keeps_by_chance_is_kept() {
 #[cfg(not(target_os = "macos"))]
 fn a_pass_lists_the_lines_that_never_ran() {
     needs!("gcc", PYTHON);
-    let in_c = "#include <stdio.h>
+    let in_c = "#pragma GCC optimize(\"O3\")
+        #include <stdio.h>
         int unused(int x) {
-            return x;
-        }
+            return x; }
         int main() {
             int n;
             scanf(\"%d\", &n);

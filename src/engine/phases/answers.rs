@@ -1,12 +1,11 @@
 //! Small cases that follow the answers.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Phase, large, rare};
 use crate::engine::Session;
 use crate::engine::coverage::Tally;
-use crate::engine::rare::{FollowAnswers, Rules};
+use crate::engine::rare::FollowAnswers;
 use crate::model::{Message, PhaseName, Result, msg};
 
 pub(super) const PHASE: Phase = Phase {
@@ -21,11 +20,7 @@ const SERIES: u64 = 4;
 
 fn run(session: &mut Session, until: Duration) -> Result<()> {
     if !session.rare.has_started(PHASE.name) {
-        let rules = Rules {
-            reach: Arc::clone(&session.rare.reach),
-            reruns: true,
-            tracer: None,
-        };
+        let rules = session.rare_rules();
         session.start_exploring(FollowAnswers::default(), rules, SERIES);
     }
     session.explore(until.saturating_sub(session.clock()))

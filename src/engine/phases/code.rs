@@ -41,8 +41,8 @@ fn run(session: &mut Session, until: Duration) -> Result<()> {
         let rules = Rules {
             // A traced reference is slower than the plain one.
             reach: Arc::default(),
-            reruns: true,
             tracer: Some(tracer),
+            ..session.rare_rules()
         };
         session.start_exploring(FollowCode::default(), rules, SERIES);
     }

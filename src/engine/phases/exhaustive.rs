@@ -1,12 +1,10 @@
 //! Every input of the format up to some size and value, the smallest first. If that comes to every
 //! input that there is, the solutions have been proved against the reference.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Phase, large};
 use crate::engine::coverage::Tally;
-use crate::engine::rare::Rules;
 use crate::engine::search::Search;
 use crate::engine::trial::Skip;
 use crate::engine::{Candidate, Session};
@@ -134,11 +132,7 @@ fn run_all(
 ) -> Result<Option<u64>> {
     let Shard { number, count } = session.config.budget.shard.unwrap_or(Shard::ONLY);
     let mut inputs = inputs.skip(number as usize - 1).step_by(count as usize);
-    let rules = Rules {
-        reach: Arc::clone(&session.rare.reach),
-        reruns: true,
-        tracer: None,
-    };
+    let rules = session.rare_rules();
     let mut valid = 0;
     loop {
         let chunk: Vec<Case> = session.timed(|_| inputs.by_ref().take(CHUNK).collect());

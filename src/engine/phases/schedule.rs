@@ -179,6 +179,9 @@ fn run_phase(session: &mut Session, phase: &Phase, until: Duration) -> Result<()
         let judged_before = session.stats.tally().judged;
         (phase.run)(session, until)?;
         session.settle_doubts()?;
+        if let Some(warning) = session.rare.trouble.take_warning() {
+            session.emit(Event::Warning(warning));
+        }
         Ok(session.stats.tally().judged - judged_before)
     })
 }

@@ -1,6 +1,5 @@
 //! Small cases filled with special values.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Phase, large, rare};
@@ -21,9 +20,8 @@ const SERIES: u64 = 3;
 fn run(session: &mut Session, until: Duration) -> Result<()> {
     if !session.rare.has_started(PHASE.name) {
         let rules = Rules {
-            reach: Arc::clone(&session.rare.reach),
             reruns: false,
-            tracer: None,
+            ..session.rare_rules()
         };
         session.start_exploring(SpecialValues::default(), rules, SERIES);
     }

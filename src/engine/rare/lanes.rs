@@ -4,6 +4,7 @@
 //! it turns `abc` into `bbc`, the lane holds letters. If the tape gets longer, it holds counts.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use duipai_generators::Draw;
 
@@ -16,6 +17,10 @@ const MAX_REPLAYS: usize = 400;
 const MAX_ALPHABET: u64 = 96;
 /// A lane is tried on so many cases before it is taken to print its draws as they are.
 const TRIES: usize = 4;
+/// That of `rand()` and of the narrowest usual engine.
+const RAW_WIDTH: u64 = (1 << 31) - 3;
+/// Well above what a `float` rounds away.
+const MARGIN_PART: u64 = 1 << 20;
 
 #[derive(Default)]
 pub struct Lanes(BTreeMap<u64, Role>);
@@ -82,6 +87,17 @@ impl Lanes {
             Role::Letters(alphabet) => Some(alphabet),
             _ => None,
         }
+    }
+
+    /// The values that a user's generator can be given for this draw. One of raw bits, which is
+    /// scaled before it is printed, stays off its ends: there `int(uniform(1, 5))` rounds to 5.
+    pub fn safe_range(&self, draw: &Draw) -> RangeInclusive<i64> {
+        let width = draw.high.abs_diff(draw.low);
+        if width < RAW_WIDTH || self.0.contains_key(&draw.lane) {
+            return draw.low..=draw.high;
+        }
+        let margin = (width / MARGIN_PART) as i64;
+        draw.low + margin..=draw.high - margin
     }
 
     pub fn as_printed(&self, mut tape: Tape) -> Tape {

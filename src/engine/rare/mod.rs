@@ -21,6 +21,7 @@ mod special;
 mod tests;
 mod tracer;
 mod trial;
+mod trouble;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -33,6 +34,7 @@ use self::source::{Plan, Source};
 pub(super) use self::special::SpecialValues;
 pub(super) use self::tracer::Tracer;
 pub(super) use self::trial::{Feedback, Rules};
+use self::trouble::Trouble;
 use super::reach::Reach;
 use super::search::{Cases, Search};
 use super::trial::Skip;
@@ -68,7 +70,8 @@ pub(super) struct Rare<'a> {
     source: Option<Rc<Source<'a>>>,
     explorers: BTreeMap<PhaseName, Explorer>,
     /// The reference is waited for only briefly here, which must not limit the large cases.
-    pub reach: Arc<Reach>,
+    reach: Arc<Reach>,
+    pub trouble: Arc<Trouble>,
 }
 
 impl Rare<'_> {
@@ -131,7 +134,18 @@ fn place_of(candidate: &Candidate) -> (usize, u64) {
     (hash as usize % REMEMBERED_INPUTS, hash)
 }
 
-impl<'a> Session<'a> {
+impl Session<'_> {
+    /// The usual ones.
+    pub(super) fn rare_rules(&self) -> Rules {
+        Rules {
+            reach: Arc::clone(&self.rare.reach),
+            trouble: Arc::clone(&self.rare.trouble),
+            reruns: true,
+            may_give_up: self.problem.format.is_some() && !self.problem.generates_from_format(),
+            tracer: None,
+        }
+    }
+
     /// Gives the present phase its strategy. `series` tells its chances from the other phases'.
     pub(super) fn start_exploring(
         &mut self,

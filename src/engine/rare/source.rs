@@ -201,10 +201,11 @@ impl<'a> Source<'a> {
 
     /// `None` if it gives no valid input, or no small one.
     pub(super) fn make(&self, plan: &Plan) -> Result<Option<Candidate>> {
-        let mut dice = match plan {
+        let id = match plan {
             Plan::Edited(draft) | Plan::Question(draft) => return self.replay(draft),
-            Plan::Fresh(id) | Plan::Special(id) => id.dice(),
+            Plan::Fresh(id) | Plan::Special(id) => id,
         };
+        let mut dice = id.dice();
         let parent = small_case(&mut dice);
         let Some(taped) = self.taped() else {
             return self.untaped(parent);
@@ -216,6 +217,9 @@ impl<'a> Source<'a> {
         let draft = self.draft(tape, parent);
         if matches!(plan, Plan::Fresh(_)) {
             return self.replay(&draft);
+        }
+        if let Some((at, value)) = special::swept(&draft.tape, id.index, self, &mut dice) {
+            return self.replay(&draft.with(at, value));
         }
         for scope in special::SCOPES {
             let mut filled = draft.clone();
@@ -238,7 +242,16 @@ impl<'a> Source<'a> {
         let Some(taped) = self.taped() else {
             return Ok(None);
         };
-        let replayed = taped.replay(&self.lanes.as_drawn(&draft.tape), draft.parent)?;
+        let mut tape = self.lanes.as_drawn(&draft.tape);
+        if self.is_opaque {
+            for draw in &mut tape {
+                let (least, most) = self.lanes.safe_range(draw).into_inner();
+                if (least, most) != (draw.low, draw.high) {
+                    draw.value = draw.value.clamp(least, most);
+                }
+            }
+        }
+        let replayed = taped.replay(&tape, draft.parent)?;
         let (Some(mut case), ..=MAX_DRAWS) = (replayed.case, replayed.tape.len()) else {
             return Ok(None);
         };
@@ -246,6 +259,10 @@ impl<'a> Source<'a> {
             return Ok(None);
         }
         if self.is_opaque {
+            // A lane that has run out gives its least value.
+            if !(replayed.tape.iter()).all(|it| self.lanes.safe_range(it).contains(&it.value)) {
+                return Ok(None);
+            }
             case.extent = extent_of(&case.input);
         }
         let validity = match self.maker {

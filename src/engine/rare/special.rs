@@ -14,6 +14,7 @@ use crate::model::{CaseId, Tape};
 
 /// A range of fewer values may be one of vertices or kinds.
 const NARROW: u64 = 64;
+const SWEEP_EVERY: u64 = 3;
 /// So many kinds of answer are told apart.
 const MAX_CLASSES: usize = 4096;
 
@@ -172,6 +173,28 @@ pub fn lane_range(tape: &[Draw], places: &[usize]) -> Draw {
         ..range
     };
     places.iter().fold(tape[places[0]], widen)
+}
+
+/// Slow programs get through too few cases to leave the constants to chance. So some of the first
+/// cases each put one constant in one lane: all pairs in turn, and then again one below and one
+/// above. Returns the place and the value, if the case with this `index` is one of those.
+pub fn swept(tape: &[Draw], index: u64, source: &Source, dice: &mut Dice) -> Option<(usize, i64)> {
+    if !index.is_multiple_of(SWEEP_EVERY) {
+        return None;
+    }
+    let mut pairs = Vec::new();
+    for (lane, places) in places_by_lane(tape) {
+        let (range, at) = (lane_range(tape, &places), dice.pick(&places));
+        if source.lanes.alphabet(lane).is_none() && range.high.abs_diff(range.low) >= NARROW {
+            let constants = source.dictionary.constants.iter();
+            let in_range = constants.filter(|it| (range.low..=range.high).contains(it));
+            pairs.extend(in_range.map(|&constant| (at, constant)));
+        }
+    }
+    let nth = (index / SWEEP_EVERY) as usize;
+    let beside = [0, -1, 1].get(nth.checked_div(pairs.len())?)?;
+    let (at, constant) = pairs[nth % pairs.len()];
+    Some((at, constant.saturating_add(*beside)))
 }
 
 /// Gives a tape's numbers one theme, and may spell words in its strings. The counts stay.

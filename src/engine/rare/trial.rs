@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 
-use super::Tracer;
+use super::{Tracer, Trouble};
 use crate::engine::evaluator::Evaluation;
 use crate::engine::reach::Reach;
 use crate::engine::stats::Observation;
@@ -25,8 +25,12 @@ const MAGNITUDE_POWER: f64 = 0.75;
 
 pub struct Rules {
     pub reach: Arc<Reach>,
+    pub trouble: Arc<Trouble>,
     /// Whether an input that another phase has run is run again, for what it tells.
     pub reruns: bool,
+    /// Whether the reference's silence is no answer. One that was written for a generator may not
+    /// be meant for all of a format's small inputs.
+    pub may_give_up: bool,
     pub tracer: Option<Tracer>,
 }
 
@@ -48,13 +52,25 @@ impl Trier<'_> {
         candidate: Candidate,
         observation: Observation,
     ) -> Result<Tried> {
-        match self.try_rare(rules, candidate, observation) {
-            Err(Error::Fault(fault)) if fault.timed_out => {
-                Ok(Tried::Skipped(Skip::BeyondReference))
-            }
-            Err(Error::Fault(_)) => Ok(Tried::Skipped(Skip::Refused)),
-            tried => tried,
+        if rules.trouble.was_on(observation.input) {
+            return Ok(Tried::Skipped(Skip::Nothing));
         }
+        let case = candidate.case.clone();
+        let fault = match self.try_rare(rules, candidate, observation) {
+            Err(Error::Fault(fault)) => fault,
+            tried => return tried,
+        };
+        rules.trouble.add(&case.input, &fault);
+        if !fault.timed_out {
+            return Ok(Tried::Skipped(Skip::Refused));
+        }
+        if rules.trouble.is_reference_slow() && Reach::could_end_at(&case.extent) {
+            rules.reach.ends_at(&Extent {
+                magnitude: (case.extent.magnitude as f64).powf(MAGNITUDE_POWER) as u64,
+                ..case.extent
+            });
+        }
+        Ok(Tried::Skipped(Skip::BeyondReference))
     }
 
     fn try_rare(
@@ -101,7 +117,10 @@ impl Trier<'_> {
         }
         let gave_up = (evaluation.expected.as_ref()).is_some_and(|it| plain.judge.gave_up(it));
         if gave_up && !is_tiny && fails(&evaluation) {
-            return Ok(Tried::Skipped(Skip::BeyondReference));
+            if rules.may_give_up {
+                return Ok(Tried::Skipped(Skip::BeyondReference));
+            }
+            evaluation.check = Oracle::Reference.into();
         }
 
         let mut trial = self.trial(&evaluation, observation);
@@ -118,18 +137,11 @@ impl Trier<'_> {
 fn ask(mut evaluator: Evaluator, reach: &Reach, candidate: &Candidate) -> Result<Option<Outcome>> {
     let limits = &mut evaluator.judge.reference_limits;
     limits.time = (limits.time).min(reach.time_for(PATIENCE).unwrap_or(FIRST_PATIENCE));
-    let (answer, extent) = (evaluator.answer(candidate), &candidate.case.extent);
-    match &answer {
-        Ok(Some(outcome)) => reach.note_run(outcome.time),
-        Err(Error::Fault(fault)) if fault.timed_out && Reach::could_end_at(extent) => {
-            reach.ends_at(&Extent {
-                magnitude: (extent.magnitude as f64).powf(MAGNITUDE_POWER) as u64,
-                ..extent.clone()
-            });
-        }
-        _ => {}
+    let answer = evaluator.answer(candidate)?;
+    if let Some(outcome) = &answer {
+        reach.note_run(outcome.time);
     }
-    answer
+    Ok(answer)
 }
 
 fn answer_of(evaluation: &Evaluation) -> Bytes {

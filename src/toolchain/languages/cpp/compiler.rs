@@ -248,9 +248,9 @@ impl<'a> Compiler<'a> {
         self.linked(standard, linking, folder, compile)
     }
 
-    pub fn compile_to_assembly(&self, standard: &str, to: &Path, folder: &Path) -> Result<()> {
+    pub fn compile_to_assembly(&self, source: &Path, standard: &str, to: &Path) -> Result<()> {
         let after = vec!["-S".into(), "-o".into(), to.into()];
-        let outcome = self.invoke(&self.readable_source(folder)?, standard, &[], after)?;
+        let outcome = self.invoke(source, standard, &[], after)?;
         require_success(self.job, &outcome)
     }
 
@@ -293,7 +293,7 @@ impl<'a> Compiler<'a> {
 
     /// The source itself, or a copy in `folder` if it was saved as UTF-16, which compilers do not
     /// read.
-    fn readable_source(&self, folder: &Path) -> Result<PathBuf> {
+    pub fn readable_source(&self, folder: &Path) -> Result<PathBuf> {
         if !matches!(self.job.bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
             return Ok(self.job.spec.path.clone());
         }

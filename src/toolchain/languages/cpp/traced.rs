@@ -8,7 +8,10 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 use super::compiler::Compiler;
 use crate::model::Result;
@@ -29,7 +32,8 @@ pub(super) fn build(compiler: &Compiler, plain: &Entry, standard: &str) -> Resul
     let included = fs::read_to_string(plain.folder.join(INCLUDED))?;
     let compile = |folder: &Path| {
         let (assembly, stubs) = (folder.join("program.s"), folder.join("stubs.c"));
-        compiler.compile_to_assembly(standard, &assembly, folder)?;
+        let source = unoptimized_source(compiler, folder)?;
+        compiler.compile_to_assembly(&source, standard, &assembly)?;
         let renamed = rename_hooks(&String::from_utf8_lossy(&fs::read(&assembly)?));
         fs::write(&assembly, renamed.assembly)?;
         fs::write(&stubs, renamed.stubs)?;
@@ -40,8 +44,24 @@ pub(super) fn build(compiler: &Compiler, plain: &Entry, standard: &str) -> Resul
         Ok(included.lines().map(String::from).collect())
     };
     let mut recipe = compiler.recipe();
-    recipe.push(standard.to_owned());
+    recipe.extend([standard, DECLARATIONS].map(String::from));
     compiler.builder.compiled(compiler.job, &recipe, compile)
+}
+
+/// The source, or a copy in `folder` without its `#pragma GCC optimize`, which would move code
+/// from one line's block to another's.
+fn unoptimized_source(compiler: &Compiler, folder: &Path) -> Result<PathBuf> {
+    static PRAGMA: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u)#[ \t]*pragma[ \t]+GCC[ \t]+optimize[^\r\n]*").expect("a fixed pattern")
+    });
+    let source = compiler.readable_source(folder)?;
+    let bytes = fs::read(&source)?;
+    if !PRAGMA.is_match(&bytes) {
+        return Ok(source);
+    }
+    let copy = folder.join(compiler.job.spec.file_name());
+    fs::write(&copy, PRAGMA.replace_all(&bytes, b""))?;
+    Ok(copy)
 }
 
 #[derive(Default)]
