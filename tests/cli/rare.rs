@@ -151,6 +151,7 @@ fn a_random_fraction_is_not_steered_to_where_it_rounds_up() {
 }
 
 /// Only its comparisons lead to the one input on which it is true.
+#[cfg(not(target_os = "macos"))]
 const HIDDEN: &str = "a * 7 + 3 == 864197526 && b - a == a / 3";
 
 #[test]

@@ -29,12 +29,12 @@ impl Strategy for FollowAnswers {
         if position.is_multiple_of(EDGE_EVERY)
             && !self.edges.contains_key(&position)
             && let Some(entry) = self.breeder.starting_point(&mut dice)
-            && let Some(edge) = Edge::near(&entry.draft, |it| source.lanes.is_count(it), &mut dice)
+            && let Some(edge) = Edge::near(&entry, |it| source.lanes.is_count(it), &mut dice)
         {
             self.edges.insert(position, edge);
         }
         match self.edges.get_mut(&position) {
-            Some(edge) => Plan::Question(edge.question(&mut dice)),
+            Some(edge) => Plan::Edited(edge.question(&mut dice)),
             None => self.breeder.plan(id, source),
         }
     }
@@ -51,9 +51,9 @@ impl Strategy for FollowAnswers {
         else {
             return 0;
         };
-        let mut features = classes(&seen.answer);
+        let (mut features, answer) = (classes(&seen.answer), text::hash(&seen.answer));
         if let Some(mut edge) = edge {
-            if edge.goes_on_after(text::hash(&seen.answer)) {
+            if edge.goes_on_after(answer) {
                 self.edges.insert(position, edge);
             } else if edge.was_hidden() {
                 let place = edge.place();
@@ -61,7 +61,12 @@ impl Strategy for FollowAnswers {
             }
         }
         let compared = Vec::new();
-        self.breeder.add(plan, features, Entry { draft, compared })
+        let entry = Entry {
+            draft,
+            answer,
+            compared,
+        };
+        self.breeder.add(plan, features, entry)
     }
 }
 

@@ -9,6 +9,7 @@ use super::root::Root;
 use super::source::{Plan, Source};
 use super::{Feedback, Strategy};
 use crate::model::CaseId;
+use crate::text;
 
 /// One place in so many of a round is for solving.
 const ROOT_EVERY: usize = 2;
@@ -40,7 +41,7 @@ impl Strategy for FollowCode {
             self.roots.insert(position, root);
         }
         match self.roots.get(&position) {
-            Some(root) => Plan::Question(root.question()),
+            Some(root) => Plan::Edited(root.question()),
             None => self.breeder.plan(id, source),
         }
     }
@@ -68,7 +69,12 @@ impl Strategy for FollowCode {
         }
         // The last ones are nearest to the answer.
         let compared = compared.split_off(compared.len().saturating_sub(MAX_COMPARED));
-        self.breeder.add(plan, features, Entry { draft, compared })
+        let entry = Entry {
+            draft,
+            answer: text::hash(&seen.answer),
+            compared,
+        };
+        self.breeder.add(plan, features, entry)
     }
 }
 

@@ -22,6 +22,8 @@ pub type Feature = u64;
 
 pub struct Entry {
     pub draft: Draft,
+    /// Its hash.
+    pub answer: u64,
     pub compared: Vec<Comparison>,
 }
 
@@ -119,7 +121,11 @@ fn it_stays_bounded_and_prefers_what_is_rare() {
         let parent = crate::model::CaseId { seed: 0, index };
         let (tape, compared) = (Vec::new(), Vec::new());
         let draft = Draft { tape, parent };
-        Rc::new(Entry { draft, compared })
+        Rc::new(Entry {
+            draft,
+            answer: 0,
+            compared,
+        })
     };
     let mut corpus = Corpus::default();
     for index in 0..10_000 {

@@ -6,6 +6,7 @@
 
 use duipai_generators::{Dice, Draw};
 
+use super::corpus::Entry;
 use super::numbers::magnitude;
 use super::source::Draft;
 
@@ -17,8 +18,8 @@ const LEAPS: u32 = 3;
 pub struct Edge {
     draft: Draft,
     at: usize,
-    /// The hash of the draft's answer, once it is known.
-    answer: Option<u64>,
+    /// The hash of the draft's answer.
+    answer: u64,
     /// A value that has that answer, and one that has another.
     near: i64,
     far: Option<i64>,
@@ -28,14 +29,15 @@ pub struct Edge {
 }
 
 impl Edge {
-    /// `None` if the draft has no number to bisect.
-    pub fn near(draft: &Draft, is_count: impl Fn(u64) -> bool, dice: &mut Dice) -> Option<Self> {
+    /// `None` if the entry has no number to bisect.
+    pub fn near(entry: &Entry, is_count: impl Fn(u64) -> bool, dice: &mut Dice) -> Option<Self> {
+        let Entry { draft, answer, .. } = entry;
         let at = draft.pick_draw(LEAST_WIDTH, is_count, dice)?;
         let near = draft.tape[at].value;
         Some(Self {
             draft: draft.clone(),
             at,
-            answer: None,
+            answer: *answer,
             near,
             far: None,
             asked: near,
@@ -48,11 +50,10 @@ impl Edge {
         let Draw { low, high, .. } = self.draft.tape[self.at];
         let upward = self.near <= low || (self.near < high && dice.percent(50));
         let room = if upward { high } else { low }.saturating_sub(self.near);
-        self.asked = match (self.answer, self.far, self.leaps) {
-            (None, ..) => self.near,
-            (_, Some(far), _) => self.near.midpoint(far),
+        self.asked = match (self.far, self.leaps) {
+            (Some(far), _) => self.near.midpoint(far),
             // Where every step changes the answer, as in a sum, this one ends the search.
-            (_, None, 0) => self.near + room.signum(),
+            (None, 0) => self.near + room.signum(),
             _ => self.near + room.signum() * magnitude(room.saturating_abs(), dice),
         };
         self.draft.with(self.at, self.asked)
@@ -60,11 +61,10 @@ impl Edge {
 
     /// Takes the hash of that answer. False once there is nothing more to ask.
     pub fn goes_on_after(&mut self, answer: u64) -> bool {
-        match (self.answer, self.far) {
-            (None, _) => self.answer = Some(answer),
-            (Some(own), _) if own != answer => self.far = Some(self.asked),
-            (_, Some(_)) => self.near = self.asked,
-            (_, None) => self.leaps += 1,
+        match self.far {
+            _ if answer != self.answer => self.far = Some(self.asked),
+            Some(_) => self.near = self.asked,
+            None => self.leaps += 1,
         }
         !self.is_found() && self.leaps <= LEAPS
     }

@@ -198,7 +198,7 @@ impl Session<'_> {
             let make = |plan: &Plan| {
                 let is_wanted = |candidate: &Candidate| {
                     let (place, hash) = place_of(candidate);
-                    it.seen[place] != hash || matches!(plan, Plan::Question(_))
+                    it.seen[place] != hash
                 };
                 Ok(source.make(plan)?.filter(is_wanted))
             };

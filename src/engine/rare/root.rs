@@ -13,7 +13,8 @@ const STEPS_UNBRACKETED: u32 = 5;
 const MAX_STEPS: u32 = 40;
 /// From this step on, every other one bisects.
 const FIRST_BISECTION: u32 = 6;
-/// A first step is by one, or else by this part of the value, which sees past rounding.
+/// A first step is a short one, or else up to this part of the value, which sees past rounding.
+const SHORT_STEP: i64 = 4;
 const STEP_PART: i64 = 64;
 
 /// A value of the draw, and the difference that it gave.
@@ -43,7 +44,9 @@ impl Root {
         let Draw {
             value, low, high, ..
         } = entry.draft.tape[at];
-        let step = dice.pick(&[1, 1, (value / STEP_PART).abs().max(1)]);
+        // It varies, since a search ends at an input that has been run before.
+        let longest = dice.pick(&[1, SHORT_STEP, (value / STEP_PART).abs()]);
+        let step = dice.roll(1..=longest);
         let goes_up = value <= low || (value < high && dice.percent(50));
         let asked = value.saturating_add(if goes_up { step } else { -step });
         (!entry.compared.is_empty()).then(|| Self {

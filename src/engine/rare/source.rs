@@ -63,8 +63,6 @@ pub enum Plan {
     /// A fresh case, filled with special values.
     Special(CaseId),
     Edited(Draft),
-    /// It is run even if it has been before, since its answer is needed.
-    Question(Draft),
 }
 
 pub struct Source<'a> {
@@ -202,7 +200,7 @@ impl<'a> Source<'a> {
     /// `None` if it gives no valid input, or no small one.
     pub(super) fn make(&self, plan: &Plan) -> Result<Option<Candidate>> {
         let id = match plan {
-            Plan::Edited(draft) | Plan::Question(draft) => return self.replay(draft),
+            Plan::Edited(draft) => return self.replay(draft),
             Plan::Fresh(id) | Plan::Special(id) => id,
         };
         let mut dice = id.dice();
