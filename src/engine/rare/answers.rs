@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::breeder::Breeder;
 use super::corpus::{Entry, Feature, class_of_number, feature};
-use super::edge::Edge;
+use super::edge::{Digest, Edge};
 use super::source::{Plan, Source};
 use super::{Feedback, Strategy};
 use crate::model::CaseId;
@@ -51,7 +51,7 @@ impl Strategy for FollowAnswers {
         else {
             return 0;
         };
-        let (mut features, answer) = (classes(&seen.answer), text::hash(&seen.answer));
+        let (mut features, answer) = (classes(&seen.answer), Digest::of(&seen.answer));
         if let Some(mut edge) = edge {
             if edge.goes_on_after(answer) {
                 self.edges.insert(position, edge);

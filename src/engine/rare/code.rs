@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::breeder::Breeder;
 use super::corpus::{Comparison, Entry, Feature, class_of_number, feature};
+use super::edge::Digest;
 use super::root::Root;
 use super::source::{Plan, Source};
 use super::{Feedback, Strategy};
 use crate::model::CaseId;
-use crate::text;
 
 /// One place in so many of a round is for solving.
 const ROOT_EVERY: usize = 2;
@@ -71,7 +71,7 @@ impl Strategy for FollowCode {
         let compared = compared.split_off(compared.len().saturating_sub(MAX_COMPARED));
         let entry = Entry {
             draft,
-            answer: text::hash(&seen.answer),
+            answer: Digest::of(&seen.answer),
             compared,
         };
         self.breeder.add(plan, features, entry)

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use duipai_generators::Dice;
 
+use super::edge::Digest;
 use super::source::Draft;
 use crate::text;
 
@@ -22,8 +23,7 @@ pub type Feature = u64;
 
 pub struct Entry {
     pub draft: Draft,
-    /// Its hash.
-    pub answer: u64,
+    pub answer: Digest,
     pub compared: Vec<Comparison>,
 }
 
@@ -123,7 +123,7 @@ fn it_stays_bounded_and_prefers_what_is_rare() {
         let draft = Draft { tape, parent };
         Rc::new(Entry {
             draft,
-            answer: 0,
+            answer: Digest::default(),
             compared,
         })
     };

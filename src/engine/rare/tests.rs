@@ -92,6 +92,20 @@ fn bisecting_finds_a_threshold_that_is_off_by_one() {
 }
 
 #[test]
+fn bisecting_finds_a_carry_in_an_answer_that_changes_at_every_step() {
+    let sum = |v: &[i64]| v[0] + 73_619_402_885;
+    let wrong = |v: &[i64]| match v[0] + 73_619_402_885 {
+        round if round % 1_000_000_000 == 0 => 0,
+        sum => sum,
+    };
+    let problem = problem("n: 1..1e12", sum, wrong);
+    assert_eq!(
+        wrong(&find_at_any_jobs(&problem, PhaseName::Answers, 5000)),
+        0
+    );
+}
+
+#[test]
 fn a_rare_answer_is_kept_and_varied() {
     fn is_sorted(v: &[i64]) -> bool {
         v.is_sorted_by(|a, b| a < b) && v[0] >= 100
