@@ -114,7 +114,9 @@ pub fn sample(schema: &Edges, vertices: usize, count: usize, dice: &mut Dice) ->
     let rules = schema.rules;
     let is_forest = schema.is_tree || (rules.acyclic && !rules.directed);
     let mut edges = Vec::new();
-    if is_forest || rules.connected || dice.percent(40) {
+    if !is_forest && !rules.acyclic && count >= vertices && dice.percent(15) {
+        edges = circulant(rules, vertices, count, dice);
+    } else if is_forest || rules.connected || dice.percent(40) {
         edges = spanning_tree(vertices, dice);
     }
     if edges.len() > count {
@@ -234,4 +236,46 @@ fn spanning_tree(vertices: usize, dice: &mut Dice) -> Vec<Edge> {
         _ => dice.index(child),
     };
     (1..vertices).map(|child| [parent(child), child]).collect()
+}
+
+/// Up to `count` edges that join each vertex of a ring to those at some distances. All degrees are
+/// then equal, which chance hardly ever gives, and which leaves a greedy choice nothing to go by.
+fn circulant(rules: EdgeRules, vertices: usize, count: usize, dice: &mut Dice) -> Vec<Edge> {
+    let mut distances: Vec<usize> = (1..=vertices / 2).collect();
+    // A distance of 1 joins the whole ring.
+    let first_movable = usize::from(rules.connected).min(distances.len());
+    dice.shuffle(&mut distances[first_movable..]);
+    let mut edges = Vec::new();
+    for distance in distances {
+        let is_diameter = 2 * distance == vertices;
+        let starts = if is_diameter { distance } else { vertices };
+        if edges.len() + starts <= count {
+            edges.extend((0..starts).map(|from| [from, (from + distance) % vertices]));
+        }
+    }
+    if goes_only_upward(rules) {
+        edges = edges.into_iter().map(upward).collect();
+    }
+    edges
+}
+
+#[test]
+fn small_regular_graphs_come_up_and_keep_the_rules() {
+    let mut dice = Dice::new(1, 0);
+    let mut counts_of_parts = |connected| -> HashSet<usize> {
+        let rules = EdgeRules {
+            simple: true,
+            connected,
+            ..EdgeRules::default()
+        };
+        let graphs = (0..50).map(|_| circulant(rules, 12, 12, &mut dice));
+        let counts = graphs.map(|edges| {
+            let degree = |vertex| edges.iter().filter(|it| it.contains(&vertex)).count();
+            assert!(is_simple(&edges, false) && (0..12).all(|it| degree(it) == degree(0)));
+            12 - joins(12, &edges)
+        });
+        counts.collect()
+    };
+    assert_eq!(counts_of_parts(true), HashSet::from([1]));
+    assert!(counts_of_parts(false).is_superset(&HashSet::from([1, 2, 3, 4])));
 }
