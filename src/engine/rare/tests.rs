@@ -93,10 +93,12 @@ fn bisecting_finds_a_threshold_that_is_off_by_one() {
 
 #[test]
 fn bisecting_finds_a_carry_in_an_answer_that_changes_at_every_step() {
-    let sum = |v: &[i64]| v[0] + 73_619_402_885;
-    let wrong = |v: &[i64]| match v[0] + 73_619_402_885 {
+    fn sum(v: &[i64]) -> i64 {
+        v[0] + 73_619_402_885
+    }
+    let wrong = |v: &[i64]| match sum(v) {
         round if round % 1_000_000_000 == 0 => 0,
-        sum => sum,
+        other => other,
     };
     let problem = problem("n: 1..1e12", sum, wrong);
     assert_eq!(
