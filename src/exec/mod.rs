@@ -14,7 +14,7 @@ mod workers;
 
 pub use self::call::{Call, Dialogue, Pipes};
 pub use self::executable::Executable;
-pub use self::os::{HOST, Host, run_helper, spawn_detached};
+pub use self::os::{HOST, Host, listen_for_signals, lower_hard_limits, run_helper, spawn_detached};
 pub use self::process::Launch;
 pub use self::scratch::Scratch;
 pub use self::workers::Workers;

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::executable::{Attempt, Backend};
@@ -14,11 +15,21 @@ use crate::model::{Message, Result, msg};
 pub struct Launch {
     pub command: Vec<OsString>,
     pub environment: Vec<(&'static str, OsString)>,
-    /// In bytes.
-    #[cfg_attr(windows, expect(dead_code, reason = "there the linker sets the stack"))]
+    /// Those of duipai's own variables that it is not to inherit.
+    pub withheld: Vec<OsString>,
+    /// In bytes. On Windows and macOS it is the linker that sets it.
     pub stack: u64,
     /// Where to run, if not in the private folder.
     pub folder: Option<PathBuf>,
+}
+
+impl Launch {
+    pub(super) fn set_environment(&self, command: &mut Command) {
+        for name in &self.withheld {
+            command.env_remove(name);
+        }
+        command.envs(self.environment.iter().cloned());
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -95,7 +106,9 @@ impl Backend for Process {
         };
         // After an error the slot is dropped, which ends whatever it was running.
         let outcome = slot.run(call)?;
-        self.idle().push(slot);
+        if slot.may_stay_open() {
+            self.idle().push(slot);
+        }
         Ok(Attempt::Ran(outcome))
     }
 }

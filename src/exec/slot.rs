@@ -3,9 +3,9 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Seek};
 use std::path::Path;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
@@ -13,16 +13,23 @@ use tempfile::TempDir;
 use super::os::{self, Launcher, Usage};
 use super::process::ExecMode;
 use super::streams::{Streams, Written, read_written};
-use super::{Call, Launch, Scratch};
-use crate::model::{Limits, Outcome, Result, Termination, interrupt};
+use super::{Call, HOST, Host, Launch, Scratch};
+use crate::model::{Limits, Outcome, Result, Termination, interrupt, msg};
+use crate::text;
 
 /// A program that has used the CPU within this time is not asleep, only kept waiting by a busy
 /// machine.
 const RECENTLY: Duration = Duration::from_millis(500);
 /// Such a program gets this many wall limits, so that its CPU limit can decide.
 const WALL_LIMITS_WHEN_BUSY: u32 = 4;
+/// A longer gap between two looks at a program means that duipai itself was suspended.
+const LONGEST_TICK: Duration = Duration::from_millis(250);
+
+static OPEN_SLOTS: AtomicUsize = AtomicUsize::new(0);
 
 pub struct WorkerSlot {
+    /// The machine's limit on the stack, if that is below what the program is promised.
+    short_stack: Option<u64>,
     /// The core of the worker that opened it.
     core: Option<usize>,
     // Dropped first: the processes end before their folder goes.
@@ -38,15 +45,24 @@ impl WorkerSlot {
         mode: ExecMode,
         scratch: &Scratch,
     ) -> io::Result<Self> {
+        // The first call raises the limit on open files.
+        os::max_slots();
         let streams = Streams::new()?;
         let folder = scratch.folder()?;
         let launcher = Launcher::open(launch, args, mode, folder.path(), &streams)?;
+        OPEN_SLOTS.fetch_add(1, Ordering::Relaxed);
         Ok(Self {
+            short_stack: os::max_stack().filter(|&most| most < launch.stack),
             core: os::current_core(),
             launcher,
             streams,
             folder,
         })
+    }
+
+    /// Keeping one for each program and worker is faster, for as long as descriptors last.
+    pub fn may_stay_open(&self) -> bool {
+        OPEN_SLOTS.load(Ordering::Relaxed) <= os::max_slots()
     }
 
     pub fn is_on_this_core(&self) -> bool {
@@ -67,10 +83,12 @@ impl WorkerSlot {
             (dialogue.on_end)(termination);
         }
         self.launcher.clean_up();
+        let left_files = !self.launcher.left_no_files();
+        self.check_machine(termination, usage, left_files)?;
 
         let output = read_written(&mut self.streams.stdout, call.limits.output)?;
         let mut files = Vec::new();
-        if !self.launcher.left_no_files() {
+        if left_files {
             take_files(self.folder.path(), "", call, &mut files)?;
             files.sort_by(|(a, _), (b, _)| a.cmp(b));
         }
@@ -88,6 +106,7 @@ impl WorkerSlot {
             termination,
             output: output.bytes.into(),
             stderr: self.streams.take_stderr()?,
+            read_stdin: self.streams.stdin.stream_position()? > 0,
             files: files
                 .into_iter()
                 .map(|(name, file)| (name, file.bytes))
@@ -96,6 +115,27 @@ impl WorkerSlot {
             memory: usage.memory,
             oracle: "",
         })
+    }
+
+    /// An error if the machine, and not the program, may have decided how the run went.
+    fn check_machine(
+        &self,
+        termination: Termination,
+        usage: Usage,
+        left_files: bool,
+    ) -> Result<()> {
+        // Only on Linux are the streams in memory.
+        let used_the_disk = left_files || HOST != Host::Linux;
+        if used_the_disk && os::disk_is_full(self.folder.path()) {
+            return Err(msg!("machine.disk_full", folder = std::env::temp_dir()).into());
+        }
+        if let (Some(stack), Termination::Signalled { name, .. }) = (self.short_stack, termination)
+            && name == Some("SIGSEGV")
+            && usage.memory >= stack
+        {
+            return Err(msg!("machine.stack_ran_out", hard = text::size(stack)).into());
+        }
+        Ok(())
     }
 
     fn lay_out_files(&self, call: &Call) -> io::Result<()> {
@@ -113,8 +153,8 @@ impl WorkerSlot {
     /// Limits are watched rather than left to the kernel, whose address space limit breaks Java, Go
     /// and ASan, and whose CPU limit counts whole seconds.
     fn watch(&mut self, call: &Call) -> Result<(Termination, Usage)> {
-        let started = Instant::now();
-        let mut last_busy = started;
+        let mut last_look = Instant::now();
+        let (mut waited, mut last_busy) = (Duration::ZERO, Duration::ZERO);
         let mut peak = Usage::default();
         let mut stopped = None;
         loop {
@@ -129,19 +169,21 @@ impl WorkerSlot {
                 return Ok((overrun.unwrap_or(termination), peak));
             }
             interrupt::check()?;
+            waited += last_look.elapsed().min(LONGEST_TICK);
+            last_look = Instant::now();
             let usage = self.launcher.usage();
             if usage.time > peak.time {
-                last_busy = Instant::now();
+                last_busy = waited;
             }
             peak = peak.max(usage);
             self.streams.trim_stderr()?;
             if stopped.is_none() {
-                let wall_limits = if last_busy.elapsed() < RECENTLY {
+                let wall_limits = if waited - last_busy < RECENTLY {
                     WALL_LIMITS_WHEN_BUSY
                 } else {
                     1
                 };
-                let has_stalled = started.elapsed() > call.limits.wall() * wall_limits;
+                let has_stalled = waited > call.limits.wall() * wall_limits;
                 stopped = self.reason_to_stop(call, peak, has_stalled)?;
             }
             if stopped.is_some() {
@@ -176,6 +218,12 @@ impl WorkerSlot {
             }
         }
         Ok(largest)
+    }
+}
+
+impl Drop for WorkerSlot {
+    fn drop(&mut self) {
+        OPEN_SLOTS.fetch_sub(1, Ordering::Relaxed);
     }
 }
 

@@ -106,6 +106,8 @@ pub struct Outcome {
     pub termination: Termination,
     pub output: Bytes,
     pub stderr: Vec<u8>,
+    /// Whether it took anything from its standard input.
+    pub read_stdin: bool,
     /// The files that it wrote in its folder, by name.
     pub files: Vec<(String, Vec<u8>)>,
     pub time: Duration,

@@ -15,7 +15,8 @@ use crate::exec::{Call, Executable, Launch, Scratch};
 use crate::model::{Error, Message, Outcome, Result, Role, msg, verbose};
 use crate::text;
 
-/// In a compiled entry, the list of the other files that the build read, one a line.
+/// In a compiled entry, the other files that the build read or would have read had they been
+/// there, one a line.
 pub(super) const INCLUDED: &str = "included.txt";
 
 #[derive(Debug, Clone, Default)]
@@ -44,7 +45,11 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(options: BuildOptions) -> Result<Self> {
-        let temporary = std::env::temp_dir();
+        let mut temporary = std::env::temp_dir();
+        // An empty `TMPDIR` means the same as none.
+        if temporary.as_os_str().is_empty() {
+            temporary = "/tmp".into();
+        }
         let scratch =
             Scratch::new(&std::path::absolute(&temporary)?).map_err(Error::writing(&temporary))?;
         let (cache, temporary_cache) = match Cache::usual_root().map(Cache::open) {
@@ -107,8 +112,9 @@ impl Builder {
         ];
         let source_key = text::digest(recipe.iter().map(String::as_bytes).chain(own));
         if let Some(included) = self.cache.memo(&source_key)
-            && let Some(key) = key_with_headers(job, &source_key, &included)
-            && let Some(entry) = self.cache.get(&key)
+            && let Some(entry) = self
+                .cache
+                .get(&key_with_headers(job, &source_key, &included))
         {
             return Ok(entry);
         }
@@ -116,12 +122,12 @@ impl Builder {
         let staging = self.cache.staging_folder()?;
         let started = fs::metadata(staging.path())?.modified()?;
         let included = compile(staging.path())?.join("\n");
-        let key = match key_with_headers(job, &source_key, &included) {
-            Some(key) if !was_saved_since(job, &included, started) => key,
+        let mut key = key_with_headers(job, &source_key, &included);
+        if was_saved_since(job, &included, started) {
             // What was saved during its own build is used this once, under a key that nothing will
             // ask for.
-            _ => text::digest([staging.path().as_os_str().as_encoded_bytes()]),
-        };
+            key = text::digest([staging.path().as_os_str().as_encoded_bytes()]);
+        }
         fs::write(staging.path().join(INCLUDED), &included)?;
         self.cache.set_memo(&source_key, &included)?;
         Ok(self.cache.put(&key, staging)?)
@@ -154,20 +160,21 @@ pub(super) fn run_tool(
     let launch = Launch {
         command,
         environment: vec![("TMPDIR", temporary.path().into())],
+        withheld: Vec::new(),
         stack: tool::STACK,
         folder: Some(folder.to_owned()),
     };
     Executable::process(title, launch, None, scratch).run(&Call::new(tool::LIMITS))
 }
 
-/// `None` if one of the `included` files has gone.
-fn key_with_headers(job: &Job, source_key: &str, included: &str) -> Option<String> {
-    let mut parts = Vec::new();
+fn key_with_headers(job: &Job, source_key: &str, included: &str) -> String {
+    let mut parts = vec![source_key.into()];
     for name in included.lines() {
-        parts.push(fs::read(job.spec.folder().join(name)).ok()?);
+        if let Ok(content) = fs::read(job.spec.folder().join(name)) {
+            parts.extend([name.into(), content]);
+        }
     }
-    parts.push(source_key.into());
-    Some(text::digest(parts))
+    text::digest(parts)
 }
 
 fn was_saved_since(job: &Job, included: &str, started: SystemTime) -> bool {

@@ -1,5 +1,5 @@
 //! The per-user cache of builds. An entry is made elsewhere and renamed into place, so it is whole
-//! or absent.
+//! or absent. Its manifest shows if a cleaner or a power cut has damaged it since.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -9,13 +9,19 @@ use std::time::SystemTime;
 use tempfile::TempDir;
 
 use crate::exec::{HOST, Host, Scratch};
-use crate::model::values;
-use crate::text::MIB;
+use crate::files::files_in;
+use crate::model::{values, verbose};
+use crate::text::{self, MIB};
 
 const DEFAULT_LIMIT: u64 = 1024 * MIB;
 /// Share-locked by each run that uses the entry, and touched so that eviction knows when that was.
 const IN_USE: &str = "in-use.lock";
 const KEY_LEN: usize = 32;
+const MANIFEST: &str = "manifest.txt";
+/// Of a larger file, such as a precompiled header, only the length is checked.
+const MAX_HASHED: u64 = 16 * MIB;
+/// Java's packages are folders.
+const ENTRY_DEPTH: usize = 16;
 
 pub struct Cache {
     root: PathBuf,
@@ -54,6 +60,11 @@ impl Cache {
 
     pub fn get(&self, key: &str) -> Option<Entry> {
         let folder = self.root.join(key);
+        if folder.exists() && !is_whole(&folder) {
+            verbose!("log.damaged_entry", folder);
+            let _ = self.discard(&folder);
+            return None;
+        }
         let marker = folder.join(IN_USE);
         let in_use = File::options().read(true).write(true).open(&marker).ok()?;
         // Without locks or times the entry still works; it is only evicted less wisely.
@@ -68,6 +79,7 @@ impl Cache {
 
     pub fn put(&self, key: &str, built: TempDir) -> io::Result<Entry> {
         File::create(built.path().join(IN_USE))?;
+        fs::write(built.path().join(MANIFEST), manifest(built.path())?)?;
         let renamed = fs::rename(built.path(), self.root.join(key));
         // If the rename failed because another run got there first, its entry is as good.
         let entry = self
@@ -119,10 +131,37 @@ impl Cache {
             // use.
             drop(lock);
         }
-        // Moved first, so that a kill cannot leave half an entry under a valid name.
-        let bin = self.staging_folder()?;
-        fs::rename(&item.path, bin.path().join("evicted"))
+        self.discard(&item.path)
     }
+
+    /// Moved first, so that a kill cannot leave half an entry under a valid name.
+    fn discard(&self, path: &Path) -> io::Result<()> {
+        let bin = self.staging_folder()?;
+        fs::rename(path, bin.path().join("discarded"))
+    }
+}
+
+/// A line for each of an entry's files.
+fn manifest(folder: &Path) -> io::Result<String> {
+    let mut manifest = String::new();
+    for path in files_in(folder, ENTRY_DEPTH)? {
+        let name = path.strip_prefix(folder).unwrap_or(&path);
+        if name == Path::new(MANIFEST) {
+            continue;
+        }
+        let len = fs::metadata(&path)?.len();
+        let hash = match len {
+            1..=MAX_HASHED => text::hash(&fs::read(&path)?),
+            _ => 0,
+        };
+        manifest += &format!("{len} {hash} {}\n", name.display());
+    }
+    Ok(manifest)
+}
+
+fn is_whole(folder: &Path) -> bool {
+    let saved = fs::read_to_string(folder.join(MANIFEST));
+    matches!((saved, manifest(folder)), (Ok(saved), Ok(now)) if saved == now)
 }
 
 /// An entry or a memo.

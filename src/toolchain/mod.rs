@@ -2,6 +2,7 @@
 
 mod builder;
 mod cache;
+mod environment;
 mod file_io;
 mod generator;
 mod job;

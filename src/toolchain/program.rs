@@ -7,10 +7,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::cache::Entry;
 use super::job::{Built, Job, Overhead};
-use super::languages::python;
 use super::trace::{self, Block};
-use super::{Builder, Spec, Variant, file_io};
-use crate::exec::{Call, Executable, Launch};
+use super::{Builder, Spec, Variant, environment, file_io};
+use crate::exec::{Call, Executable, Launch, lower_hard_limits};
 use crate::files;
 use crate::model::{Error, Limits, Message, Outcome, Result, Role, Termination, msg, verbose};
 use crate::text::{self, MIB};
@@ -87,7 +86,13 @@ impl Program {
 
     pub fn build(builder: &Arc<Builder>, spec: &Spec, role: Role, limits: Limits) -> Result<Self> {
         let variant = builder.usual_variant(role);
-        Self::from_job(builder, &Job::new(spec, role, limits, variant)?)
+        let job = Job::new(spec, role, limits, variant)?;
+        if role == Role::Solution {
+            for warning in lower_hard_limits(limits, job.stack()) {
+                builder.warn(warning);
+            }
+        }
+        Self::from_job(builder, &job)
     }
 
     pub fn has_variant(&self, variant: Variant) -> bool {
@@ -301,17 +306,11 @@ impl Program {
 
 fn executable(builder: &Builder, job: &Job, built: &Built) -> Executable {
     let mut environment = built.environment.clone();
-    environment.extend(python::ENVIRONMENT.map(|(name, value)| (name, value.into())));
-    environment.push(("ONLINE_JUDGE", "true".into()));
-    // So that `java Main` finds its classes from the private folder.
-    if std::env::var_os("CLASSPATH").is_none()
-        && let Ok(here) = std::env::current_dir()
-    {
-        environment.push(("CLASSPATH", here.into()));
-    }
+    environment.extend(environment::fixed());
     let launch = |command: &Vec<OsString>| Launch {
         command: command.clone(),
         environment: environment.clone(),
+        withheld: environment::withheld(),
         stack: job.stack(),
         folder: None,
     };

@@ -10,8 +10,8 @@ mod stress;
 mod watch;
 
 use super::options::{self, Command};
-use crate::exec::Workers;
-use crate::model::{Result, interrupt};
+use crate::exec::{Workers, listen_for_signals};
+use crate::model::Result;
 use crate::problem::{Problem, Roles, Settings};
 use crate::report::{self, Reporter};
 
@@ -28,7 +28,7 @@ pub fn run(command: &Command, reporter: &mut Reporter) -> Result<()> {
             | Command::Gen(_)
             | Command::Infer(_)
     ) {
-        interrupt::listen();
+        listen_for_signals();
     }
     let result = dispatch(command, &settings, &file, reporter);
     reporter.settle(result);

@@ -5,16 +5,16 @@ use std::path::Path;
 
 use super::load;
 use crate::engine::{Budget, Candidate, Evaluator, RunConfig, Session};
-use crate::exec::Workers;
+use crate::exec::{Workers, listen_for_signals};
 use crate::failure::past_failures;
-use crate::model::{Result, Validity, interrupt, msg};
+use crate::model::{Result, Validity, msg};
 use crate::problem::{Problem, Roles, Settings};
 use crate::report::{Reporter, RunListener};
 use crate::{files, text};
 
 pub fn run(path: &Path, settings: &Settings, reporter: &mut Reporter) -> Result<()> {
     let given = files::read_input(path)?;
-    interrupt::listen();
+    listen_for_signals();
     let roles = roles(settings, reporter)?;
     let workers = Workers::new(settings.work.jobs)?;
     let problem = load(&roles, settings, &workers, reporter)?;

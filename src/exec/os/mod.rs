@@ -9,10 +9,14 @@ mod windows;
 use std::time::Duration;
 
 pub use self::cores::{claim_core, current_core};
+pub use self::system::{
+    HOST, Launcher, disk_is_full, listen_for_signals, lower_hard_limits, max_slots, max_stack,
+    run_helper, spawn_detached, stream,
+};
 #[cfg(unix)]
-pub use self::unix::{HOST, Launcher, run_helper, spawn_detached, stream};
+use self::unix as system;
 #[cfg(windows)]
-pub use self::windows::{HOST, Launcher, run_helper, spawn_detached, stream};
+use self::windows as system;
 
 /// How often a running process is looked at.
 const TICK: Duration = Duration::from_millis(10);

@@ -4,6 +4,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::os::windows::ffi::OsStrExt;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use std::time::Duration;
 use std::{io, ptr};
 
 use windows_sys::Win32::Foundation::{FILETIME, HANDLE, WAIT_OBJECT_0};
+use windows_sys::Win32::Storage::FileSystem::GetDiskFreeSpaceExW;
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
@@ -23,7 +25,7 @@ use super::{Host, TICK, Usage};
 use crate::exec::process::ExecMode;
 use crate::exec::streams::Streams;
 use crate::exec::{Launch, Pipes};
-use crate::model::Termination;
+use crate::model::{Limits, Message, Termination, interrupt};
 
 pub const HOST: Host = Host::Windows;
 
@@ -57,6 +59,41 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
 
 pub fn stream() -> io::Result<File> {
     tempfile::tempfile()
+}
+
+pub fn listen_for_signals() {
+    interrupt::listen();
+}
+
+/// Handles are not scarce, and no limits are inherited.
+pub fn max_slots() -> usize {
+    usize::MAX
+}
+
+pub fn max_stack() -> Option<u64> {
+    None
+}
+
+pub fn lower_hard_limits(_: Limits, _: u64) -> Vec<Message> {
+    Vec::new()
+}
+
+pub fn disk_is_full(folder: &Path) -> bool {
+    /// NTFS refuses to grow a file a little before the last cluster has gone.
+    const LEAST_FREE: u64 = 64 << 10;
+    let name: Vec<u16> = folder.as_os_str().encode_wide().chain([0]).collect();
+    let mut free = u64::MAX;
+    // SAFETY: `name` ends in NUL, `free` stays as it is if the call fails, and the other two may be
+    // null.
+    unsafe {
+        GetDiskFreeSpaceExW(
+            name.as_ptr(),
+            &raw mut free,
+            ptr::null_mut(),
+            ptr::null_mut(),
+        )
+    };
+    free < LEAST_FREE
 }
 
 fn check(succeeded: bool) -> io::Result<()> {
@@ -236,10 +273,10 @@ impl Launcher {
             .split_first()
             .ok_or(io::ErrorKind::InvalidInput)?;
         let mut command = Command::new(program);
+        self.launch.set_environment(&mut command);
         command
             .args(first_args)
             .args(args)
-            .envs(self.launch.environment.iter().cloned())
             .env("DUIPAI_SEED", seed.to_string());
         command
             .current_dir(self.launch.folder.as_ref().unwrap_or(&self.folder))

@@ -24,6 +24,7 @@ pub const JAVA: Language = Language {
 const START_TIME: Duration = Duration::from_millis(200);
 const OWN_MEMORY: u64 = 128 * MIB;
 const MIN_HEAP: u64 = 16 * MIB;
+const YOUNG_PART: u64 = 8;
 
 fn build(builder: &Builder, job: &Job) -> Result<Built> {
     let javac = Tool::find(&["javac"], msg!("install.java"))?;
@@ -47,12 +48,18 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
         Ok(Vec::new())
     })?;
 
+    // One array has to fit in the old generation, so the young one comes on top of the limit.
+    let heap = job.limits.memory.max(MIN_HEAP) / MIB;
+    let young = heap / YOUNG_PART;
     let mut recipe = java.command([
-        &format!("-Xmx{}m", job.limits.memory.max(MIN_HEAP) / MIB),
+        &format!("-Xmx{}m", heap + young),
+        &format!("-XX:MaxNewSize={young}m"),
         &format!("-Xss{}m", job.stack() / MIB),
         "-XX:+UseSerialGC",
         "-XX:-UsePerfData",
         "-Dfile.encoding=UTF-8",
+        "-Duser.language=en",
+        "-Duser.country=US",
         "-DONLINE_JUDGE=true",
     ]);
     if job.is_sanitized() {
@@ -69,7 +76,7 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
         // The heap is held to the limit by -Xmx.
         overhead: Overhead {
             time: START_TIME,
-            memory: job.stack() + OWN_MEMORY,
+            memory: job.stack() + OWN_MEMORY + young * MIB,
         },
         recipe,
         entries: vec![entry],

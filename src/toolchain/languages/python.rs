@@ -21,13 +21,6 @@ pub const PYTHON: Language = Language {
     takes_flags: false,
 };
 
-/// Set for every program, since a command line may start Python too.
-pub const ENVIRONMENT: [(&str, &str); 3] = [
-    ("PYTHONHASHSEED", "0"),
-    ("PYTHONDONTWRITEBYTECODE", "1"),
-    ("PYTHONUTF8", "1"),
-];
-
 const MAIN_SHIM: &str = "duipai_main.py";
 const TRACE_SHIM: &str = "duipai_trace.py";
 const SHIMS: [(&str, &str); 4] = [

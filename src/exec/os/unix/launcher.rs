@@ -8,16 +8,14 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
-use std::sync::Once;
 use std::time::Duration;
 
 use rustix::fs::Dir;
 use rustix::io::FdFlags;
-use rustix::process::Resource;
 
 use super::pipes::named_pipe;
 use super::server::{self, Reply, Request};
-use super::{HOST, set_soft_limit, supervisor, tree};
+use super::{HOST, signals, supervisor, tree};
 use crate::exec::os::{Host, TICK, Usage, cores};
 use crate::exec::process::ExecMode;
 use crate::exec::streams::Streams;
@@ -26,12 +24,6 @@ use crate::model::Termination;
 
 /// A server that has not said hello by then is taken not to be one.
 const HELLO_WAIT: Duration = Duration::from_secs(20);
-/// Each slot holds several descriptors. macOS refuses more than this.
-const MAX_OPEN_FILES: u64 = if matches!(HOST, Host::Linux) {
-    65_536
-} else {
-    10_240
-};
 
 pub struct Launcher {
     supervisor: Child,
@@ -55,9 +47,6 @@ impl Launcher {
         folder: &Path,
         streams: &Streams,
     ) -> io::Result<Self> {
-        static MANY_FILES: Once = Once::new();
-        MANY_FILES.call_once(|| set_soft_limit(Resource::Nofile, MAX_OPEN_FILES));
-
         let (control, their_control) = UnixStream::pair()?;
         let (their_pipe, parent_death_pipe) = io::pipe()?;
         let inherited = [their_control.as_raw_fd(), their_pipe.as_raw_fd()];
@@ -76,14 +65,15 @@ impl Launcher {
                 .arg(server::COMMAND)
                 .args(&launch.command),
         };
+        launch.set_environment(&mut command);
         command
-            .envs(launch.environment.iter().cloned())
             .current_dir(launch.folder.as_deref().unwrap_or(folder))
             .stdin(streams.stdin.try_clone()?)
             .stdout(streams.stdout.try_clone()?)
             .stderr(streams.stderr.try_clone()?);
         let supervisor = spawn(&mut command, inherited, mode)?;
         drop((their_control, their_pipe));
+        signals::supervisors().push(supervisor.id() as i32);
 
         let adopted = tree::Children::of(supervisor.id() as i32);
         let folder = folder.to_owned();
@@ -199,6 +189,7 @@ impl Launcher {
 
 impl Drop for Launcher {
     fn drop(&mut self) {
+        signals::supervisors().retain(|&id| id != self.supervisor.id() as i32);
         self.parent_death_pipe = None;
         let _ = self.supervisor.wait();
     }

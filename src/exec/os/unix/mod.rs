@@ -10,8 +10,10 @@
 #![allow(unsafe_code)]
 
 mod launcher;
+mod limits;
 mod pipes;
 mod server;
+mod signals;
 mod supervisor;
 #[cfg_attr(target_os = "linux", path = "tree_linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "tree_mac.rs")]
@@ -23,9 +25,9 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitCode, Stdio};
 
-use rustix::process::{Resource, Rlimit};
-
 pub use self::launcher::Launcher;
+pub use self::limits::{disk_is_full, lower_hard_limits, max_slots, max_stack};
+pub use self::signals::listen_for_signals;
 use super::{Host, cores};
 
 pub const HOST: Host = if cfg!(target_os = "linux") {
@@ -74,17 +76,4 @@ pub fn stream() -> io::Result<File> {
 #[cfg(not(target_os = "linux"))]
 pub fn stream() -> io::Result<File> {
     tempfile::tempfile()
-}
-
-/// Raises a soft limit to `wanted`, or as near as the hard limit allows.
-fn set_soft_limit(resource: Resource, wanted: u64) {
-    let maximum = rustix::process::getrlimit(resource).maximum;
-    // A refusal leaves the inherited limit, which is the next best thing.
-    let _ = rustix::process::setrlimit(
-        resource,
-        Rlimit {
-            current: Some(wanted.min(maximum.unwrap_or(u64::MAX))),
-            maximum,
-        },
-    );
 }

@@ -9,9 +9,9 @@ use std::process::Command;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Resource, Signal, WaitOptions};
+use rustix::process::{Pid, Signal, WaitOptions};
 
-use super::{server, set_soft_limit, tree};
+use super::{limits, server, tree};
 
 pub const COMMAND: &str = "__supervisor";
 
@@ -39,10 +39,7 @@ pub fn run(args: &[OsString]) -> io::Result<()> {
     };
     rustix::io::fcntl_setfd(&parent_death_pipe, rustix::io::FdFlags::CLOEXEC)?;
     tree::adopt_orphans();
-    set_soft_limit(Resource::Stack, number(stack)?);
-    set_soft_limit(Resource::Core, 0);
-    // Only a backstop, for when duipai is suspended and cannot watch.
-    set_soft_limit(Resource::Fsize, 4 << 30);
+    limits::set_for_programs(number(stack)?);
     let server = Command::new(server)
         .args(server_args)
         .env(server::CONTROL, control)

@@ -46,7 +46,7 @@ impl Header {
         flags: &[String],
     ) -> Option<Self> {
         static FIRST: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"(?-u)\A(?:\s|//(?u:.)*\n|/\*(?su:.)*?\*/)*#\s*include\s*["<](bits/stdc\+\+|testlib)\.h[">]"#)
+            Regex::new(r#"(?-u)\A(?:\s|//(?u:.)*\n|/\*(?u:[^*]|\*+[^*/])*\*+/)*#\s*include\s*["<](bits/stdc\+\+|testlib)\.h[">]"#)
                 .expect("a fixed pattern")
         });
         let first = FIRST.captures(&job.text)?;
