@@ -9,6 +9,8 @@ import os
 import sys
 import types
 
+import duipai_io
+
 
 def load(path: str) -> types.CodeType:
     with open(path, "rb") as source:
@@ -53,6 +55,8 @@ def main() -> None:
     # The two frames of this file should not count against the script.
     sys.setrecursionlimit(sys.getrecursionlimit() + 3)
 
+    if role == "generator" and "datetime" in code.co_names:
+        duipai_tape.follow_seed_in_datetime()
     if serving:
         duipai_server.preload(code, folder)
         duipai_server.serve()
@@ -60,6 +64,7 @@ def main() -> None:
         duipai_tape.start()
     if role == "traced":
         duipai_trace.start()
+    duipai_io.start()
     status = execute(code, module)
     if serving:
         duipai_server.leave(status, module)

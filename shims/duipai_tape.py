@@ -25,6 +25,8 @@ FRAMES = 3
 SIMPLE_DRAWS = 16
 FRACTION_STEPS = 1 << 53
 MAX_VALUE = (1 << 63) - 1
+# Set once the script has been seen to seed from something that cannot be made to follow the seed.
+RESEEDS = "DUIPAI_RESEEDS" in os.environ
 
 real_seed = random.Random.seed
 real_bits = random.Random.getrandbits
@@ -62,18 +64,29 @@ def rebind(*names: str) -> None:
 
 def follow_seed() -> None:
     def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
-        real_seed(self, entropy.word() if a is None else a, version)
+        real_seed(self, entropy.word() if a is None or RESEEDS else a, version)
 
     patches: list[tuple[object, str, object]] = [
         (random.Random, "seed", seed),
-        (time, "time", lambda: entropy.now() / 1e9),
-        (time, "time_ns", entropy.now),
         (os, "urandom", entropy.data),
         (random, "_urandom", entropy.data),
     ]
+    for clock in ("time", "perf_counter", "monotonic", "process_time"):
+        patches += [(time, clock, lambda: entropy.now() / 1e9), (time, clock + "_ns", entropy.now)]
     for owner, name, patch in patches:
         setattr(owner, name, patch)
     rebind("seed")
+
+
+def follow_seed_in_datetime() -> None:
+    """Its class is built in and cannot be patched, so a subclass takes its place."""
+    import datetime
+
+    def now(kind: Any, tz: Any = None) -> Any:
+        return kind.fromtimestamp(entropy.now() / 1e9, tz)
+
+    methods = {name: classmethod(now) for name in ("now", "utcnow", "today")}
+    vars(datetime)["datetime"] = type("datetime", (datetime.datetime,), methods)
 
 
 def start() -> None:
@@ -82,6 +95,8 @@ def start() -> None:
     entropy.word()
     entropy.nanos = entropy.word() % (2 * 10**18)
     random.seed()
+    process = 2 + entropy.nanos % 4_000_000
+    os.getpid = lambda: process
     if os.access(GIVEN, os.F_OK):
         Tape().install()
 

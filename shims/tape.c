@@ -167,7 +167,12 @@ void duipai_modulus(long long modulus) {
 }
 
 int __real_rand(void);
-int __wrap_rand(void) { return duipai_raw(0, RAND_MAX, __real_rand()); }
+int __wrap_rand(void) {
+    static int most;
+    /* This does the work of short_rand.c too, since a function can be wrapped only once. */
+    if (!most) most = getenv("DUIPAI_SHORT_RAND") ? 0x7fff : RAND_MAX;
+    return duipai_raw(0, most, __real_rand() & most);
+}
 
 #ifndef _WIN32
 long __real_random(void);

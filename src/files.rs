@@ -107,6 +107,34 @@ pub fn files_in(folder: &Path, depth: usize) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// A path as text. A zip from Windows may leave names in GBK, which [`find`] finds again.
+pub fn as_text(path: &Path) -> String {
+    match path.to_str() {
+        Some(text) => text.to_owned(),
+        None => {
+            let parts = path
+                .iter()
+                .map(|part| text::decode(part.as_encoded_bytes()));
+            PathBuf::from_iter(parts).display().to_string()
+        }
+    }
+}
+
+/// The file whose path is `text` by [`as_text`].
+pub fn find(text: &str) -> Option<PathBuf> {
+    let mut path = PathBuf::new();
+    for part in Path::new(text) {
+        if text.is_ascii() || path.join(part).exists() {
+            path.push(part);
+            continue;
+        }
+        let entries = fs::read_dir(Path::new(".").join(&path)).ok()?.flatten();
+        let mut names = entries.map(|entry| entry.file_name());
+        path.push(names.find(|name| *part == *as_text(Path::new(name)))?);
+    }
+    path.is_file().then_some(path)
+}
+
 /// The last part of a path.
 pub fn name(path: &Path) -> String {
     path.file_name()

@@ -95,7 +95,11 @@ pub fn comparison(data: &[u8]) {
         (Mode::Tokens, Some(1e-6)),
     ];
     let accepted = rules.map(|(mode, float)| {
-        let comparison = Comparison { mode, float };
+        let comparison = Comparison {
+            mode,
+            float,
+            ignore_case: false,
+        };
         assert!(
             report::difference(&comparison, expected, actual)
                 .iter()

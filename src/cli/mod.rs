@@ -30,6 +30,9 @@ pub fn run(args: &[OsString]) -> Status {
     if !interrupt::signalled() {
         toolchain::finish_in_background();
     }
-    console.finish(&reporter.results);
+    if let Err(error) = console.finish(&reporter.results) {
+        reporter.error(error);
+        return Status::Error;
+    }
     reporter.results.status
 }

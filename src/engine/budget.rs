@@ -90,7 +90,11 @@ impl Deadline {
 
     /// Halfway from now to this one.
     pub fn halfway(self) -> Self {
-        Self::after(self.allowed.saturating_sub(self.started.elapsed()) / 2)
+        Self::after(self.left() / 2)
+    }
+
+    pub fn left(self) -> Duration {
+        self.allowed.saturating_sub(self.started.elapsed())
     }
 
     pub fn is_reached(self) -> bool {

@@ -1,11 +1,13 @@
 //! A failure is run again, alone and in the trusted way, before anyone is blamed for it.
 
+use std::time::Duration;
+
 use bytes::Bytes;
 
 use super::evaluator::on;
 use super::{Candidate, Evaluator, Finding, Oracle};
 use crate::exec::Executable;
-use crate::model::{Error, Outcome, Result, Verdict, msg, unless_fault, verbose};
+use crate::model::{Error, Outcome, Result, Termination, Verdict, msg, unless_fault, verbose};
 
 /// How many reruns a wrong answer or a crash has to survive to be called repeatable.
 const RERUNS: usize = 3;
@@ -13,6 +15,14 @@ const RERUNS: usize = 3;
 const AUDIT_ROUNDS: usize = 6;
 /// How often a failure that was flaky is tried before it is called fixed.
 const FLAKY_RERUNS: usize = 30;
+
+/// A busy machine does not make a run take this many times the CPU, and this much more.
+const HANG: u32 = 10;
+const LEAST_HANG: Duration = Duration::from_millis(80);
+
+fn is_measured(finding: &Finding) -> bool {
+    matches!(finding.verdict(), Verdict::Tle | Verdict::Mle)
+}
 
 /// What became of a saved failure.
 pub enum Recheck {
@@ -92,15 +102,15 @@ impl Evaluator {
 
         let rerun = || trusted.evaluate_against(candidate.clone(), expected.clone(), *solution);
         let first = rerun()?;
-        // Time and memory are measured, and the measurement that counts is the one taken alone.
-        let is_measured =
-            |finding: &Finding| matches!(finding.verdict(), Verdict::Tle | Verdict::Mle);
         if is_measured(&first) || is_measured(&suspect) {
-            if !first.fails() {
-                verbose!("log.not_repeated", verdict = suspect.verdict());
-                return Ok(None);
-            }
-            return Ok(Some(first));
+            return self.confirm_measured(suspect.clone(), first, rerun);
+        }
+        if first.verdict() == Verdict::Wa {
+            let (case, solver) = (&candidate.case, &trusted.solutions[*solution]);
+            (trusted
+                .judge
+                .check_it_needs_no_answer(case, solver, &first.judgement))
+            .map_err(on(candidate))?;
         }
         let mut flaky = !first.fails();
         let mut failed = first.fails().then_some(first);
@@ -115,6 +125,51 @@ impl Evaluator {
             return Ok(Some(Finding { flaky, ..failed }));
         }
         if has_changed || suspect.judgement.is_undefined() || self.audit(candidate, &[*solution])? {
+            return Ok(None);
+        }
+        Ok(Some(Finding {
+            flaky: true,
+            ..suspect
+        }))
+    }
+
+    /// Time and memory are measured, and the measurement that counts is the one taken alone, of which
+    /// `first` is the first.
+    fn confirm_measured(
+        &self,
+        suspect: Finding,
+        first: Finding,
+        rerun: impl Fn() -> Result<Finding>,
+    ) -> Result<Option<Finding>> {
+        let mut last = first;
+        // A virus scanner or a swapping machine can hold up several launches in a row. Two programs
+        // that wait for each other are the likelier cause in a dialogue.
+        let reruns = if self.judge.interactor.is_some() {
+            RERUNS - 1
+        } else {
+            RERUNS
+        };
+        for _ in 1..reruns {
+            if last.judgement.outcome.termination == Termination::Stalled {
+                last = rerun()?;
+            }
+        }
+        if last.fails() {
+            return Ok(Some(last));
+        }
+        let (then, now) = (&suspect.judgement.outcome, last.judgement.outcome.time);
+        let has_hung =
+            then.termination == Termination::OverTime && then.time > now * HANG + LEAST_HANG;
+        if !has_hung {
+            verbose!("log.not_repeated", verdict = suspect.verdict());
+            return Ok(None);
+        }
+        // It may be the way of running that makes it hang.
+        let again =
+            self.evaluate_against(suspect.candidate.clone(), last.expected, suspect.solution)?;
+        let executable = &self.solutions[suspect.solution].executable;
+        if again.verdict() == Verdict::Tle && executable.takes_a_shortcut() {
+            executable.blame_timeout_on_shortcut();
             return Ok(None);
         }
         Ok(Some(Finding {

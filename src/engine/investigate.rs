@@ -38,12 +38,15 @@ impl Session<'_> {
                 self.confirm(suspect)?
             };
             // A false alarm is part of the search, which must end however many there are.
-            let is_charged = confirmed.is_none() || !self.config.budget.is_default;
+            let mut is_charged = true;
             if let Some(finding) = confirmed {
                 // The later phases would only find the same bug again, at length.
-                if !self.config.keep_going || self.stats.phase != PhaseName::Random {
+                let goes_on = self.config.keep_going && self.stats.phase == PhaseName::Random;
+                if !goes_on {
                     self.deactivate(finding.solution);
                 }
+                // Shrinking one solution's failure must not take the time that would find another's.
+                is_charged = goes_on && !self.config.budget.is_default;
                 self.handle(Counterexample::new(finding), None)?;
             }
             if is_charged {

@@ -36,7 +36,10 @@ pub fn review_pass(session: &mut Session) -> Result<()> {
     if stats.answered == 0 {
         return Err(msg!("caveat.no_output").into());
     }
-    let mut warnings = Vec::new();
+    if let (Some(name), false) = (&problem.unused_reference, problem.judge.needs_no_answer()) {
+        return Err(msg!("caveat.unused_reference", name).into());
+    }
+    let mut warnings = Vec::from_iter(too_few_cases(session));
     if skipped > compared {
         warnings.push(msg!("caveat.mostly_skipped", skipped, compared));
     }
@@ -62,6 +65,33 @@ pub fn review_pass(session: &mut Session) -> Result<()> {
         session.emit(Event::Warning(warning));
     }
     Ok(())
+}
+
+/// If the time ran out after a handful, it names the program that took it.
+fn too_few_cases(session: &Session) -> Option<Message> {
+    let (problem, stats, budget) = (session.problem, &session.stats, &session.config.budget);
+    let cases = stats.cases;
+    if cases >= TELLING || budget.cases().is_some_and(|asked| cases >= asked) || session.has_proof()
+    {
+        return None;
+    }
+    let solutions = problem.solutions.iter().zip(&stats.costs);
+    let mut times: Vec<_> = solutions
+        .map(|(solution, cost)| (solution, cost.slowest))
+        .collect();
+    times.extend(
+        problem
+            .judge
+            .reference
+            .iter()
+            .map(|brute| (brute, stats.slowest_reference)),
+    );
+    let (slowest, time) = times.into_iter().max_by_key(|it| it.1)?;
+    Some(if time > SLOW_REFERENCE {
+        msg!("caveat.few_cases_since", cases, who = slowest.title(), time)
+    } else {
+        msg!("caveat.few_cases", cases)
+    })
 }
 
 pub fn advice_for_slow_brute(problem: &Problem) -> Option<Message> {

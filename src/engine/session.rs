@@ -18,7 +18,7 @@ use super::{
 };
 use crate::exec::Workers;
 use crate::format::Format;
-use crate::model::{Error, PhaseName, Result, Validity, msg, unless_fault};
+use crate::model::{Error, PhaseName, Result, Validity, Verdict, msg, unless_fault};
 use crate::problem::Problem;
 
 pub struct RunConfig {
@@ -154,8 +154,10 @@ impl<'a> Session<'a> {
         if self.problem.solutions.is_empty() {
             return Ok(());
         }
-        phases::run_preliminaries(self)?;
+        phases::run_steps(self, &phases::BEFORE)?;
         schedule.run(self)?;
+        self.choose_active(false);
+        phases::run_steps(self, &phases::AFTER)?;
         *crosscheck = Crosscheck::new(&self.evaluator, &self.tests, self.workers)?;
         self.check_agreement()?;
         if self.has_failed.contains(&false) {
@@ -232,7 +234,10 @@ impl<'a> Session<'a> {
         } else if !self.flaky.contains(&solution) {
             self.flaky.push(solution);
             let name = self.problem.solutions[solution].name();
-            self.emit(Event::Warning(msg!("caveat.flaky", name)));
+            self.emit(Event::Warning(match counterexample.best.verdict() {
+                Verdict::Tle => msg!("caveat.flaky_hang", name),
+                _ => msg!("caveat.flaky", name),
+            }));
         }
         self.emit(Event::Failure(&counterexample, explanation));
         Ok(())
@@ -271,7 +276,9 @@ impl<'a> Session<'a> {
         candidates.push(shrunk.certain.clone());
         counterexample.best = self.first_confirmed(candidates, &counterexample.best)?;
         counterexample.certain = None;
-        if counterexample.best.candidate.validity == Validity::Inferred {
+        // One that was found on a guess has nothing certain to go with it.
+        let is_guess = |finding: &Finding| finding.candidate.validity == Validity::Inferred;
+        if is_guess(&counterexample.best) && !is_guess(&shrunk.certain) {
             let certain = self.first_confirmed(vec![shrunk.certain], &certain)?;
             counterexample.certain = Some(Test::of(&certain));
         }

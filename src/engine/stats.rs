@@ -110,6 +110,8 @@ pub struct Stats {
     /// Samples and saved failures that were run.
     pub samples: u64,
     pub retried: u64,
+    /// Cases that were run again in fresh processes.
+    pub audited: u64,
     pub inputs: Distinct,
     /// Its hash, to see later whether the generator makes it again.
     pub first_input: Option<u64>,
@@ -204,6 +206,15 @@ impl Stats {
             {
                 *self.first_answers.entry(answer).or_default() += 1;
             }
+        }
+    }
+
+    /// For a case that is not one of the search's.
+    pub(super) fn note_costs(&mut self, evaluation: &Evaluation) {
+        for (solution, judgement) in &evaluation.judgements {
+            let cost = &mut self.costs[*solution];
+            cost.slowest = cost.slowest.max(judgement.outcome.time);
+            cost.peak_memory = cost.peak_memory.max(judgement.outcome.memory);
         }
     }
 

@@ -29,7 +29,7 @@ impl<F: Fn(&mut Draws) -> String> Drawn<F> {
     }
 }
 
-impl<F: Fn(&mut Draws) -> String + Sync> Generator for Drawn<F> {
+impl<F: Fn(&mut Draws) -> String + Send + Sync> Generator for Drawn<F> {
     fn generate(&self, id: CaseId) -> Result<Case> {
         Ok(self.record(id)?.case.unwrap())
     }
@@ -96,16 +96,18 @@ pub fn problem(fails: impl Fn(&[u8]) -> bool + Send + Sync + 'static) -> Problem
         helpers: Vec::new(),
         unbuilt: Vec::new(),
         warnings: Vec::new(),
+        unused_reference: None,
+        full_size: None,
         settings: Settings::default(),
     }
 }
 
 pub fn problem_with(
-    make: impl Fn(&mut Draws) -> String + Sync + 'static,
+    make: impl Fn(&mut Draws) -> String + Send + Sync + 'static,
     fails: impl Fn(&[u8]) -> bool + Send + Sync + 'static,
 ) -> Problem {
     Problem {
-        generator: Some(Box::new(Drawn(make))),
+        generator: Some(std::sync::Arc::new(Drawn(make))),
         ..problem(fails)
     }
 }

@@ -93,7 +93,9 @@ impl Evaluator {
                 ..finding.judgement.clone()
             };
             let case = &finding.candidate.case;
-            let again = self.judge.judge_output(case, finding.answer(), recorded)?;
+            let again = self
+                .judge
+                .judge_output(case, finding.answer(), recorded, &[])?;
             return Ok(Some(again.verdict != Verdict::Ac));
         }
         let (candidate, expected) = (finding.candidate.clone(), finding.expected.clone());

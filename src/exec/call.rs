@@ -11,6 +11,8 @@ pub struct Call<'a> {
     /// A fork server reuses its own `argv`, so the calls that reach it must all have as many of
     /// these.
     pub args: &'a [OsString],
+    /// Whether the arguments that the user gave the program follow these.
+    pub own_args_last: bool,
     /// The value of `DUIPAI_SEED`.
     pub seed: u32,
     pub stdin: &'a [u8],
@@ -27,6 +29,7 @@ impl Call<'_> {
     pub fn new(limits: Limits) -> Self {
         Self {
             args: &[],
+            own_args_last: false,
             seed: 0,
             stdin: &[],
             files: &[],

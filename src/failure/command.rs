@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use super::{Failure, Programs, Recorded};
-use crate::exec::{HOST, Host};
 use crate::files;
-use crate::toolchain::Language;
+use crate::toolchain::{Language, command_line};
 
 impl Recorded {
     /// Whether it reads as a source below the current folder, which is all that a replay builds
@@ -47,29 +46,17 @@ impl Failure {
         {
             words.push(format!("--flags={}", command_line(&solution.flags)));
         }
+        if let (Some(python), None) = (&self.python, self.usual_python()) {
+            words.push(format!("--python={python}"));
+        }
         command_line(&words)
     }
-}
 
-pub fn command_line(words: &[String]) -> String {
-    let quoted: Vec<String> = words.iter().map(|word| quote(word)).collect();
-    quoted.join(" ")
-}
-
-fn quote(word: &str) -> String {
-    let is_windows = HOST == Host::Windows;
-    let is_plain = |letter: char| {
-        letter.is_alphanumeric() || "-_./=+:".contains(letter) || (is_windows && letter == '\\')
-    };
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.to_owned()
-    } else if is_windows {
-        // Neither cmd nor PowerShell can be stopped from expanding these inside double quotes.
-        format!(
-            "\"{}\"",
-            word.replace('"', "'").replace(['$', '`', '%'], "?")
-        )
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
+    /// Its interpreter, if that is a name such as `pypy3` or `python3.8`, which is all that a replay
+    /// runs unasked.
+    pub fn usual_python(&self) -> Option<&str> {
+        let name = self.python.as_deref()?;
+        let family = name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
+        ["python", "pypy"].contains(&family).then_some(name)
     }
 }

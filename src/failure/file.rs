@@ -10,12 +10,12 @@ use super::resume::{Resume, setup_digest};
 use super::{Blob, Programs};
 use crate::engine::{Check, Counterexample, ShrinkState, Test};
 use crate::judge::{Comparison, Protocol};
-use crate::model::values::{MAX_SIZE, MAX_TIME, is_standard};
+use crate::model::values::{MAX_SIZE, MAX_TIME, is_standard, parse_file_name};
 use crate::model::{CaseId, Lang, Limits, Message, Result, Termination, Validity, Verdict, msg};
 use crate::problem::Problem;
 use crate::{files, text};
 
-/// A file is version 1 unless it has a `check` or lacks `original_input`, which a release that knows
+/// A file is version 1 unless it has a `check`, ignores case or lacks `original_input`, which a release that knows
 /// only that version would misread.
 const VERSION: u64 = 2;
 /// Beside a longer input, an original is left out if it is the same, or came from a recipe.
@@ -75,6 +75,11 @@ pub struct Failure {
     pub protocol: Option<Protocol>,
     pub standard: Option<String>,
     pub sanitize: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input_file: Option<String>,
+    /// The interpreter that the user chose, if the solution is in Python.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub python: Option<String>,
     /// The version that saved it.
     pub duipai: String,
 }
@@ -126,7 +131,7 @@ impl Failure {
         } = counterexample;
         let (judge, building) = (&problem.judge, &problem.settings.building);
         let solution = &problem.solutions[best.solution];
-        let programs = Programs::of(problem, solution);
+        let programs = Programs::of(problem, solution, original.id);
         let test = Test::of(best);
         let outcome = &best.judgement.outcome;
         let (exit_code, signal) = match outcome.termination {
@@ -135,7 +140,7 @@ impl Failure {
             _ => (None, None),
         };
         let generator_seed = match (&programs.generator, original.id) {
-            (Some(_), Some(id)) => Some(id.argument()),
+            (Some(_), Some(id)) if problem.full_size.is_none() => Some(id.argument()),
             _ => None,
         };
         let detected_protocol = judge
@@ -147,7 +152,7 @@ impl Failure {
             && (original.about.is_some() || original.input == test.input);
         let in_english = |about: &Message| about.render(Lang::En);
         Self {
-            version: if check.is_some() || is_stored_once {
+            version: if check.is_some() || is_stored_once || judge.comparison.ignore_case {
                 VERSION
             } else {
                 1
@@ -190,6 +195,12 @@ impl Failure {
             protocol: detected_protocol.or(problem.settings.judging.protocol),
             standard: building.std.clone(),
             sanitize: building.sanitize,
+            input_file: building.input_file.clone(),
+            python: building.interpreter().filter(|_| {
+                solution
+                    .path()
+                    .is_some_and(|it| files::has_extension(it, "py"))
+            }),
             duipai: env!("CARGO_PKG_VERSION").to_owned(),
         }
     }
@@ -235,6 +246,13 @@ impl Failure {
             (
                 "standard",
                 failure.standard.as_deref().is_none_or(is_standard),
+            ),
+            (
+                "input_file",
+                failure
+                    .input_file
+                    .as_deref()
+                    .is_none_or(|it| parse_file_name(it).is_ok()),
             ),
             (
                 "programs",

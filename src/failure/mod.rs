@@ -12,7 +12,6 @@ mod resume;
 mod store;
 
 pub use self::blob::Blob;
-pub use self::command::command_line;
 pub use self::file::Failure;
 pub use self::find::files_among;
 pub use self::past::past_failures;

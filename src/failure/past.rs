@@ -25,7 +25,7 @@ fn as_past(problem: &Problem, path: PathBuf, failure: Failure) -> Option<PastFai
         .solutions
         .iter()
         .position(|solution| solution.name() == failure.solution_name())?;
-    let programs = Programs::of(problem, &problem.solutions[solution]);
+    let programs = Programs::of(problem, &problem.solutions[solution], failure.id());
     if failure.problem.as_deref() != problem.builtin_name()
         || !failure.programs.are_of_same_problem(&programs)
     {

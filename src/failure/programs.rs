@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Role;
+use crate::model::{CaseId, Role};
 use crate::problem::Problem;
 use crate::toolchain::Program;
 
@@ -37,12 +37,13 @@ impl Recorded {
 }
 
 impl Programs {
-    pub fn of(problem: &Problem, solution: &Program) -> Self {
+    /// `id` is the case that it was found at.
+    pub fn of(problem: &Problem, solution: &Program, id: Option<CaseId>) -> Self {
         let helper = |role| problem.helper(role).and_then(Recorded::of);
         Self {
             solution: Recorded::of(solution),
             brute: helper(Role::Brute),
-            generator: helper(Role::Generator),
+            generator: problem.generator_of(id).and_then(Recorded::of),
             checker: helper(Role::Checker),
             validator: helper(Role::Validator),
             interactor: helper(Role::Interactor),

@@ -1,14 +1,55 @@
 //! A program that judges answers.
 
+use std::collections::BTreeSet;
+
+use super::detect::{self, Detected};
 use super::helper::{self, Helper};
-use super::protocol::{ANSWER, Convention, Decision, INPUT, OUTPUT, Protocol};
+use super::protocol::{Convention, Decision, Protocol};
 use crate::exec::Call;
-use crate::model::{Limits, Result};
-use crate::toolchain::Program;
+use crate::model::{Limits, Message, Outcome, Result};
+use crate::text;
+use crate::toolchain::{Program, missing_files};
 
 #[derive(Clone)]
 pub struct Checker {
     pub helper: Helper,
+}
+
+/// What a checker is asked about.
+#[derive(Clone, Copy, Default)]
+pub struct Question<'a> {
+    pub input: &'a [u8],
+    pub output: &'a [u8],
+    pub answer: &'a [u8],
+    /// What it left for itself in earlier passes.
+    pub files: &'a [(&'a str, &'a [u8])],
+}
+
+impl<'a> Question<'a> {
+    pub fn new(input: &'a [u8], output: &'a [u8], answer: &'a [u8]) -> Self {
+        Self {
+            input,
+            output,
+            answer,
+            files: &[],
+        }
+    }
+
+    pub(super) fn put_to(self, program: &Program, convention: &Convention) -> Result<Outcome> {
+        let contents = [self.input, self.output, self.answer];
+        let mut files: Vec<_> = convention.checker_files.into_iter().zip(contents).collect();
+        files.extend(self.files);
+        let call = Call {
+            stdin: if convention.output_on_stdin {
+                self.output
+            } else {
+                &[]
+            },
+            files: &files,
+            ..Call::new(Limits::HELPER)
+        };
+        helper::run(program, convention, convention.checker_args, call)
+    }
 }
 
 impl Checker {
@@ -18,22 +59,66 @@ impl Checker {
         }
     }
 
-    pub fn check(&self, input: &[u8], output: &[u8], answer: &[u8]) -> Result<Decision> {
-        let run = |program: &Program, convention: &Convention| {
-            let call = Call {
-                stdin: if convention.output_on_stdin {
-                    output
-                } else {
-                    &[]
-                },
-                files: &[(INPUT, input), (OUTPUT, output), (ANSWER, answer)],
-                ..Call::new(Limits::HELPER)
-            };
-            helper::run(program, convention, convention.checker_args, call)
+    /// Finds out its protocol, unless that is known, from questions whose outputs are right. Returns
+    /// a warning if that was not plain.
+    pub fn settle_protocol(&self, rights: &[Question]) -> Result<Option<Message>> {
+        let mut warning = None;
+        self.helper.convention(|program| {
+            let Detected { protocol, doubt } = detect::protocol(program, rights)?;
+            warning = doubt;
+            Ok(protocol)
+        })?;
+        Ok(warning)
+    }
+
+    /// Never a score: full marks are whatever the answer itself gets.
+    pub fn check(&self, question: Question) -> Result<Decision> {
+        let Question { output, answer, .. } = question;
+        let score = match self.ask(question)? {
+            Decision::Scored(score) if !text::is_blank(answer) => score,
+            decision => return Ok(decision.unscored()),
         };
-        let checker = &self.helper;
-        let convention =
-            checker.convention(|program, convention| run(program, convention).map(Some))?;
-        (convention.decide)(&run(&checker.program, convention)?, checker.program.title())
+        let is_full = if output == answer {
+            score.points > 0.0
+        } else if let Decision::Scored(full) = self.ask(Question {
+            output: answer,
+            ..question
+        })? {
+            score.points >= full.points
+        } else {
+            score.may_be_full
+        };
+        Ok(score.decided(is_full))
+    }
+
+    pub(super) fn ask(&self, question: Question) -> Result<Decision> {
+        let convention = self.helper.convention(|program| {
+            let right = if text::is_blank(question.answer) {
+                question.output
+            } else {
+                question.answer
+            };
+            Ok(detect::protocol(program, &[Question::new(question.input, right, right)])?.protocol)
+        })?;
+        let program = &self.helper.program;
+        (convention.decide)(&question.put_to(program, convention)?, program.title())
+    }
+
+    /// The files that it tries to read, and that no judge gives a checker.
+    pub fn files_of_its_own(&self) -> Result<BTreeSet<String>> {
+        let any: &[u8] = b"1\n";
+        let by_name = Protocol::Syzoj
+            .convention()
+            .checker_files
+            .map(|name| (name, any));
+        let question = Question {
+            files: &by_name,
+            ..Question::new(any, any, any)
+        };
+        let outcome =
+            question.put_to(&self.helper.for_probing(), Protocol::Testlib.convention())?;
+        // One that wants more arguments reads on into the environment.
+        let is_own = |name: &String| !name.contains('=') && outcome.file(name).is_none();
+        Ok(missing_files(&outcome).into_iter().filter(is_own).collect())
     }
 }

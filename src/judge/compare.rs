@@ -1,5 +1,7 @@
 //! Compares two outputs when there is no checker.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::text;
@@ -16,11 +18,25 @@ pub enum Mode {
     Exact,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub mode: Mode,
     /// The absolute or relative error allowed in a number that is not an integer.
     pub float: Option<f64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ignore_case: bool,
+}
+
+/// Failure files are named after this text, so a later field only shows when it is set.
+impl fmt::Debug for Comparison {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut text = out.debug_struct("Comparison");
+        text.field("mode", &self.mode).field("float", &self.float);
+        if self.ignore_case {
+            text.field("ignore_case", &true);
+        }
+        text.finish()
+    }
 }
 
 impl Comparison {
@@ -32,6 +48,14 @@ impl Comparison {
     pub fn first_difference(&self, expected: &[u8], actual: &[u8]) -> Option<[usize; 2]> {
         if expected == actual {
             return None;
+        }
+        if self.ignore_case {
+            let minding_case = Self {
+                ignore_case: false,
+                ..*self
+            };
+            return minding_case
+                .first_difference(&expected.to_ascii_lowercase(), &actual.to_ascii_lowercase());
         }
         let [left, right] = [expected, actual].map(|text| text.strip_prefix(BOM).unwrap_or(text));
         let [left, right] = match self.mode {
@@ -140,7 +164,12 @@ mod tests {
         expected: &str,
         actual: &str,
     ) -> Option<[usize; 2]> {
-        Comparison { mode, float }.first_difference(expected.as_bytes(), actual.as_bytes())
+        Comparison {
+            mode,
+            float,
+            ignore_case: false,
+        }
+        .first_difference(expected.as_bytes(), actual.as_bytes())
     }
 
     #[test]

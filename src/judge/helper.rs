@@ -34,19 +34,23 @@ impl Helper {
         self.protocol.get().copied()
     }
 
-    /// Its protocol's convention. If that is not known yet, `probe` calls the program by each in
-    /// turn.
+    /// Only the trusted way is sure to take any number of arguments.
+    pub(super) fn for_probing(&self) -> Program {
+        let mut program = self.program.clone();
+        program.executable = program.executable.trusted();
+        program
+    }
+
+    /// Its protocol's convention. If that is not known yet, `detect` finds it out.
     pub(super) fn convention(
         &self,
-        probe: impl Fn(&Program, &Convention) -> Result<Option<Outcome>>,
+        detect: impl FnOnce(&Program) -> Result<Protocol>,
     ) -> Result<&'static Convention> {
         if let Some(protocol) = self.protocol() {
             return Ok(protocol.convention());
         }
-        // Only the trusted way is sure to take any number of arguments.
-        let mut program = self.program.clone();
-        program.executable = program.executable.trusted();
-        let detected = Protocol::detect(|convention| probe(&program, convention))?;
+        let program = self.for_probing();
+        let detected = detect(&program)?;
         let protocol = self.protocol.get_or_init(|| {
             verbose!(
                 "log.protocol_detected",
@@ -76,6 +80,7 @@ pub(super) fn run(
     );
     program.run(Call {
         args: &args,
+        own_args_last: convention.own_args_last,
         files: &files,
         ..call
     })

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::Judgement;
 use super::helper::{self, Helper};
-use super::protocol::{ANSWER, Convention, Decision, INPUT, OUTPUT, Protocol, kattis};
+use super::protocol::{ANSWER, Convention, INPUT, OUTPUT, Protocol, kattis};
 use super::transcript::{Speaker, Transcript};
 use crate::exec::{Call, Dialogue, Pipes};
 use crate::model::{Limits, Outcome, Result, Termination, Verdict};
@@ -56,47 +56,38 @@ impl Interactor {
         answer: &[u8],
         solution: &Program,
         limits: Limits,
+        kept: &[(&str, &[u8])],
     ) -> Result<Judgement> {
-        let files = &[(INPUT, input), (ANSWER, answer)];
-        let convention = self.helper.convention(|program, convention| {
+        let files = &[&[(INPUT, input), (ANSWER, answer)], kept].concat();
+        let convention = self.helper.convention(|program| {
             let call = Call {
                 files,
                 ..Call::new(Limits::HELPER.with_time(PROBE_TIME))
             };
-            let run = |args| helper::run(program, convention, args, call);
-            convention.interactor_args.map(run).transpose()
+            let marked = Protocol::by_its_mark(|convention| {
+                let run = |args| helper::run(program, convention, args, call);
+                convention.interactor_args.map(run).transpose()
+            })?;
+            Ok(marked.unwrap_or(Protocol::Testlib))
         })?;
         let conversation = self.converse(convention, files, solution, limits)?;
 
-        let mut outcome = conversation.solution;
-        let own_failure = Verdict::of(outcome.termination);
-        let mut verdict = own_failure.unwrap_or(Verdict::Ac);
-        let mut remark = None;
+        let own_failure = Verdict::of(conversation.solution.termination);
+        let mut judgement = Judgement::of(conversation.solution);
         // Once the solution has failed by itself, what the interactor made of the silence is beside
         // the point.
-        if (own_failure.is_none() || conversation.interactor_ended_first)
-            && let Decision::Rejected(said) =
-                (convention.decide)(&conversation.interactor, self.helper.program.title())?
-        {
-            verdict = Verdict::Wa;
-            remark = Some(said);
+        if own_failure.is_none() || conversation.interactor_ended_first {
+            let decision =
+                (convention.decide)(&conversation.interactor, self.helper.program.title())?;
+            judgement.follow(decision.unscored());
         }
-        outcome.output = conversation
-            .interactor
-            .file(OUTPUT)
-            .unwrap_or_default()
-            .to_vec()
-            .into();
-        if !text::is_blank(&outcome.output) {
+        let result = conversation.interactor.file(OUTPUT).unwrap_or_default();
+        if !text::is_blank(result) {
             self.wrote_result.store(true, SeqCst);
         }
-        Ok(Judgement {
-            verdict,
-            outcome,
-            remark,
-            transcript: Some(conversation.transcript),
-            undefined: None,
-        })
+        judgement.outcome.output = result.to_vec().into();
+        judgement.transcript = Some(conversation.transcript);
+        Ok(judgement)
     }
 
     /// Runs the two side by side. Whichever fails first has the other dismissed.

@@ -2,24 +2,32 @@
 
 mod checker;
 mod compare;
+mod detect;
 mod helper;
 mod interactor;
 mod protocol;
 pub mod sanitizer;
+mod soundness;
 mod transcript;
 mod undefined;
 mod validator;
 
-pub use self::checker::Checker;
+use std::collections::BTreeMap;
+
+pub use self::checker::{Checker, Question};
 pub use self::compare::{Comparison, Mode};
+pub use self::detect::NONSENSE;
 pub use self::interactor::Interactor;
-pub use self::protocol::{Decision, Protocol};
+pub use self::protocol::{Decision, Pass, Protocol};
 pub use self::undefined::{Build, Probe, Undefined};
 pub use self::validator::{Validation, Validator};
 use crate::exec::Call;
-use crate::model::{Case, Error, Limits, Outcome, Result, Validity, Verdict, msg};
+use crate::model::{Case, Error, Limits, Message, Outcome, Result, Validity, Verdict, msg};
 use crate::text;
 use crate::toolchain::Program;
+
+/// Kattis packages seldom have more than two.
+const MAX_PASSES: usize = 16;
 
 #[derive(Debug, Clone)]
 pub struct Judgement {
@@ -30,9 +38,31 @@ pub struct Judgement {
     pub transcript: Option<Vec<u8>>,
     /// What a second build showed, if one was run. If that is a failure, the rest is about it.
     pub undefined: Option<Undefined>,
+    /// What the checker or interactor wants run next.
+    pub next_pass: Option<Pass>,
 }
 
 impl Judgement {
+    /// By how the run ended alone.
+    pub fn of(outcome: Outcome) -> Self {
+        Self {
+            verdict: Verdict::of(outcome.termination).unwrap_or(Verdict::Ac),
+            outcome,
+            remark: None,
+            transcript: None,
+            undefined: None,
+            next_pass: None,
+        }
+    }
+
+    fn follow(&mut self, decision: Decision) {
+        match decision {
+            Decision::Rejected(remark) => (self.verdict, self.remark) = (Verdict::Wa, Some(remark)),
+            Decision::NextPass(pass) => self.next_pass = Some(pass),
+            Decision::Accepted | Decision::Scored(_) => {}
+        }
+    }
+
     /// Whether only a second build failed.
     pub fn is_undefined(&self) -> bool {
         self.undefined.as_ref().is_some_and(Undefined::fails)
@@ -57,6 +87,16 @@ pub struct Judge {
 impl Judge {
     pub fn validate(&self, input: &[u8]) -> Result<Validation> {
         self.validate_unless(input, |_| false)
+    }
+
+    /// The input in the form in which it is valid. Blanks may mean something, so they are only tidied
+    /// if a validator wants that.
+    pub fn validate_or_tidy(&self, input: &[u8]) -> Result<Result<Vec<u8>, Message>> {
+        if self.validate(input)?.is_ok() {
+            return Ok(Ok(input.to_vec()));
+        }
+        let tidy = text::join_lines(&text::lines_of_tokens(input));
+        Ok(self.validate(&tidy)?.map(|()| tidy))
     }
 
     pub fn validate_unless(
@@ -85,7 +125,7 @@ impl Judge {
 
     /// Any way in which it fails is a fault.
     pub fn run_as_reference(&self, case: &Case, reference: &Program) -> Result<Outcome> {
-        let judgement = self.run(case, None, reference, self.reference_limits)?;
+        let judgement = self.run(case, None, reference, self.reference_limits, &[])?;
         match judgement.verdict {
             Verdict::Ac => Ok(judgement.outcome),
             Verdict::Wa => {
@@ -104,19 +144,40 @@ impl Judge {
         answer: Option<&[u8]>,
         solution: &Program,
     ) -> Result<Judgement> {
-        let judgement = self.run(case, answer, solution, self.limits)?;
-        if judgement.verdict != Verdict::Ac {
-            return Ok(judgement);
+        let mut later: Option<Case> = None;
+        let mut kept: BTreeMap<String, Vec<u8>> = BTreeMap::new();
+        for _ in 0..MAX_PASSES {
+            let case = later.as_ref().unwrap_or(case);
+            let files: Vec<(&str, &[u8])> = kept
+                .iter()
+                .map(|it| (it.0.as_str(), it.1.as_slice()))
+                .collect();
+            let mut judgement = self.run(case, answer, solution, self.limits, &files)?;
+            if judgement.verdict == Verdict::Ac && judgement.next_pass.is_none() {
+                judgement = self.judge_output(case, answer, judgement, &files)?;
+            }
+            match (judgement.verdict, judgement.next_pass.take()) {
+                (Verdict::Ac, Some(pass)) => {
+                    later = Some(pass.input.into());
+                    kept.extend(pass.files);
+                }
+                _ => return Ok(judgement),
+            }
         }
-        self.judge_output(case, answer, judgement)
+        Err(Error::fault(
+            msg!("fault.endless_passes", passes = MAX_PASSES),
+            &[],
+        ))
     }
 
-    /// Turns the `judgement` of a run that ended well into a WA, if its output is wrong.
+    /// Turns the `judgement` of a run that ended well into a WA, if its output is wrong. `files` are
+    /// the checker's from earlier passes.
     pub fn judge_output(
         &self,
         case: &Case,
         answer: Option<&[u8]>,
         mut judgement: Judgement,
+        files: &[(&str, &[u8])],
     ) -> Result<Judgement> {
         let output = &judgement.outcome.output;
         if let Some(checker) = &self.checker {
@@ -125,10 +186,12 @@ impl Judge {
                 None if self.reference.is_some() || self.had_reference => output,
                 answer => answer.unwrap_or_default(),
             };
-            if let Decision::Rejected(remark) = checker.check(&case.input, output, answer)? {
-                judgement.verdict = Verdict::Wa;
-                judgement.remark = Some(remark);
-            }
+            let question = Question {
+                files,
+                ..Question::new(&case.input, output, answer)
+            };
+            let decision = checker.check(question).map_err(|it| it.on_output(output))?;
+            judgement.follow(decision);
         } else if answer.is_some_and(|answer| !self.comparison.accepts(answer, output)) {
             judgement.verdict = Verdict::Wa;
         }
@@ -154,37 +217,23 @@ impl Judge {
         answer: Option<&[u8]>,
         solver: &Program,
         limits: Limits,
+        files: &[(&str, &[u8])],
     ) -> Result<Judgement> {
         if let Some(interactor) = &self.interactor {
-            return interactor.interact(&case.input, answer.unwrap_or_default(), solver, limits);
+            return interactor.interact(
+                &case.input,
+                answer.unwrap_or_default(),
+                solver,
+                limits,
+                files,
+            );
         }
         let outcome = solver.run(Call {
             stdin: &case.input,
             witness: case.witness.as_deref(),
             ..Call::new(limits)
         })?;
-        Ok(Judgement {
-            verdict: Verdict::of(outcome.termination).unwrap_or(Verdict::Ac),
-            outcome,
-            remark: None,
-            transcript: None,
-            undefined: None,
-        })
-    }
-
-    /// A checker that rejects the reference's own answer is at fault, or is being called the wrong
-    /// way.
-    pub fn check_checker(&self, input: &[u8], expected: Option<&Outcome>) -> Result<()> {
-        if let (Some(checker), Some(Outcome { output, .. })) = (&self.checker, expected)
-            && let Decision::Rejected(remark) = checker.check(input, output, output)?
-        {
-            let who = checker.helper.program.title();
-            return Err(Error::fault(
-                msg!("fault.checker_rejects_brute", who, remark),
-                &[],
-            ));
-        }
-        Ok(())
+        Ok(Judgement::of(outcome))
     }
 
     /// Whether two answers of the reference count as one.
@@ -193,7 +242,10 @@ impl Judge {
             return Ok(true);
         }
         match &self.checker {
-            Some(checker) => Ok(checker.check(input, old, new)? == Decision::Accepted),
+            Some(checker) => Ok(!matches!(
+                checker.check(Question::new(input, old, new))?,
+                Decision::Rejected(_)
+            )),
             None => Ok(self.comparison.accepts(old, new)),
         }
     }

@@ -24,6 +24,8 @@ pub struct Fault {
     /// A busy machine can cause this kind, so it is tried again alone.
     pub timed_out: bool,
     pub input: Option<Vec<u8>>,
+    /// The solution's, if a checker was judging it.
+    pub output: Option<Vec<u8>>,
     pub case: Option<CaseId>,
 }
 
@@ -34,6 +36,7 @@ impl Fault {
             stderr: stderr.to_vec(),
             timed_out: false,
             input: None,
+            output: None,
             case: None,
         }
     }
@@ -49,6 +52,13 @@ impl Error {
         if let Self::Fault(fault) = &mut self {
             fault.case = fault.case.or(id);
             fault.input = fault.input.take().or(input.map(<[u8]>::to_vec));
+        }
+        self
+    }
+
+    pub fn on_output(mut self, output: &[u8]) -> Self {
+        if let Self::Fault(fault) = &mut self {
+            fault.output = Some(output.to_vec());
         }
         self
     }

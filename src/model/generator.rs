@@ -8,7 +8,7 @@ use super::{Case, CaseId, Result, Validity};
 pub type Tape = Vec<Draw>;
 
 /// A built-in problem, a format, or a user's program.
-pub trait Generator: Sync {
+pub trait Generator: Send + Sync {
     fn generate(&self, id: CaseId) -> Result<Case>;
 
     /// The same generator with its draws on a tape. A refusal says why that cannot be done.

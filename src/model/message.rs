@@ -115,6 +115,12 @@ impl Message {
         joined.unwrap_or_else(|| msg!("common.verbatim", text = ""))
     }
 
+    /// As [`Message::list`], for names and other texts that have no translation.
+    pub fn list_of<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> Self {
+        let verbatim = |text: T| msg!("common.verbatim", text = text.as_ref());
+        Self::list(texts.into_iter().map(verbatim))
+    }
+
     pub fn render(&self, lang: Lang) -> String {
         let mut rest = lang.text(self.key).unwrap_or(self.key);
         let mut text = String::new();
@@ -122,10 +128,10 @@ impl Message {
         // placeholders.
         while let Some((before, after)) = rest.split_once('{') {
             text.push_str(before);
-            if let Some((name, after)) = after.split_once('}')
-                && let Some((_, part)) = self.parts.iter().find(|(known, _)| *known == name)
+            if let Some((placeholder, after)) = after.split_once('}')
+                && let Some(filling) = self.fill(placeholder, lang)
             {
-                text.push_str(&part.render(lang));
+                text.push_str(&filling);
                 rest = after;
             } else {
                 text.push('{');
@@ -133,6 +139,18 @@ impl Message {
             }
         }
         text + rest
+    }
+
+    /// `cases` gives that part, and `cases:case/cases` the word that agrees with it.
+    fn fill(&self, placeholder: &str, lang: Lang) -> Option<String> {
+        let (name, words) = placeholder.split_once(':').unwrap_or((placeholder, ""));
+        let (_, part) = self.parts.iter().find(|(known, _)| *known == name)?;
+        let value = part.render(lang);
+        Some(match words.split_once('/') {
+            Some((one, _)) if value == "1" => one.to_owned(),
+            Some((_, many)) => many.to_owned(),
+            None => value,
+        })
     }
 }
 
@@ -234,7 +252,7 @@ mod tests {
             &mut used,
         );
         let looked_up = |key: &&String| {
-            !["flag.", "command.", "shape."]
+            !["flag.", "command.", "shape.", "starter."]
                 .iter()
                 .any(|section| key.starts_with(section))
         };
@@ -246,6 +264,32 @@ mod tests {
             .collect();
         assert_eq!(
             used.symmetric_difference(&known).collect::<Vec<_>>(),
+            Vec::<&String>::new()
+        );
+    }
+
+    #[test]
+    fn counts_agree_with_their_nouns() {
+        let cases = |cases: u64| msg!("run.cases", cases).render(Lang::En);
+        assert_eq!([0, 1, 2].map(cases), ["0 cases", "1 case", "2 cases"]);
+        let nouns = "cases|inputs|repeats|answers|samples|failures|tries|lines|letters|kinds|recipes|phases|outputs";
+        let fixed = Regex::new(&format!(r"\{{\w+\}} (\w+ )?({nouns})\b")).unwrap();
+        let texts = Lang::En.catalogue().values();
+        assert_eq!(
+            Vec::from_iter(texts.filter(|text| fixed.is_match(text))),
+            Vec::<&String>::new()
+        );
+    }
+
+    #[test]
+    fn chinese_has_full_width_punctuation() {
+        let half_width = Regex::new(
+            r#"\p{Han}[,:;!?()"\[\]]|[,;!?()"]\s?\p{Han}|\p{Han} [("]|"\{\w+\}"[^\x00-\x7f]"#,
+        )
+        .unwrap();
+        let texts = Lang::Zh.catalogue().values();
+        assert_eq!(
+            Vec::from_iter(texts.filter(|text| half_width.is_match(text))),
             Vec::<&String>::new()
         );
     }

@@ -25,6 +25,17 @@ impl Role {
         }
     }
 
+    pub fn flag(self) -> &'static str {
+        match self {
+            Self::Generator => "--gen",
+            Self::Brute => "--brute",
+            Self::Solution => "--sol",
+            Self::Checker => "--checker",
+            Self::Validator => "--validator",
+            Self::Interactor => "--interactor",
+        }
+    }
+
     /// Whether it reads a case and answers it.
     pub fn is_solver(self) -> bool {
         matches!(self, Self::Solution | Self::Brute)

@@ -30,12 +30,18 @@ pub const USUAL_SOLVER: &str = "fast";
 /// that a TLE shrinks quickly, and far more than any polynomial solver here spends.
 const STEPS_PER_SECOND: f64 = 1e7;
 
+impl PartialEq for dyn Builtin {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
 pub fn find(name: &str) -> Result<&'static dyn Builtin> {
     let found = PROBLEMS
         .into_iter()
         .find(|problem| problem.name().eq_ignore_ascii_case(name));
     found.ok_or_else(|| {
-        let known = PROBLEMS.map(Builtin::name).join(", ");
+        let known = Message::list_of(PROBLEMS.map(Builtin::name));
         msg!("builtin.unknown_problem", name, known).into()
     })
 }
@@ -122,7 +128,7 @@ impl<P: Reference + Solved> Builtin for Of<P> {
                 "builtin.unknown_solver",
                 problem = P::NAME,
                 name,
-                known = known.join(", ")
+                known = Message::list_of(known)
             )
             .into());
         };

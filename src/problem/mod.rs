@@ -2,6 +2,7 @@
 
 pub mod builtin;
 mod discover;
+mod in_turn;
 mod roles;
 pub mod samples;
 pub mod settings;
@@ -10,18 +11,20 @@ use std::path::Path;
 use std::sync::Arc;
 
 use self::builtin::Builtin;
+pub use self::discover::Discovery;
+use self::in_turn::InTurn;
 pub use self::roles::Roles;
 pub use self::settings::Settings;
 use crate::exec::Workers;
 use crate::files;
 use crate::format::{Caps, Format, FormatGenerator};
 use crate::judge::{Checker, Interactor, Judge, Validator};
-use crate::model::{Error, Generator, Limits, Message, Result, Role, msg, verbose};
+use crate::model::{Case, CaseId, Error, Generator, Limits, Message, Result, Role, msg, verbose};
 use crate::toolchain::{Builder, Program, ProgramGenerator, Spec};
 
 pub struct Problem {
     pub builtin: Option<&'static dyn Builtin>,
-    pub generator: Option<Box<dyn Generator>>,
+    pub generator: Option<Arc<dyn Generator>>,
     /// The user's format, whether or not it is the generator.
     pub format: Option<FormatGenerator>,
     /// As the user gave it: a file's name, or the format itself.
@@ -34,7 +37,18 @@ pub struct Problem {
     pub unbuilt: Vec<(String, Message)>,
     /// What the user should know about the builds.
     pub warnings: Vec<Message>,
+    /// A likely brute that has been given no role, so that a pass without one is no pass.
+    pub unused_reference: Option<String>,
+    /// Set if the generator's own inputs are too large for the brute, and `generator` makes smaller
+    /// ones.
+    pub full_size: Option<FullSize>,
     pub settings: Settings,
+}
+
+pub struct FullSize {
+    pub cases: Vec<Case>,
+    /// Whether the brute can answer them, however slowly.
+    pub can_be_answered: bool,
 }
 
 /// The user's programs, once they have been built.
@@ -60,7 +74,7 @@ impl Problem {
             mut solutions,
             helpers,
             unbuilt,
-            warnings,
+            mut warnings,
         } = build(roles, settings, workers, |role| match role {
             Role::Solution => limits,
             Role::Brute => reference_limits,
@@ -80,12 +94,20 @@ impl Problem {
         };
 
         let format_generator = || Some(FormatGenerator::new(format.clone()?, settings.caps()));
-        let generator: Option<Box<dyn Generator>> =
-            match (helper(Role::Generator), format_generator()) {
-                (Some(program), _) => Some(Box::new(ProgramGenerator::new(program)?)),
-                (None, Some(format)) => Some(Box::new(format)),
-                (None, None) => builtin.map(Builtin::generator),
-            };
+        let mut generators = Vec::new();
+        for program in helpers.iter().filter(|it| it.role() == Role::Generator) {
+            let stdin = settings.inputs.gen_stdin.clone();
+            generators.push(ProgramGenerator::new(
+                program.clone(),
+                stdin,
+                &mut warnings,
+            )?);
+        }
+        let generator: Option<Arc<dyn Generator>> = match format_generator() {
+            _ if !generators.is_empty() => Some(Arc::new(InTurn(generators))),
+            Some(format) => Some(Arc::new(format)),
+            None => builtin.map(|it| it.generator().into()),
+        };
 
         let protocol = settings.judging.protocol;
         let mut validators: Vec<Validator> =
@@ -119,12 +141,22 @@ impl Problem {
             helpers,
             unbuilt,
             warnings,
+            unused_reference: None,
+            full_size: None,
             settings: settings.clone(),
         })
     }
 
     pub fn helper(&self, role: Role) -> Option<&Program> {
         self.helpers.iter().find(|program| program.role() == role)
+    }
+
+    /// The user's generator that makes this case, or with none the first.
+    pub fn generator_of(&self, id: Option<CaseId>) -> Option<&Program> {
+        let is_generator = |program: &&Program| program.role() == Role::Generator;
+        let generators: Vec<&Program> = self.helpers.iter().filter(is_generator).collect();
+        let turn = id.map_or(0, |id| in_turn::turn(id, generators.len().max(1)));
+        generators.get(turn).copied()
     }
 
     /// The solutions and helpers that are the user's own.
@@ -147,7 +179,7 @@ impl Problem {
                 size,
                 ..generator.caps
             };
-            self.generator = Some(Box::new(FormatGenerator::new(
+            self.generator = Some(Arc::new(FormatGenerator::new(
                 generator.format.clone(),
                 caps,
             )));

@@ -4,17 +4,17 @@ use std::path::Path;
 
 use super::Settings;
 use super::builtin::Builtin;
-use crate::files::files_in;
+use crate::files::{self, files_in};
 use crate::model::{Error, Result, Role, msg};
 use crate::toolchain::Language;
 
 /// How far below a folder of solutions sources are looked for.
 const FOLDER_DEPTH: usize = 3;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Roles {
     pub builtin: Option<&'static dyn Builtin>,
-    pub generator: Option<String>,
+    pub generators: Vec<String>,
     pub format: Option<String>,
     pub brute: Option<String>,
     pub checker: Option<String>,
@@ -36,7 +36,7 @@ impl Roles {
         } = settings.clone();
         Self {
             builtin,
-            generator: inputs.generator,
+            generators: inputs.generators,
             format: inputs.format,
             brute: judging.brute,
             checker: judging.checker,
@@ -47,12 +47,14 @@ impl Roles {
         }
     }
 
-    /// A folder stands for the sources in it and below it, other than the helpers'.
-    pub fn add_solutions(&mut self, names: &[String]) -> Result<()> {
+    /// A folder stands for the sources in it and below it, other than the helpers'. Returns those
+    /// in languages that duipai lacks.
+    pub fn add_solutions(&mut self, names: &[String]) -> Result<Vec<String>> {
+        let mut unknown = Vec::new();
         for name in names {
             let path = Path::new(name);
             let found = if path.is_dir() {
-                self.sources_in(path)?
+                self.sources_in(path, &mut unknown)?
             } else {
                 vec![name.clone()]
             };
@@ -62,10 +64,10 @@ impl Roles {
                 }
             }
         }
-        Ok(())
+        Ok(unknown)
     }
 
-    fn sources_in(&self, folder: &Path) -> Result<Vec<String>> {
+    fn sources_in(&self, folder: &Path, unknown: &mut Vec<String>) -> Result<Vec<String>> {
         let is_helper = |source: &Path| {
             self.helpers()
                 .any(|(_, helper)| Path::new(helper.trim_start_matches("./")) == source)
@@ -73,7 +75,9 @@ impl Roles {
         let mut sources = Vec::new();
         for file in files_in(folder, FOLDER_DEPTH).map_err(Error::reading(folder))? {
             if Language::of(&file).is_some() && !is_helper(&file) {
-                sources.push(file.display().to_string());
+                sources.push(files::as_text(&file));
+            } else if Language::is_unknown(&file) {
+                unknown.push(files::as_text(&file));
             }
         }
         if sources.is_empty() {
@@ -83,20 +87,19 @@ impl Roles {
     }
 
     pub fn has_inputs(&self) -> bool {
-        self.generator.is_some() || self.format.is_some()
+        !self.generators.is_empty() || self.format.is_some()
     }
 
     pub fn helpers(&self) -> impl Iterator<Item = (Role, &String)> {
         let roles = [
-            (Role::Generator, &self.generator),
             (Role::Brute, &self.brute),
             (Role::Checker, &self.checker),
             (Role::Validator, &self.validator),
             (Role::Interactor, &self.interactor),
         ];
-        roles
-            .into_iter()
-            .filter_map(|(role, name)| Some((role, name.as_ref()?)))
+        let generators = self.generators.iter().map(|name| (Role::Generator, name));
+        generators
+            .chain((roles.into_iter()).filter_map(|(role, name)| Some((role, name.as_ref()?))))
     }
 
     /// The helpers, then the solutions.

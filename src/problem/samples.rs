@@ -1,11 +1,13 @@
 //! The statement's samples, wherever the user's other tools keep them.
 
+use std::cell::LazyCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::Problem;
+use super::discover::{Folder, Name};
 use crate::files::{self, MAX_DATA, files_in, write_new};
 use crate::model::{Error, Result};
 use crate::text;
@@ -22,10 +24,12 @@ pub struct Sample {
 
 pub fn find(problem: &Problem) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
+    let here = LazyCell::new(|| Folder::read(Path::new(".")).unwrap_or_default());
     for folder in [".", OJ_FOLDER] {
         for path in files_in(Path::new(folder), 0).unwrap_or_default() {
             if files::has_extension(&path, "in")
-                && let Some(answer) = answer_beside(problem, &path)
+                && !is_of_another_problem(problem, &here, &path)
+                && let Some(answer) = answer_beside(&here, &path)
             {
                 samples.push(Sample {
                     name: path.display().to_string(),
@@ -51,41 +55,57 @@ pub fn find(problem: &Problem) -> Result<Vec<Sample>> {
     Ok(samples)
 }
 
-fn answer_beside(problem: &Problem, input: &Path) -> Option<PathBuf> {
-    // If a program reads this very file, the `.out` beside it is only what that program once
-    // printed.
-    let name = input.display().to_string();
-    let is_working_file = problem
-        .users_programs()
-        .any(|program| program.reads_file(&name));
-    let extensions: &[&str] = if is_working_file {
-        &["ans"]
-    } else {
-        &["ans", "out"]
+/// As `B1.in` is, when `A.cpp` is tested and `B.cpp` lies beside it.
+fn is_of_another_problem(problem: &Problem, here: &Folder, input: &Path) -> bool {
+    let sample = Name::of(&files::as_text(input));
+    let is_named_after = |source: &str| {
+        let source = Name::of(&Name::of(source).stem);
+        sample.whole == source.whole || sample.is_variant_of(&source)
     };
-    extensions
-        .iter()
-        .map(|extension| input.with_extension(extension))
-        .find(|path| path.is_file())
+    here.sources.iter().any(|it| is_named_after(&it.path))
+        && !problem.users_programs().any(|it| is_named_after(it.name()))
 }
 
-/// CPH names its file after the source and a hash of its path, which changes when the folder is
-/// moved.
+fn answer_beside(here: &Folder, input: &Path) -> Option<PathBuf> {
+    let name = files::as_text(input);
+    if here.is_left_over(&name) {
+        return None;
+    }
+    let is_answer = |path: &PathBuf| {
+        // If a program reads this very input, the `.out` beside it is only what it once printed.
+        let was_printed = here.is_named_in_a_source(&files::as_text(path))
+            || (files::has_extension(path, "out") && here.is_named_in_a_source(&name));
+        path.is_file() && !was_printed
+    };
+    let beside = ["ans", "out"].map(|extension| input.with_extension(extension));
+    beside.into_iter().find(is_answer)
+}
+
+/// CPH names its file after the source and a hash of its path. A folder that was copied from another
+/// problem's brings that one's file along, which CPH no longer opens.
 fn cph_files(problem: &Problem) -> Vec<PathBuf> {
     let mut found = Vec::new();
-    for solution in &problem.solutions {
-        let Some(source) = solution.path() else {
-            continue;
-        };
-        let folder = Path::new(solution.name()).with_file_name(".cph");
-        let prefix = format!(".{}_", files::name(source));
-        for path in files_in(&folder, 0).unwrap_or_default() {
-            if files::name(&path).starts_with(&prefix) && files::has_extension(&path, "prob") {
-                found.push(path);
-            }
+    for source in problem.solutions.iter().filter_map(|it| it.path()) {
+        let mut path = source.display().to_string();
+        // VS Code spells a drive in lower case.
+        if path.get(1..2) == Some(":") {
+            path[..1].make_ascii_lowercase();
         }
+        // An editor keeps the symbolic links that the folder was reached by, as a shell does.
+        let by_links = std::env::var_os("PWD").and_then(|shells| {
+            let below = source.strip_prefix(std::env::current_dir().ok()?).ok()?;
+            Some(Path::new(&shells).join(below).display().to_string())
+        });
+        let file = |path: String| {
+            let name = format!(".{}_{:x}.prob", files::name(source), md5::compute(path));
+            source.with_file_name(".cph").join(name)
+        };
+        let mut files = [path].into_iter().chain(by_links).map(file);
+        found.extend(files.find(|file| file.is_file()));
     }
-    found
+    let here = std::env::current_dir().unwrap_or_default();
+    let relative = |file: &PathBuf| file.strip_prefix(&here).unwrap_or(file).to_owned();
+    found.iter().map(relative).collect()
 }
 
 fn read_cph(path: &Path) -> Result<Value> {

@@ -9,12 +9,13 @@ use super::page::{BAD, DOUBT, FAINT, GOOD, PLAIN, Page, STRONG};
 use super::results::{Entry, Results};
 use super::{excerpt, failure, json, table};
 use crate::engine::{Budget, Counterexample, Explanation};
-use crate::model::{Error, Fault, Message, PhaseName, msg};
+use crate::model::{Error, Fault, Message, PhaseName, Result, msg};
 use crate::problem::{Problem, Roles};
 use crate::text;
 
 /// With more names than this, the first line of a run only counts the solutions.
 const MAX_NAMES: usize = 3;
+const LINES_AT_EACH_END: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stream {
@@ -100,11 +101,10 @@ impl Console {
     pub fn roles(&self, roles: &Roles) {
         let formats = roles.format.iter().map(|name| msg!("role.format", name));
         let programs = roles.programs().map(|(role, name)| role.title(name));
-        let titles: Vec<String> = formats
-            .chain(programs)
-            .map(|title| title.to_string())
-            .collect();
-        self.note(&msg!("run.roles", roles = titles.join(", ")));
+        self.note(&msg!(
+            "run.roles",
+            roles = Message::list(formats.chain(programs))
+        ));
     }
 
     pub(super) fn start(
@@ -167,19 +167,33 @@ impl Console {
         self.print(Stream::Out, |page| table::summarize(page, results));
     }
 
+    /// Makes room for a new round of `--watch`.
+    pub fn clear(&self) {
+        let terminal = console::Term::stderr();
+        if terminal.is_term() && io::stdout().is_terminal() {
+            let _ = terminal.clear_screen();
+        }
+    }
+
     /// Prints the JSON object, or else the data that the command made.
-    pub fn finish(&self, results: &Results) {
+    pub fn finish(&self, results: &Results) -> Result<()> {
         self.meter.hide();
         let mut stdout = io::stdout();
         let output = results.output.as_deref().unwrap_or_default();
-        let _ = if self.json {
+        let written = if self.json {
             writeln!(stdout, "{}", json::render(results))
         } else if stdout.is_terminal() {
             stdout.write_all(text::visible(output).as_bytes())
         } else {
             stdout.write_all(output)
         };
-        let _ = stdout.flush();
+        match written.and_then(|()| stdout.flush()) {
+            // A reader such as `head` has all that it wants.
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+                Err(msg!("error.stdout", cause).into())
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -198,7 +212,26 @@ fn describe_fault(page: &mut Page, fault: &Fault) {
     if let Some(input) = &fault.input {
         page.block(msg!("failure.input"), &excerpt::head(input));
     }
-    if !text::is_blank(&fault.stderr) {
-        page.block(msg!("failure.stderr"), &excerpt::head(&fault.stderr));
+    if let Some(output) = &fault.output {
+        page.block(msg!("failure.output"), &excerpt::head(output));
     }
+    if !text::is_blank(&fault.stderr) {
+        page.block(
+            msg!("failure.stderr"),
+            &excerpt::head(&both_ends(&fault.stderr)),
+        );
+    }
+}
+
+/// A sanitizer says what went wrong first, and Python last, after any amount of debugging.
+fn both_ends(stderr: &[u8]) -> Vec<u8> {
+    let lines: Vec<&[u8]> = stderr.split_inclusive(|&byte| byte == b'\n').collect();
+    if lines.len() <= 2 * LINES_AT_EACH_END {
+        return stderr.to_vec();
+    }
+    let (first, last) = (
+        &lines[..LINES_AT_EACH_END],
+        &lines[lines.len() - LINES_AT_EACH_END..],
+    );
+    [first, &[b"[...]\n"], last].concat().concat()
 }

@@ -220,7 +220,11 @@ mod tests {
     fn the_first_difference_is_marked() {
         let shown = |mode, expected: &str, actual: &str| {
             difference(
-                &Comparison { mode, float: None },
+                &Comparison {
+                    ignore_case: false,
+                    mode,
+                    float: None,
+                },
                 expected.as_bytes(),
                 actual.as_bytes(),
             )[1]

@@ -1,6 +1,7 @@
 //! One failure, on a terminal.
 
 use super::excerpt;
+use super::hints::hint;
 use super::page::{BAD, DOUBT, FAINT, PLAIN, Page, STRONG};
 use super::results::Entry;
 use crate::engine::{Counterexample, Explanation, Finding, Oracle, size_of_input};
@@ -11,8 +12,6 @@ use crate::text;
 
 /// A larger board does not fit on a screen.
 const MAX_DRAWING: usize = 40;
-/// Answers that agree within this are said to be nearly equal.
-const NEAR_TOLERANCE: f64 = 1e-4;
 
 pub fn why_valid(validity: Validity) -> Message {
     match validity {
@@ -134,8 +133,8 @@ fn show_outputs(page: &mut Page, comparison: Comparison, finding: &Finding) {
         let [expected, actual] = excerpt::difference(&comparison, answer, output);
         page.block(msg!("failure.expected"), &expected);
         page.block(msg!("failure.actual"), &actual);
-        if comparison.float.is_none() && are_nearly_equal(answer, output) {
-            page.line(DOUBT, msg!("failure.close"));
+        if let Some(hint) = hint(comparison, answer, output) {
+            page.line(DOUBT, hint);
         }
         return;
     }
@@ -150,15 +149,6 @@ fn show_outputs(page: &mut Page, comparison: Comparison, finding: &Finding) {
     {
         page.block(msg!("failure.remark"), &excerpt::head(remark.as_bytes()));
     }
-}
-
-fn are_nearly_equal(answer: &[u8], output: &[u8]) -> bool {
-    let strict = Comparison::default();
-    let tolerant = Comparison {
-        float: Some(NEAR_TOLERANCE),
-        ..strict
-    };
-    !strict.accepts(answer, output) && tolerant.accepts(answer, output)
 }
 
 fn show_ending(page: &mut Page, problem: &Problem, finding: &Finding, explanation: &Explanation) {

@@ -7,9 +7,10 @@ use super::results::{Counts, Entry, PhaseRow, Row, SlowestInput, Status};
 use crate::engine::{
     Conclusion, Counterexample, Covered, Event, Explanation, Listener, Slowest, Stats, Test,
 };
-use crate::failure::{Recorder, command_line};
+use crate::failure::Recorder;
 use crate::model::{Lang, Message, Verdict, msg};
 use crate::problem::{Problem, samples};
+use crate::toolchain::command_line;
 
 pub struct RunListener<'a, 'c> {
     problem: &'a Problem,
@@ -208,6 +209,7 @@ fn counts(stats: &Stats) -> Counts {
         repeats: stats.repeats,
         retried: stats.retried,
         samples: stats.samples,
+        audited: stats.audited,
         seconds: stats.time.as_secs_f64(),
         shapes: owned(&stats.shapes),
         oracles: owned(&stats.oracles),

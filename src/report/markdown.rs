@@ -7,6 +7,7 @@ use super::{coverage, table, visible};
 use crate::model::msg;
 use crate::text;
 
+pub const SIGN: &str = "## duipai:";
 /// GitHub drops a summary above 1 MiB.
 const MAX_LEN: usize = 500 << 10;
 const MAX_ROWS: usize = 1000;
@@ -14,7 +15,7 @@ const MAX_REMARK: usize = 4000;
 
 pub fn render(results: &Results) -> String {
     let (status, basis) = (table::status_word(results.status), table::basis(results));
-    let mut page = format!("\n## duipai: {status}\n\n{}\n\n", inline(basis));
+    let mut page = format!("\n{SIGN} {status}\n\n{}\n\n", inline(basis));
     for (at, row) in table::cells(results).iter().enumerate().take(MAX_ROWS) {
         page += &format!("| {} |\n", row.each_ref().map(inline).join(" | "));
         if at == 0 {

@@ -8,6 +8,7 @@ mod coverage;
 mod drawing;
 mod excerpt;
 mod failure;
+mod hints;
 mod html;
 pub mod json;
 mod junit;

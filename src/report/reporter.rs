@@ -42,6 +42,7 @@ impl<'a> Reporter<'a> {
                 case: fault.case.map(|id| id.index),
                 generator_seed: fault.case.map(|id| id.argument()),
                 input: fault.input.map(Blob::from),
+                output: fault.output.map(Blob::from),
                 stderr: fault.stderr.into(),
             });
         }

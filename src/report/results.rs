@@ -55,6 +55,8 @@ pub struct Counts {
     pub repeats: u64,
     pub retried: u64,
     pub samples: u64,
+    #[serde(default)]
+    pub audited: u64,
     /// Spent searching.
     pub seconds: f64,
     pub shapes: BTreeMap<String, u64>,
@@ -92,6 +94,8 @@ pub struct FaultDetails {
     pub case: Option<u64>,
     pub generator_seed: Option<u32>,
     pub input: Option<Blob>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<Blob>,
     pub stderr: Blob,
 }
 
@@ -170,6 +174,7 @@ impl Default for Counts {
             repeats: 0,
             retried: 0,
             samples: 0,
+            audited: 0,
             seconds: 0.0,
             shapes: BTreeMap::new(),
             oracles: BTreeMap::new(),
@@ -187,6 +192,7 @@ impl Counts {
         self.repeats = self.repeats.saturating_add(other.repeats);
         self.retried = self.retried.saturating_add(other.retried);
         self.samples = self.samples.saturating_add(other.samples);
+        self.audited = self.audited.saturating_add(other.audited);
         self.distinct_exact &= other.distinct_exact;
         self.seconds += other.seconds;
     }

@@ -146,6 +146,7 @@ pub fn summarize(page: &mut Page, results: &Results) {
         cases,
         samples,
         retried,
+        audited,
         ref oracles,
         ref shapes,
         ..
@@ -160,6 +161,9 @@ pub fn summarize(page: &mut Page, results: &Results) {
             PLAIN,
             format!("  {}", msg!("summary.before_search", samples, retried)),
         );
+    }
+    if audited > 0 && results.status == Status::Passed {
+        page.line(PLAIN, format!("  {}", msg!("summary.audited", audited)));
     }
     if let [row] = results.solutions.as_slice()
         && row.cases > 0

@@ -10,13 +10,24 @@ use crate::problem::settings::Reports;
 
 /// A report's sign is within so many bytes of its start.
 const SIGN_WITHIN: u64 = 1024;
+const MARKDOWN_EXTENSIONS: [&str; 2] = ["md", "markdown"];
 
 /// Called before the work, so that a slip in a name costs no time.
 pub fn check_destinations(reports: &Reports) -> Result<()> {
-    match &reports.junit {
-        Some(path) => check_replaceable(path, junit::SIGN),
-        None => Ok(()),
+    if let Some(path) = &reports.junit {
+        check_replaceable(path, junit::SIGN)?;
     }
+    // Other text may come first in a Markdown file, or in a step summary, which has no extension.
+    if let Some(path) = &reports.markdown
+        && path.extension().is_some_and(|it| {
+            !MARKDOWN_EXTENSIONS
+                .iter()
+                .any(|own| it.eq_ignore_ascii_case(own))
+        })
+    {
+        check_replaceable(path, markdown::SIGN)?;
+    }
+    Ok(())
 }
 
 pub fn check_page(path: &Path) -> Result<()> {

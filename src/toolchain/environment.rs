@@ -2,6 +2,10 @@
 
 use std::ffi::OsString;
 
+use super::Mentions;
+use super::job::Job;
+use crate::model::Role;
+
 /// Those of Python are set for every program, since a command line may start Python too.
 const FIXED: [(&str, &str); 5] = [
     ("ONLINE_JUDGE", "true"),
@@ -37,6 +41,23 @@ pub fn fixed() -> Vec<(&'static str, OsString)> {
         && let Ok(here) = std::env::current_dir()
     {
         environment.push(("CLASSPATH", here.into()));
+    }
+    environment
+}
+
+/// What the shims are told.
+pub fn for_shims(job: &Job, mentions: &Mentions) -> Vec<(&'static str, OsString)> {
+    let role = match job.role {
+        Role::Solution | Role::Brute | Role::Validator => "reader",
+        Role::Generator if mentions.generates_and_drives() => "driver",
+        _ => "other",
+    };
+    let mut environment = vec![("DUIPAI_ROLE", role.into())];
+    if job.adaptations.reseeds {
+        environment.push(("DUIPAI_RESEEDS", "1".into()));
+    }
+    if job.adaptations.short_rand {
+        environment.push(("DUIPAI_SHORT_RAND", "1".into()));
     }
     environment
 }

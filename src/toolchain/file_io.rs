@@ -1,169 +1,105 @@
-//! Programs that read and write named files. The input is laid out under each name that a program
-//! mentions, and the answer is taken from what it wrote.
+//! Programs that read and write named files.
+//!
+//! `shims/io.c` and `shims/duipai_io.py` see each open. A path that would leave the private folder,
+//! or whose folder is not there, is cut down to its last part; only an absolute path into a folder
+//! that exists is left alone, unless it is to become a standard stream. When a program that takes
+//! input opens a file that is not there, the shim makes it a copy of stdin.
+//!
+//! They write a line to [`LOG`] for each: `r NAME` for a file that was not there to be read,
+//! `w NAME` for one that is written, and `o NAME` or `e NAME` if that is in place of stdout or stderr.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-use std::sync::LazyLock;
+use crate::model::{Outcome, Role};
+use crate::text;
 
-use regex::{Regex, bytes};
+const LOG: &str = ".duipai-opened";
 
-use super::Language;
-use super::job::Job;
-use crate::model::Outcome;
-use crate::{files, text};
-
-/// More names than this are not a program's input files, and each costs a write a case.
-const MAX_NAMES: usize = 24;
-const INPUT_EXTENSIONS: [&str; 4] = [".in", ".inp", ".txt", ".dat"];
-
-pub(super) struct InputNames {
-    pub inside: Vec<String>,
-    /// Paths that lead out of the private folder, where no input can be laid.
-    pub outside: Vec<String>,
+/// Each with its kind.
+fn opens(outcome: &Outcome) -> Vec<(char, String)> {
+    let log = String::from_utf8_lossy(outcome.file(LOG).unwrap_or_default());
+    let open = |line: &str| {
+        let name = line.get(2..)?.trim_start_matches("./");
+        Some((line.chars().next()?, name.to_owned()))
+    };
+    log.lines().filter_map(open).collect()
 }
 
-pub(super) fn input_names(job: &Job, binary: Option<&[u8]>) -> InputNames {
-    let mut written = in_source(&job.text);
-    for arg in job.spec.args.iter().map(Path::new) {
-        if Language::of(arg).is_some()
-            && let Ok(script) = files::read_text(arg)
-        {
-            written.extend(in_source(&script));
-        }
-    }
-    if let Some(script @ [b'#', b'!', ..]) = binary {
-        written.extend(in_source(&text::decode(script)));
-    }
-    let compiled = binary.map(in_binary);
-
-    // The binary tells which names survived `#ifndef ONLINE_JUDGE`.
-    let live = written.intersection(compiled.as_ref().unwrap_or(&written));
-    let outside = live
-        .filter(|name| !is_inside(name) && !name.starts_with("/dev/"))
-        .cloned()
-        .collect();
-    written.extend(compiled.unwrap_or_default());
-    let inside = written
-        .iter()
-        .filter(|name| is_inside(name))
-        .take(MAX_NAMES)
-        .map(|name| name.trim_start_matches("./").to_owned())
-        .collect();
-    InputNames { inside, outside }
+/// The files that a program tried to read, and had not been given.
+pub fn missing_files(outcome: &Outcome) -> Vec<String> {
+    let reads = opens(outcome).into_iter().filter(|(kind, _)| *kind == 'r');
+    reads.map(|(_, name)| name).collect()
 }
 
-/// A Windows path is outside on every system.
-fn is_inside(name: &str) -> bool {
-    !name.contains([':', '\\']) && files::stays_inside(Path::new(name))
-}
-
-fn looks_like_input(name: &str) -> bool {
+/// `logic.ans` has `ans` for a word, and not `log`.
+fn has_word(name: &str, words: &[&str]) -> bool {
     let name = name.to_lowercase();
-    let is_output = ["out", "ans"].iter().any(|word| name.contains(word)) || is_log(&name);
-    name.ends_with(".in")
-        || (INPUT_EXTENSIONS
-            .iter()
-            .any(|extension| name.ends_with(extension))
-            && !is_output)
+    name.split(|it: char| !it.is_alphabetic())
+        .any(|word| words.contains(&word))
 }
 
-fn is_log(name: &str) -> bool {
-    ["err", "log", "debug"]
-        .iter()
-        .any(|word| name.contains(word))
-        && !name.ends_with(".out")
-        && !name.ends_with(".in")
+pub(super) fn is_output(name: &str) -> bool {
+    has_word(name, &["out", "output", "ans", "answer", "stdout"])
 }
 
-fn in_source(source: &str) -> BTreeSet<String> {
-    static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
-        let opener = r"(?<opener>(?:fopen|freopen|\bopen|ifstream\s+\w+|FileReader|FileInputStream)\s*[({]\s*)?";
-        let pattern = format!(
-            r#"(?m)//.*|^\s*# .*|{opener}["'](?<name>[\w./\\:{{}}%-]+)["'](?<writes>\s*,\s*["'][wa]b?["'])?"#
-        );
-        Regex::new(&pattern).expect("a fixed pattern")
-    });
-    let mut names = BTreeSet::new();
-    let (mut stems, mut extensions) = (BTreeSet::new(), BTreeSet::new());
-    for literal in LITERAL.captures_iter(source) {
-        let (Some(name), None) = (literal.name("name"), literal.name("writes")) else {
-            continue;
-        };
-        let name = name.as_str();
-        let is_opened = literal.name("opener").is_some();
-        if let Some(extension) = bare_extension(name) {
-            extensions.insert(extension);
-        } else if looks_like_input(name) || (is_opened && !name.contains("out")) {
-            names.insert(name.replace(r"\\", r"\"));
-        } else if may_be_stem(name) {
-            stems.insert(name);
-        }
-    }
-    // `setIO("cow")` opens `name + ".in"`.
-    for extension in extensions {
-        names.extend(stems.iter().map(|stem| format!("{stem}{extension}")));
-    }
-    names
+fn is_input(name: &str) -> bool {
+    has_word(name, &["in", "inp", "input"])
 }
 
-/// The `.in` of `".in"`, `"%s.in"` or `"{name}.in"`.
-fn bare_extension(literal: &str) -> Option<&str> {
-    let extension = literal.rsplit(['}', 's']).next()?;
-    (literal.starts_with(['.', '{', '%']) && INPUT_EXTENSIONS.contains(&extension))
-        .then_some(extension)
+pub(super) fn is_log(name: &str) -> bool {
+    let is_data = ["in", "out", "ans"].iter().any(|it| name.ends_with(it));
+    !is_data && has_word(name, &["err", "error", "stderr", "log", "debug"])
 }
 
-fn may_be_stem(literal: &str) -> bool {
-    let is_word = literal
-        .chars()
-        .all(|letter| letter.is_alphanumeric() || letter == '_');
-    (is_word && literal.len() > 1) || literal.chars().all(char::is_alphabetic)
-}
-
-/// Finds names that macros have pasted together, and those of a program whose source is not at
-/// hand.
-fn in_binary(binary: &[u8]) -> BTreeSet<String> {
-    static EXTENSION: LazyLock<bytes::Regex> =
-        LazyLock::new(|| bytes::Regex::new(r"\.(?:in|inp|txt|dat)\x00").expect("a fixed pattern"));
-    let names = EXTENSION.find_iter(binary).filter_map(|extension| {
-        let before = &binary[..extension.end() - 1];
-        let name = std::str::from_utf8(before.rsplit(|&byte| byte <= b' ').next()?).ok()?;
-        let is_name = name
-            .chars()
-            .all(|letter| letter.is_alphanumeric() || "._-/\\:".contains(letter));
-        (is_name && name.len() < 200 && !INPUT_EXTENSIONS.contains(&name) && looks_like_input(name))
-            .then(|| name.to_owned())
-    });
-    names.collect()
-}
-
-/// Makes the file that holds a program's answer its output, if it did not answer on stdout.
-pub(super) fn take_output(outcome: &mut Outcome, input_names: &[String]) {
+/// Makes the file that holds a solver's answer, or a generator's input, its output. `given` are the
+/// names that the input was laid out under.
+pub(super) fn take_output(outcome: &mut Outcome, role: Role, drives: bool, given: &[String]) {
     if outcome.files.is_empty() {
         return;
     }
+    let opens = opens(outcome);
+    let opened_as = |kinds: &str, name: &str| {
+        (opens.iter()).position(|(kind, opened)| kinds.contains(*kind) && opened == name)
+    };
+    let mut inputs = missing_files(outcome);
+    inputs.extend_from_slice(given);
+    let is_named_for_it = |name: &str| match role {
+        Role::Generator => is_input(name),
+        _ => is_output(name),
+    };
+    // Beside an answer on stdout, `debug.out` is no answer, but `a.out` is if the input was `a.in`.
     let pairs_with_input = |name: &str| {
-        name.ends_with(".out")
-            && input_names
-                .iter()
-                .any(|input| Path::new(input).with_extension("out") == Path::new(name))
+        let stem = |name: &str| name.rsplit_once('.').map_or(name, |it| it.0).to_lowercase();
+        let mut stems = inputs.iter().map(|input| stem(input));
+        stems.any(|input| input == stem(name) || input.replace("in", "out") == stem(name))
+    };
+    let replaces_stdout = |name: &str| match role {
+        Role::Generator => drives || is_input(name),
+        _ => is_output(name) && pairs_with_input(name),
     };
     let is_silent = text::is_blank(&outcome.output);
-    let may_be_answer = |name: &str, content: &[u8]| {
-        let is_own = !text::is_blank(content) && !is_log(name) && !name.starts_with(".duipai");
-        is_own && (is_silent || pairs_with_input(name))
+    let may_be_taken = |(name, content): &&mut (String, Vec<u8>)| {
+        let is_its_own = opened_as("re", name).is_none() || opened_as("ow", name).is_some();
+        if !is_its_own || text::is_blank(content) || name.starts_with(".duipai") {
+            return false;
+        }
+        let is_stdout = opened_as("o", name).is_some();
+        (is_stdout && is_silent)
+            || (!is_log(name) && (is_silent || is_stdout || replaces_stdout(name)))
     };
-    // A generator writes `.in`, and a solver `.out` or `.ans`. Any other name comes after those.
-    let rank = |name: &str| {
-        let mut likeliest_first = [".in", ".out", ".ans", ""].iter();
-        likeliest_first.position(|extension| name.ends_with(extension))
+    let rank = |(name, _): &&mut (String, Vec<u8>)| {
+        let order = opened_as("ow", name);
+        (
+            !is_named_for_it(name),
+            is_log(name),
+            opened_as("o", name).is_none(),
+            order,
+        )
     };
-    let answer = outcome
+    if let Some((_, content)) = outcome
         .files
         .iter_mut()
-        .filter(|(name, content)| may_be_answer(name, content))
-        .min_by_key(|(name, _)| rank(name));
-    if let Some((_, content)) = answer {
+        .filter(may_be_taken)
+        .min_by_key(rank)
+    {
         outcome.output = std::mem::take(content).into();
     }
 }
@@ -172,17 +108,30 @@ pub(super) fn take_output(outcome: &mut Outcome, input_names: &[String]) {
 mod tests {
     use super::*;
 
+    /// Each file holds its own name.
+    fn taken(role: Role, log: &str, stdout: &'static str) -> String {
+        let mut outcome = Outcome::of_answer(stdout);
+        outcome.files = vec![(LOG.to_owned(), log.replace(", ", "\n").into())];
+        for (_, name) in opens(&outcome) {
+            outcome.files.push((name.clone(), name.into()));
+        }
+        take_output(&mut outcome, role, false, &[]);
+        String::from_utf8(outcome.output.into()).unwrap()
+    }
+
     #[test]
-    fn input_names_are_told_from_outputs_and_comments() {
-        let source = r#"freopen("a.in","r",stdin); freopen("b.txt","w",stdout); // fopen("old.in")
-            ifstream fin("data"); ofstream fout("result_out.txt"); new Scanner(System.in);"#;
-        assert!(in_source(source).into_iter().eq(["a.in", "data"]));
-        assert!(in_source(r#"setIO("cow"); open(name + ".in")"#).contains("cow.in"));
-        assert!(in_source("name = 'cow'\nopen(f'{name}.in')").contains("cow.in"));
-        assert!(
-            in_binary(b"\x01\0chess.in\0chess.out\0.in\0")
-                .into_iter()
-                .eq(["chess.in"])
-        );
+    fn the_answer_is_where_the_program_put_it() {
+        for (log, stdout, expected) in [
+            ("r route.inp, o logic.ans", "", "logic.ans"),
+            ("r input.txt, w output.txt", "done", "output.txt"),
+            ("r a.in, w debug.out", "5", "5"),
+            ("r a.in, e trace, w result", "", "result"),
+            ("r a.in, o a.out, o CON", "", "a.out"),
+            ("r a.in", "", ""),
+        ] {
+            assert_eq!(taken(Role::Solution, log, stdout), expected, "{log}");
+        }
+        let log = "w 2.ans, w 9.in, w 10.in";
+        assert_eq!(taken(Role::Generator, log, "wrote them"), "9.in");
     }
 }

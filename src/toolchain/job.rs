@@ -43,11 +43,21 @@ impl Variant {
     }
 }
 
+/// What a generator has been seen to need.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Adaptations {
+    /// Whatever it seeds its engines with is replaced by the case's seed.
+    pub reseeds: bool,
+    /// `rand()` has 15 bits, as on Windows.
+    pub short_rand: bool,
+}
+
 pub struct Job<'a> {
     pub spec: &'a Spec,
     pub role: Role,
     pub limits: Limits,
     pub variant: Variant,
+    pub adaptations: Adaptations,
     /// The source, as saved and as text. Empty for an executable.
     pub bytes: Vec<u8>,
     pub text: String,
@@ -64,6 +74,7 @@ impl<'a> Job<'a> {
             role,
             limits,
             variant,
+            adaptations: Adaptations::default(),
             text: text::decode(&bytes),
             bytes,
         })
@@ -93,6 +104,8 @@ pub struct Built {
     pub overhead: Overhead,
     /// The tool and the flags that were chosen, for `-v`.
     pub recipe: Vec<OsString>,
+    /// Whether it logs the files that it opens, and helps itself to the input.
+    pub shows_opens: bool,
     /// A native executable in which to look for file names.
     pub binary: Option<PathBuf>,
     /// What the compiler said of variables that may not be initialised.

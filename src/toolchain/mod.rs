@@ -5,21 +5,27 @@ mod cache;
 mod environment;
 mod file_io;
 mod generator;
+mod input_names;
 mod job;
 mod languages;
+mod mentions;
 mod program;
+mod quoting;
 mod spec;
 mod tape;
 mod tool;
 mod trace;
 
 pub use self::builder::{BuildOptions, Builder};
+pub use self::file_io::missing_files;
 pub use self::generator::ProgramGenerator;
 pub use self::job::Variant;
 pub use self::languages::Language;
 pub use self::languages::cpp::precompile::{finish_in_background, run_helper};
 #[cfg(any(test, fuzzing))]
 pub use self::languages::cpp::rewrite::rewrite;
+pub use self::mentions::Mentions;
 pub use self::program::Program;
+pub use self::quoting::command_line;
 pub use self::spec::Spec;
 pub use self::trace::{Visit, visits};

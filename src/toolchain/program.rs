@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::cache::Entry;
-use super::job::{Built, Job, Overhead};
+use super::job::{Adaptations, Built, Job, Overhead};
 use super::trace::{self, Block};
-use super::{Builder, Spec, Variant, environment, file_io};
+use super::{Builder, Mentions, Spec, Variant, environment, file_io, input_names};
 use crate::exec::{Call, Executable, Launch, lower_hard_limits};
 use crate::files;
 use crate::model::{Error, Limits, Message, Outcome, Result, Role, Termination, msg, verbose};
@@ -44,6 +44,8 @@ struct Details {
     overhead: Overhead,
     /// The files that it may read its input from.
     input_names: Vec<String>,
+    mentions: Mentions,
+    is_linked_twice: bool,
     uninitialised: Vec<String>,
     /// Empty unless it was built from a source.
     text: String,
@@ -60,6 +62,7 @@ type Variants = HashMap<Variant, Result<Program, Message>>;
 struct Source {
     spec: Spec,
     limits: Limits,
+    adaptations: Adaptations,
     builder: Arc<Builder>,
     /// Held so that no other run evicts them.
     _entries: Vec<Entry>,
@@ -109,7 +112,7 @@ impl Program {
         let known = self.variants().get(&variant).cloned();
         let built = match known {
             Some(built) => built,
-            None => match self.build_variant(source, variant) {
+            None => match self.build_again(source, variant, source.adaptations) {
                 // Not remembered, since the next try may get through.
                 Err(Error::Interrupted) => return Err(Error::Interrupted),
                 built => {
@@ -125,8 +128,30 @@ impl Program {
         (self.details.variants.lock()).unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn build_variant(&self, source: &Source, variant: Variant) -> Result<Self> {
-        let job = Job::new(&source.spec, self.role, source.limits, variant)?;
+    /// A generator with one more adaptation. `None` if it cannot be built that way.
+    pub(super) fn adapted(&self, adapt: impl Fn(&mut Adaptations)) -> Result<Option<Self>> {
+        // The languages whose draws can be hooked are those whose seeds can.
+        let (Some(source), true) = (&self.details.source, self.has_variant(Variant::Taped)) else {
+            return Ok(None);
+        };
+        let mut adaptations = source.adaptations;
+        adapt(&mut adaptations);
+        match self.build_again(source, Variant::Plain, adaptations) {
+            Err(Error::Refused(_)) => Ok(None),
+            built => built.map(Some),
+        }
+    }
+
+    fn build_again(
+        &self,
+        source: &Source,
+        variant: Variant,
+        adaptations: Adaptations,
+    ) -> Result<Self> {
+        let job = Job {
+            adaptations,
+            ..Job::new(&source.spec, self.role, source.limits, variant)?
+        };
         // Two builds of two different sources would be compared as if they were one program.
         if self.hash() != Some(&text::digest([&job.bytes])) {
             return Err(msg!("program.changed", name = self.name()).into());
@@ -150,8 +175,11 @@ impl Program {
             who = role.title(&spec.text),
             recipe = Path::new(&built.recipe.join(" ".as_ref()))
         );
-        let executable = executable(builder, job, &built);
+        let mentions = Mentions::of(&spec.path, &job.text);
+        let executable = executable(builder, job, &built, &mentions);
         executable.announce();
+        let is_linked_twice =
+            built.binary.is_some() && built.fork_server.is_some_and(|it| it != built.command);
 
         let binary = built
             .binary
@@ -167,7 +195,9 @@ impl Program {
             hash: content.map(|content| text::digest([content])),
             flags: takes_flags.then(|| builder.options.flags.clone()),
             overhead: built.overhead,
-            input_names: input_names(builder, job, binary.as_deref()),
+            input_names: input_names(builder, job, built.shows_opens, binary.as_deref()),
+            mentions,
+            is_linked_twice,
             uninitialised: built.uninitialised,
             text: job.text.clone(),
             blocks: built.blocks,
@@ -175,6 +205,7 @@ impl Program {
             source: Some(Source {
                 spec: spec.clone(),
                 limits: job.limits,
+                adaptations: job.adaptations,
                 builder: Arc::clone(builder),
                 _entries: built.entries,
             }),
@@ -231,12 +262,18 @@ impl Program {
         self.hash().is_some() && self.hash() == other.hash() && self.own_args() == other.own_args()
     }
 
-    pub fn reads_file(&self, name: &str) -> bool {
-        self.details.input_names.iter().any(|known| known == name)
+    /// Whether its fork server is another binary than the one that a judge would run.
+    pub fn is_linked_twice(&self) -> bool {
+        self.details.is_linked_twice
+    }
+
+    /// All false unless it was built from a source.
+    pub fn mentions(&self) -> &Mentions {
+        &self.details.mentions
     }
 
     /// Those that the user wrote after its name.
-    fn own_args(&self) -> &[OsString] {
+    pub(super) fn own_args(&self) -> &[OsString] {
         self.details
             .source
             .as_ref()
@@ -244,32 +281,25 @@ impl Program {
     }
 
     pub fn run(&self, call: Call) -> Result<Outcome> {
-        self.run_on(&self.executable, call)
-    }
-
-    /// See [`Executable::audit`].
-    pub(super) fn audit(&self, call: Call) -> Result<bool> {
-        self.executable.audit(1, |executable| {
-            let outcome = self.run_on(executable, call)?;
-            Ok((outcome.termination, outcome.output))
-        })
-    }
-
-    fn run_on(&self, executable: &Executable, call: Call) -> Result<Outcome> {
         let Details {
             input_names,
             overhead,
             ..
         } = &*self.details;
-        let mut args = match self.role {
-            Role::Generator => super::generator::with_seed(self.own_args(), call.seed),
-            _ => self.own_args().to_vec(),
+        let args = match self.role {
+            Role::Generator => {
+                super::generator::with_seed(&[self.own_args(), call.args].concat(), call.seed)
+            }
+            // Those of a command line such as `python3 check.py` name the program.
+            _ if call.own_args_last && self.hash().is_some() => {
+                [call.args, self.own_args()].concat()
+            }
+            _ => [self.own_args(), call.args].concat(),
         };
-        args.extend_from_slice(call.args);
         let inputs = input_names.iter().map(|name| (name.as_str(), call.stdin));
         let files: Vec<_> = inputs.chain(call.files.iter().copied()).collect();
         let limits = overhead.added_to(call.limits);
-        match executable.run(&Call {
+        match self.executable.run(&Call {
             args: &args,
             files: &files,
             limits,
@@ -293,7 +323,8 @@ impl Program {
             outcome.termination = Termination::OverMemory;
         }
         if self.role.is_solver() || self.role == Role::Generator {
-            file_io::take_output(&mut outcome, &self.details.input_names);
+            let drives = self.mentions().generates_and_drives();
+            file_io::take_output(&mut outcome, self.role, drives, &self.details.input_names);
         }
         // Otherwise the solution would be blamed for the helper's silence.
         if self.role != Role::Solution && outcome.termination.is_clean() && outcome.lost_a_thread()
@@ -304,9 +335,10 @@ impl Program {
     }
 }
 
-fn executable(builder: &Builder, job: &Job, built: &Built) -> Executable {
+fn executable(builder: &Builder, job: &Job, built: &Built, mentions: &Mentions) -> Executable {
     let mut environment = built.environment.clone();
     environment.extend(environment::fixed());
+    environment.extend(environment::for_shims(job, mentions));
     let launch = |command: &Vec<OsString>| Launch {
         command: command.clone(),
         environment: environment.clone(),
@@ -327,15 +359,23 @@ fn executable(builder: &Builder, job: &Job, built: &Built) -> Executable {
     )
 }
 
-fn input_names(builder: &Builder, job: &Job, binary: Option<&[u8]>) -> Vec<String> {
+/// The names to lay the input out under.
+fn input_names(
+    builder: &Builder,
+    job: &Job,
+    shows_opens: bool,
+    binary: Option<&[u8]>,
+) -> Vec<String> {
     if !job.role.is_solver() {
         return Vec::new();
     }
-    let found = file_io::input_names(job, binary);
-    for path in found.outside {
-        builder.warn(msg!("program.outside_file", name = job.spec.text, path));
+    let mut names = Vec::from_iter(builder.options.input_file.clone());
+    if !shows_opens {
+        let guessed = input_names::guess(job, binary);
+        for path in guessed.outside {
+            builder.warn(msg!("program.outside_file", name = job.spec.text, path));
+        }
+        names.extend(guessed.inside);
     }
-    let mut names = found.inside;
-    names.extend(builder.options.input_file.clone());
     names
 }

@@ -89,10 +89,7 @@ fn split_for(host: Host, line: &str) -> Option<Vec<String>> {
 
 fn local_file(name: &str) -> Option<PathBuf> {
     let with_suffix = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-    [name, &with_suffix]
-        .into_iter()
-        .map(PathBuf::from)
-        .find(|path| path.is_file())
+    files::find(name).or_else(|| files::find(&with_suffix))
 }
 
 /// Makes an argument that names a file or folder here absolute, so that it still does from the

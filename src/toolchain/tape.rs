@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use duipai_generators::Draw;
 
-use super::{Program, generator};
+use super::generator::Runner;
 use crate::exec::Call;
 use crate::model::{CaseId, Limits, Replayed, Result, Taped};
 use crate::text;
@@ -22,25 +22,25 @@ const REPLAY_TIME: Duration = Duration::from_millis(500);
 const SLOWDOWN: u32 = 10;
 
 pub(super) struct TapedProgram {
-    program: Program,
+    runner: Runner,
     first_run: OnceLock<Duration>,
 }
 
 impl TapedProgram {
-    pub(super) fn new(program: Program) -> Self {
+    pub(super) fn new(runner: Runner) -> Self {
         Self {
-            program,
+            runner,
             first_run: OnceLock::new(),
         }
     }
 
     fn run(&self, id: CaseId, given: &str, limits: Limits) -> Result<Replayed> {
         let files = &[(GIVEN, given.as_bytes())];
-        let outcome = generator::run(
-            &self.program,
+        let outcome = self.runner.run(
+            id,
             Call {
                 files,
-                ..generator::call(id, limits)
+                ..Call::new(limits)
             },
         )?;
         if !outcome.termination.is_clean() {

@@ -62,7 +62,35 @@ pub fn require_success(job: &Job, outcome: &Outcome) -> Result<()> {
     } else {
         text::decode(&text::without_cr(&said)).trim_end().to_owned()
     };
-    Err(msg!("program.compile_error", name = job.spec.text, output).into())
+    let advice = advice_on(&output);
+    let error = msg!("program.compile_error", name = job.spec.text, output);
+    Err(match advice {
+        Some(advice) => msg!("common.lines", first = error, next = advice).into(),
+        None => error.into(),
+    })
+}
+
+/// For a library that the judge has, and this machine may not.
+fn advice_on(complaints: &str) -> Option<Message> {
+    let is_missing = |header| {
+        let mut lines = complaints.lines();
+        lines.any(|line| line.contains("fatal error") && line.contains(header))
+    };
+    if is_missing("testlib.h") {
+        Some(msg!("install.testlib"))
+    } else if is_missing("atcoder/") {
+        Some(msg!("install.atcoder"))
+    } else if is_missing("bits/stdc++.h") {
+        Some(msg!("install.gcc"))
+    } else if ["E0432", "E0433", "E0463"]
+        .iter()
+        .any(|it| complaints.contains(it))
+        && complaints.contains("crate")
+    {
+        Some(msg!("install.crate"))
+    } else {
+        None
+    }
 }
 
 /// Where a build in `folder` puts its executable.

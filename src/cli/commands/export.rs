@@ -51,7 +51,7 @@ pub fn run(
             .catches
             .iter()
             .map(|&it| problem.solutions[it].name());
-        let caught = names.collect::<Vec<_>>().join(", ");
+        let caught = Message::list_of(names);
         tests.push((checked.test.clone(), msg!("export.catches", caught)));
     }
     tests.extend(slowest);

@@ -1,6 +1,7 @@
 //! `gen`, `solve`, `validate` and `infer`: the commands that work on inputs alone.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::fresh_seed;
@@ -23,7 +24,7 @@ fn load_generator(
     name: Option<&str>,
     settings: &Settings,
     workers: &Workers,
-) -> Result<Box<dyn Generator>> {
+) -> Result<Arc<dyn Generator>> {
     let roles = Roles::new(name.map(builtin::find).transpose()?, settings);
     let generator = Problem::load(&roles, settings, workers)?.generator;
     Ok(generator.ok_or_else(|| msg!("plan.nothing_to_generate"))?)
@@ -100,7 +101,7 @@ pub fn validate(name: Option<&str>, settings: &Settings, reporter: &mut Reporter
 }
 
 pub fn infer(settings: &Settings, reporter: &mut Reporter) -> Result<()> {
-    if settings.inputs.generator.is_none() {
+    if settings.inputs.generators.is_empty() {
         return Err(msg!("usage.missing", flag = "--gen <PROGRAM>").into());
     }
     let workers = Workers::new(None)?;

@@ -122,7 +122,7 @@ fn add_runs(results: &mut Results, runs: &[Results]) {
 fn read_failures(folders: &[PathBuf], reporter: &mut Reporter) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for path in failure::files_among(folders, DEPTH)? {
-        if files::has_extension(&path, SUMMARY_EXTENSION) {
+        if files::has_extension(&path, SUMMARY_EXTENSION) || read_run(&path)?.is_some() {
             continue;
         }
         match Failure::load(&path) {
@@ -193,7 +193,7 @@ fn missing_shards(runs: &[Results]) -> Vec<Message> {
             complaints.push(msg!(
                 "merge.missing_shards",
                 seed,
-                shards = shards.join(", ")
+                shards = Message::list_of(shards)
             ));
         }
     }

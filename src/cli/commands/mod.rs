@@ -4,6 +4,7 @@ mod export;
 mod init;
 mod inputs;
 mod merge;
+mod prepare;
 mod replay;
 mod shrink;
 mod stress;

@@ -1,7 +1,9 @@
 //! `duipai replay`: saved failures, run again from their stored inputs.
 
+use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::engine::{Candidate, Counterexample, Evaluator, Explanation, Finding, Recheck, Test};
 use crate::exec::Workers;
@@ -12,14 +14,34 @@ use crate::report::{Entry, Replay, Replayed, Reporter, Row, Status};
 use crate::text;
 use crate::toolchain::Language;
 
+/// So many files, or so many bytes of input, are held in memory and run side by side.
+const BATCH: usize = 64;
+const BATCH_BYTES: usize = 16 << 20;
+const KEPT_PROBLEMS: usize = 4;
+
 struct Replayer<'a, 'c> {
     settings: &'a Settings,
     /// What `duipai.toml` says.
     file: &'a Settings,
-    workers: Workers,
+    workers: &'a Workers,
     /// Whether a failure is shown in full, or only named.
     in_full: bool,
+    /// The latest, which the next file most likely shares.
+    problems: VecDeque<(Roles, Arc<Problem>)>,
     reporter: &'a mut Reporter<'c>,
+}
+
+/// A failure file, with its programs built.
+struct Opened {
+    failure: Failure,
+    problem: Arc<Problem>,
+}
+
+impl Opened {
+    fn recheck(&self) -> Result<Recheck> {
+        let Self { failure, problem } = self;
+        recheck(problem, failure, failure.best(), failure.flaky)
+    }
 }
 
 pub fn run(
@@ -28,31 +50,26 @@ pub fn run(
     file: &Settings,
     reporter: &mut Reporter,
 ) -> Result<()> {
-    let paths = failure::files_among(paths, 0)?;
+    let usual = [settings.failures_folder()];
+    let paths = match paths {
+        [] if !usual[0].is_dir() => Vec::new(),
+        [] => failure::files_among(&usual, 0)?,
+        _ => failure::files_among(paths, 0)?,
+    };
     if paths.is_empty() {
         return Err(msg!("replay.nothing").into());
     }
     let mut replayer = Replayer {
         settings,
         file,
-        workers: Workers::new(None)?,
+        workers: &Workers::new(settings.work.jobs)?,
         in_full: paths.len() == 1,
+        problems: VecDeque::new(),
         reporter,
     };
-    for path in &paths {
-        interrupt::check()?;
-        let result = match replayer.replay(path) {
-            Ok(result) => result,
-            Err(Error::Interrupted) => return Err(Error::Interrupted),
-            Err(error) => {
-                replayer.reporter.error(error);
-                Replay::Error
-            }
-        };
-        replayer.reporter.results.replays.push(Replayed {
-            path: path.display().to_string(),
-            result,
-        });
+    let mut rest = paths.as_slice();
+    while !rest.is_empty() {
+        rest = &rest[replayer.replay_some(rest)?..];
     }
     let results = &mut reporter.results;
     results.counts.cases = paths.len() as u64;
@@ -65,7 +82,47 @@ pub fn run(
 }
 
 impl Replayer<'_, '_> {
-    fn replay(&mut self, path: &Path) -> Result<Replay> {
+    /// Replays the first few, and says how many.
+    fn replay_some(&mut self, paths: &[PathBuf]) -> Result<usize> {
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        for path in paths.iter().take(BATCH) {
+            interrupt::check()?;
+            let opened = self.open(path);
+            bytes += opened.as_ref().map_or(0, |it| it.failure.input.len());
+            batch.push(opened);
+            if bytes > BATCH_BYTES {
+                break;
+            }
+        }
+        let recheck = |opened: &Result<Opened>| opened.as_ref().ok().map(Opened::recheck);
+        let rechecks = self.workers.until(batch.iter(), recheck, |_| false);
+        let count = batch.len();
+        for ((path, opened), recheck) in paths.iter().zip(batch).zip(rechecks) {
+            let result = opened.and_then(|opened| {
+                // A limit or a fault only counts if it comes with nothing else running.
+                let recheck = match recheck {
+                    Some(Ok(recheck)) if count == 1 || !is_over_a_limit(&recheck) => recheck,
+                    _ => opened.recheck()?,
+                };
+                self.report(path, opened, recheck)
+            });
+            let result = match result {
+                Ok(result) => result,
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                Err(error) => {
+                    self.reporter.error(error);
+                    Replay::Error
+                }
+            };
+            self.reporter.results.replays.push(Replayed {
+                path: path.display().to_string(),
+                result,
+            });
+        }
+        Ok(count)
+    }
+
+    fn open(&mut self, path: &Path) -> Result<Opened> {
         let failure = Failure::load(path)?;
         let in_file = |problem: Message| msg!("config.problem", file = path, problem);
         let roles = self
@@ -75,12 +132,23 @@ impl Replayer<'_, '_> {
             builtin.validate(&failure.input).map_err(in_file)?;
         }
         let settings = self.settings_for(&failure);
-        let problem = self
-            .reporter
-            .console
-            .while_building(|| Problem::load(&roles, &settings, &self.workers))?;
+        let is_the_same = |(known, problem): &&(Roles, Arc<Problem>)| {
+            *known == roles && problem.settings == settings
+        };
+        if let Some((_, problem)) = self.problems.iter().find(is_the_same) {
+            let problem = Arc::clone(problem);
+            return Ok(Opened { failure, problem });
+        }
+        let load = || Problem::load(&roles, &settings, self.workers);
+        let problem = Arc::new(self.reporter.console.while_building(load)?);
+        self.problems.push_front((roles, Arc::clone(&problem)));
+        self.problems.truncate(KEPT_PROBLEMS);
+        Ok(Opened { failure, problem })
+    }
 
-        let (result, verdict) = match recheck(&problem, &failure, failure.best(), failure.flaky)? {
+    fn report(&mut self, path: &Path, opened: Opened, recheck: Recheck) -> Result<Replay> {
+        let Opened { failure, problem } = opened;
+        let (result, verdict) = match recheck {
             Recheck::ReferenceChanged(now) => {
                 let (then, now) = (text::quote(&failure.expected), text::quote(&now));
                 self.reporter
@@ -159,6 +227,11 @@ impl Replayer<'_, '_> {
                 .error(msg!("replay.other_flags", path, then, now));
             return (Replay::OtherFlags, None);
         }
+        if let (Some(python), None) = (&saved.python, problem.settings.building.interpreter()) {
+            self.reporter
+                .error(msg!("replay.other_python", path, python));
+            return (Replay::OtherFlags, None);
+        }
         let fixed = if saved.flaky {
             msg!("replay.flaky_passes", path)
         } else {
@@ -180,6 +253,9 @@ impl Replayer<'_, '_> {
         if self.settings.judging.checker.is_none() {
             saved.judging.protocol = failure.protocol;
         }
+        saved.judging.ignore_case = failure.comparison.ignore_case;
+        saved.building.input_file = failure.input_file.clone();
+        saved.building.python = failure.usual_python().map(String::from);
         saved.building.std = failure.standard.clone();
         saved.building.sanitize = failure.sanitize;
         self.settings.clone().or(saved)
@@ -248,6 +324,10 @@ impl Replayer<'_, '_> {
         let is_inside = real.starts_with(fs::canonicalize(".").ok()?);
         (is_inside && real.is_file() && Language::of(Path::new(&name)).is_some()).then_some(name)
     }
+}
+
+fn is_over_a_limit(recheck: &Recheck) -> bool {
+    matches!(recheck, Recheck::Fails(it) if matches!(it.verdict(), Verdict::Tle | Verdict::Mle))
 }
 
 fn recheck(problem: &Problem, saved: &Failure, test: Test, flaky: bool) -> Result<Recheck> {

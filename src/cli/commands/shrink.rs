@@ -7,20 +7,22 @@ use super::load;
 use crate::engine::{Budget, Candidate, Evaluator, RunConfig, Session};
 use crate::exec::{Workers, listen_for_signals};
 use crate::failure::past_failures;
+use crate::files;
 use crate::model::{Result, Validity, msg};
-use crate::problem::{Problem, Roles, Settings};
+use crate::problem::{Roles, Settings};
 use crate::report::{Reporter, RunListener};
-use crate::{files, text};
 
 pub fn run(path: &Path, settings: &Settings, reporter: &mut Reporter) -> Result<()> {
     let given = files::read_input(path)?;
     listen_for_signals();
-    let roles = roles(settings, reporter)?;
     let workers = Workers::new(settings.work.jobs)?;
+    let roles = roles(settings, &workers, reporter)?;
     let problem = load(&roles, settings, &workers, reporter)?;
 
     let evaluator = Evaluator::new(&problem).without_validation();
-    let candidate = Candidate::given(valid_input(&problem, given, path)?, Validity::Given);
+    let input = (evaluator.trusted().judge.validate_or_tidy(&given)?)
+        .map_err(|problem| msg!("config.problem", file = path, problem))?;
+    let candidate = Candidate::given(input, Validity::Given);
     let suspect = evaluator.trusted().evaluate_one(candidate, 0)?;
     let confirmed = if suspect.fails() {
         evaluator.confirm(suspect)?
@@ -57,10 +59,10 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
     matches!((fs::canonicalize(one), fs::canonicalize(other)), (Ok(one), Ok(other)) if one == other)
 }
 
-fn roles(settings: &Settings, reporter: &Reporter) -> Result<Roles> {
+fn roles(settings: &Settings, workers: &Workers, reporter: &Reporter) -> Result<Roles> {
     let mut roles = Roles::new(None, settings);
     roles.solutions = settings.sol.clone();
-    if roles.solutions.is_empty() && roles.discover()? {
+    if roles.solutions.is_empty() && roles.discover(settings, workers)?.filled_any {
         reporter.console.roles(&roles);
     }
     if roles.solutions.is_empty() {
@@ -70,17 +72,4 @@ fn roles(settings: &Settings, reporter: &Reporter) -> Result<Roles> {
         return Err(msg!("shrink.nothing_to_go_by").into());
     }
     Ok(roles)
-}
-
-/// Blanks may mean something, so they are only tidied if a validator wants that.
-fn valid_input(problem: &Problem, given: Vec<u8>, path: &Path) -> Result<Vec<u8>> {
-    let judge = Evaluator::new(problem).trusted().judge;
-    if judge.validate(&given)?.is_ok() {
-        return Ok(given);
-    }
-    let tidy = text::join_lines(&text::lines_of_tokens(&given));
-    judge
-        .validate(&tidy)?
-        .map_err(|problem| msg!("config.problem", file = path, problem))?;
-    Ok(tidy)
 }

@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use super::{fresh_seed, load, merge};
+use super::prepare::prepare;
+use super::{fresh_seed, merge};
 use crate::engine::{Budget, Conclusion, RunConfig, Session};
 use crate::exec::Workers;
 use crate::failure::past_failures;
@@ -68,13 +69,8 @@ pub fn stress(
     reporter.results.shard = search.shard;
     reporter.results.problem = builtin.map(|builtin| builtin.name().to_owned());
 
-    let mut roles = Roles::new(builtin, settings);
-    roles.add_solutions(&settings.sol)?;
-    if builtin.is_none() {
-        complete(&mut roles, reporter)?;
-    }
     let workers = Workers::new(settings.work.jobs)?;
-    let mut problem = load(&roles, settings, &workers, reporter)?;
+    let mut problem = prepare(builtin, settings, seed, &workers, reporter)?;
     let phases = settings.phases();
     if phases.contains(&PhaseName::Growing) && search.iters.is_none() {
         problem.keep_random_cases_small();
@@ -94,20 +90,4 @@ pub fn stress(
     let mut listener = RunListener::new(&problem, reporter);
     let conclusion = Session::new(&problem, &config, &workers, &mut listener).run();
     Ok((problem, conclusion))
-}
-
-/// Finds in the folder what the user has not named, and makes sure that there is something to test.
-fn complete(roles: &mut Roles, reporter: &mut Reporter) -> Result<()> {
-    if (!roles.has_inputs() || roles.solutions.is_empty()) && roles.discover()? {
-        reporter.console.roles(roles);
-    }
-    for who in roles.left_unused() {
-        reporter.warn(&msg!("plan.unused", who));
-    }
-    match (roles.has_inputs(), roles.solutions.is_empty()) {
-        (true, false) => Ok(()),
-        (true, true) => Err(msg!("plan.no_solution").into()),
-        (false, false) => Err(msg!("plan.no_inputs").into()),
-        (false, true) => Err(msg!("plan.nothing_here").into()),
-    }
 }

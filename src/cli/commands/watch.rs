@@ -43,6 +43,7 @@ pub fn run(
         if !interrupt::signalled() && (!searches_on || has_changed()) {
             // Some editors save in several steps.
             thread::sleep(POLL);
+            reporter.console.clear();
             reporter.console.heading(&msg!("watch.changed"));
         }
     }

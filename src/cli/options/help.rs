@@ -84,7 +84,7 @@ pub fn explain(error: &clap::Error) -> Message {
         ErrorKind::UnknownArgument => msg!("usage.misspelt", flag, meant),
         ErrorKind::InvalidValue if value.is_empty() => msg!("usage.needs_value", flag),
         ErrorKind::InvalidValue => {
-            let choices = context(ContextKind::ValidValue);
+            let choices = Message::list_of(context(ContextKind::ValidValue).split(", "));
             msg!("usage.bad_choice", flag, value, choices)
         }
         ErrorKind::ValueValidation => {

@@ -87,7 +87,7 @@ pub struct RunArgs {
 
 #[derive(Debug, Args)]
 pub struct ReplayArgs {
-    #[arg(value_name = "FILE|DIR", required = true)]
+    #[arg(value_name = "FILE|DIR")]
     pub paths: Vec<PathBuf>,
     #[arg(long, value_name = "PROGRAM", help_heading = "programs")]
     sol: Option<String>,
@@ -139,7 +139,9 @@ pub struct GenArgs {
 #[derive(Debug, Args)]
 pub struct InferArgs {
     #[arg(long = "gen", id = "gen", value_name = "PROGRAM")]
-    generator: Option<String>,
+    generators: Vec<String>,
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    gen_stdin: Option<String>,
     #[arg(long, value_name = "S", value_parser = parse_seed)]
     seed: Option<u64>,
     #[command(flatten)]
@@ -154,4 +156,8 @@ pub struct InitArgs {
     pub python: bool,
     #[arg(long = "gen", id = "gen")]
     pub generator: bool,
+    #[arg(long)]
+    pub checker: bool,
+    #[arg(long, conflicts_with_all = ["gen", "checker"])]
+    pub interactor: bool,
 }

@@ -1,11 +1,14 @@
 //! From the words of a command line to [`Options`].
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use clap::{FromArgMatches, ValueEnum};
 
-use super::{Options, help};
+use super::{Command, Options, help};
 use crate::model::{Lang, Message};
+use crate::problem::builtin;
+use crate::toolchain::Language;
 
 /// The flags that every command takes, and that take no value.
 const GLOBAL_SWITCHES: [&str; 3] = ["--json", "-v", "--verbose"];
@@ -42,7 +45,13 @@ impl Options {
             _ => args.insert(args.len().min(1), "run".into()),
         }
         let matches = command.try_get_matches_from(args)?;
-        Ok(Self::from_arg_matches(&matches)?)
+        let mut options = Self::from_arg_matches(&matches)?;
+        if let Command::Run(run) | Command::Export { run, .. } = &mut options.command
+            && let Some(solution) = run.problem.take_if(|name| names_a_program(name))
+        {
+            run.settings.sol.insert(0, solution);
+        }
+        Ok(options)
     }
 }
 
@@ -53,6 +62,12 @@ impl From<clap::Error> for NoOptions {
         }
         Self::Answered(format!("{}\n", error.to_string().trim_end()))
     }
+}
+
+/// `p3208` is the built-in problem, even beside a program of that name.
+fn names_a_program(word: &str) -> bool {
+    let is_builtin = word.eq_ignore_ascii_case("all") || builtin::find(word).is_ok();
+    !is_builtin && (Language::of(Path::new(word)).is_some() || Path::new(word).is_file())
 }
 
 fn language(words: &[String]) -> Option<Lang> {

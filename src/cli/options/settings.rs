@@ -51,7 +51,8 @@ impl Command {
                 given.building = generate.building.clone();
             }
             Self::Infer(infer) => {
-                given.inputs.generator = infer.generator.clone();
+                given.inputs.generators = infer.generators.clone();
+                given.inputs.gen_stdin = infer.gen_stdin.clone();
                 given.search.seed = infer.seed;
                 given.building = infer.building.clone();
             }
@@ -91,15 +92,16 @@ impl Command {
             }
             Self::Gen(generate) => {
                 // Either one says where the input is to come from.
-                if generate.inputs.generator.is_some() || generate.inputs.format.is_some() {
-                    file.inputs.generator = None;
+                if !generate.inputs.generators.is_empty() || generate.inputs.format.is_some() {
+                    file.inputs.generators.clear();
                     file.inputs.format = None;
                 }
                 for_inputs_only(file)
             }
             Self::Infer(_) => {
                 file.inputs = Inputs {
-                    generator: file.inputs.generator,
+                    generators: file.inputs.generators,
+                    gen_stdin: file.inputs.gen_stdin,
                     ..Inputs::default()
                 };
                 for_inputs_only(file)

@@ -1,10 +1,12 @@
-//! The parts of a run, in order. Each has a file here, and a line in [`PRELIMINARIES`] or in
-//! [`PHASES`].
+//! The parts of a run, in order. Each has a file here, and a line in [`BEFORE`], [`PHASES`] or
+//! [`AFTER`].
 
 mod answers;
+mod audit;
 mod checker;
 mod code;
 mod exhaustive;
+mod full_size;
 mod growing;
 mod large;
 mod limits;
@@ -27,7 +29,8 @@ use super::coverage::Tally;
 use crate::model::{Message, PhaseName, Result, verbose};
 use crate::problem::Problem;
 
-const PRELIMINARIES: [Preliminary; 3] = [checker::PHASE, samples::PHASE, past::PHASE];
+pub(super) const BEFORE: [Step; 3] = [checker::STEP, samples::STEP, past::STEP];
+pub(super) const AFTER: [Step; 2] = [full_size::STEP, audit::STEP];
 
 /// The cheapest first, so that an ordinary bug is found at once.
 static PHASES: [Phase; 9] = [
@@ -43,7 +46,7 @@ static PHASES: [Phase; 9] = [
 ];
 
 /// A few known inputs, which take the time that they take.
-struct Preliminary {
+pub(super) struct Step {
     name: &'static str,
     applies: fn(&Session) -> bool,
     /// Returns how many candidates it evaluated.
@@ -63,10 +66,10 @@ struct Phase {
     summary: fn(&Session, &Tally) -> Message,
 }
 
-pub fn run_preliminaries(session: &mut Session) -> Result<()> {
-    for phase in PRELIMINARIES {
-        if (phase.applies)(session) {
-            logged(session, phase.name, phase.run)?;
+pub(super) fn run_steps(session: &mut Session, steps: &[Step]) -> Result<()> {
+    for step in steps {
+        if (step.applies)(session) {
+            logged(session, step.name, step.run)?;
         }
     }
     Ok(())

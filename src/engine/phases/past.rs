@@ -1,13 +1,13 @@
 //! The failures that earlier runs saved. One whose shrinking was not finished is resumed.
 
-use super::Preliminary;
+use super::Step;
 use crate::engine::{
     Candidate, Counterexample, Event, Finding, Origin, PastFailure, Recheck, Session, ShrinkState,
     Test,
 };
 use crate::model::{Result, Validity, msg, unless_fault};
 
-pub(super) const PHASE: Preliminary = Preliminary {
+pub(super) const STEP: Step = Step {
     name: "saved",
     applies: |session| !session.config.past.is_empty(),
     run,

@@ -3,14 +3,14 @@
 
 use std::time::Duration;
 
-use super::Preliminary;
+use super::Step;
 use crate::engine::evaluator::on;
 use crate::engine::{Candidate, Event, Session};
-use crate::model::{Error, Outcome, Result, Validity, Verdict, msg};
+use crate::model::{Error, Message, Outcome, Result, Validity, Verdict, msg};
 use crate::problem::samples::{self, Sample};
 use crate::text;
 
-pub(super) const PHASE: Preliminary = Preliminary {
+pub(super) const STEP: Step = Step {
     name: "samples",
     applies,
     run,
@@ -41,8 +41,16 @@ fn run(session: &mut Session) -> Result<u64> {
             session.emit(Event::Warning(msg!("samples.skipped", name, why)));
             continue;
         }
+        let (input, violation) = match trusted.judge.validate_or_tidy(&input)? {
+            Ok(valid) => (valid, None),
+            Err(violation) => (input, Some(violation)),
+        };
         let candidate = Candidate::given(input, Validity::Given);
         let mut expected = Outcome::of_answer(answer);
+        if let Some(why) = violation {
+            check_invalid(session, &name, &candidate, &expected, why)?;
+            continue;
+        }
         // The shrinker gives the brute time in proportion to this.
         expected.time = check_brute(session, &name, &candidate, &expected)?;
         for solution in session.active.clone() {
@@ -58,6 +66,28 @@ fn run(session: &mut Session) -> Result<u64> {
         session.stats.samples += 1;
     }
     Ok(session.stats.samples)
+}
+
+/// Nobody can be blamed on a sample that the format or the validator rejects. But a format may have
+/// been narrowed on purpose, so while the solutions pass it, a warning is enough.
+fn check_invalid(
+    session: &mut Session,
+    name: &str,
+    candidate: &Candidate,
+    expected: &Outcome,
+    why: Message,
+) -> Result<()> {
+    let trusted = session.evaluator.trusted();
+    for &solution in &session.active {
+        let finding =
+            trusted.evaluate_against(candidate.clone(), Some(expected.clone()), solution)?;
+        if finding.fails() {
+            let solution = session.problem.solutions[solution].name();
+            return Err(msg!("samples.invalid_fails", name, why, solution).into());
+        }
+    }
+    session.emit(Event::Warning(msg!("samples.invalid", name, why)));
+    Ok(())
 }
 
 /// Returns the time that it took.

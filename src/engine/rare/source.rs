@@ -75,6 +75,7 @@ pub struct Source<'a> {
     guard: Option<Arc<Format>>,
     /// The tapes are those of a user's program.
     is_opaque: bool,
+    validity: Validity,
 }
 
 enum Maker<'a> {
@@ -108,6 +109,10 @@ impl<'a> Source<'a> {
             dictionary: Dictionary::of(problem, &samples),
             samples: Vec::new(),
             guard: None,
+            validity: match (&problem.format, generator) {
+                (None, Some(generator)) => generator.validity(),
+                _ => Validity::Format,
+            },
             is_opaque: problem.format.is_none() && generator.is_some_and(|it| it.is_opaque()),
         };
         match session.timed(|session| source.study(session)) {
@@ -263,16 +268,12 @@ impl<'a> Source<'a> {
             }
             case.extent = extent_of(&case.input);
         }
-        let validity = match self.maker {
-            Maker::Format(_) => Validity::Format,
-            _ => Validity::Generator,
-        };
         let tape = Arc::new(replayed.tape);
         Ok(Some(Candidate::from_tape(
             case,
             tape,
             draft.parent,
-            validity,
+            self.validity,
         )))
     }
 

@@ -28,7 +28,7 @@ fn problem(format: &str, brute: fn(&[i64]) -> i64, solution: fn(&[i64]) -> i64) 
     let mut problem = testing::problem(|_| false);
     problem.judge.reference = Some(program(Role::Brute, brute));
     problem.solutions = vec![program(Role::Solution, solution)];
-    problem.generator = Some(Box::new(generator()));
+    problem.generator = Some(std::sync::Arc::new(generator()));
     problem.format = Some(generator());
     problem
 }

@@ -153,6 +153,9 @@ fn not_one_of(token: &Token, words: &[&str]) -> SyntaxError {
     misspelt(
         token,
         words,
-        msg!("format.want_one_of", words = words.join(", ")),
+        msg!(
+            "format.want_one_of",
+            words = crate::model::Message::list_of(words)
+        ),
     )
 }

@@ -1,6 +1,6 @@
 //! Lemon, whose checkers write a score to a file.
 
-use super::{ANSWER, Convention, Decision, INPUT, OUTPUT, crashed};
+use super::{ANSWER, Convention, Decision, INPUT, OUTPUT, crashed, testlib};
 use crate::model::{Error, Message, Outcome, Result, msg};
 use crate::text;
 
@@ -11,11 +11,10 @@ const MESSAGE: &str = "message.txt";
 pub(super) const CONVENTION: Convention = Convention {
     name: "Lemon",
     checker_args: &[INPUT, OUTPUT, ANSWER, "100", SCORE, MESSAGE],
-    output_on_stdin: false,
     interactor_args: None,
-    folders: &[],
     recognizes: |outcome| score(outcome).is_some(),
     decide,
+    ..testlib::CONVENTION
 };
 
 fn score(outcome: &Outcome) -> Option<f64> {

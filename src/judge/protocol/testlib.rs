@@ -1,18 +1,27 @@
-//! testlib, and the home-made checkers that take its three arguments.
+//! testlib, and the home-made checkers that take its three arguments, in its order or HUSTOJ's.
 
-use super::{ANSWER, Convention, Decision, INPUT, OUTPUT, crashed};
+use super::{ANSWER, Convention, Decision, INPUT, OUTPUT, Score, crashed};
 use crate::model::{Message, Outcome, Result, Termination};
 use crate::text;
 
 pub(super) const CONVENTION: Convention = Convention {
     name: "testlib",
     checker_args: &[INPUT, OUTPUT, ANSWER],
+    checker_files: [INPUT, OUTPUT, ANSWER],
+    own_args_last: false,
     output_on_stdin: false,
     interactor_args: Some(&[INPUT, OUTPUT, ANSWER]),
     folders: &[],
     // It has no mark of its own, and is what is left when the others have been ruled out.
     recognizes: |_| false,
     decide,
+};
+
+pub(super) const HUSTOJ: Convention = Convention {
+    name: "HUSTOJ",
+    checker_args: &[INPUT, ANSWER, OUTPUT],
+    interactor_args: None,
+    ..CONVENTION
 };
 
 /// The exit code of `quitp`, which says "points N".
@@ -30,15 +39,26 @@ fn decide(outcome: &Outcome, who: Message) -> Result<Decision> {
         &outcome.stderr
     };
     let remark = text::decode_start(said);
-    // `_pc(n)` exits with n, also for 0 and 3. A home-made checker may only print its verdict.
-    if remark.starts_with("partially correct") || (code == 0 && says_wrong(&remark)) {
+    // testlib's own line comes after whatever the checker has printed for debugging.
+    if let Some((points, line)) = points_after("partially correct (", said) {
+        // `_pc(n)` exits with n, also for 0 and 3. It is a percentage.
+        return Ok(Decision::Scored(Score {
+            may_be_full: points == 100.0,
+            ..Score::new(points, line)
+        }));
+    }
+    if let (POINTS, Some((points, line))) = (code, points_after("points ", said)) {
+        return Ok(Decision::Scored(Score::new(points, line)));
+    }
+    // A home-made checker may only print its verdict.
+    if code == 0 && (says_wrong(&remark) || remark.starts_with("partially correct")) {
         return Ok(Decision::Rejected(remark));
     }
-    if code == 0 || (code == POINTS && gives_full_marks(&remark)) {
+    if code == 0 {
         return Ok(Decision::Accepted);
     }
     // Python and Java exit with 1 when they crash.
-    let has_crashed = remark.starts_with("FAIL")
+    let has_crashed = line_from("FAIL", said).is_some()
         || outcome.complains_of("Traceback (most recent")
         || outcome.lost_a_thread();
     if has_crashed || !REJECTIONS.contains(&code) {
@@ -55,7 +75,22 @@ fn says_wrong(remark: &str) -> bool {
     ["wa", "wrong"].contains(&first_word.to_lowercase().as_str())
 }
 
-fn gives_full_marks(remark: &str) -> bool {
-    let points = remark.split(' ').nth(1).map(str::parse);
-    matches!(points, Some(Ok(1.0 | 100.0)))
+/// Whether it has accepted an answer in testlib's own words.
+pub fn says_ok(outcome: &Outcome) -> bool {
+    outcome.termination.is_clean() && line_from("ok ", &outcome.stderr).is_some()
+}
+
+/// The last line that begins with `start`.
+fn line_from(start: &str, said: &[u8]) -> Option<String> {
+    let mut lines = said.rsplit(|&byte| byte == b'\n');
+    lines
+        .find(|line| line.starts_with(start.as_bytes()))
+        .map(text::decode_start)
+}
+
+/// The number, and its line.
+fn points_after(start: &str, said: &[u8]) -> Option<(f64, String)> {
+    let line = line_from(start, said)?;
+    let number = line.get(start.len()..)?.split([' ', ')']).next()?;
+    Some((number.parse().ok()?, line))
 }

@@ -39,11 +39,13 @@ macro_rules! key {
 /// The flags of `duipai run`, apart from the choices for one run only.
 const KEYS: &[Key] = &[
     key!("sol", sol, one_or_many()),
-    key!("gen", inputs.generator, text()),
+    key!("gen", inputs.generators, one_or_many()),
+    key!("gen-stdin", inputs.gen_stdin, text()),
     key!("format", inputs.format, text()),
     key!("max-size", inputs.max_size, parsed(parse_count)),
     key!("max-value", inputs.max_value, parsed(parse_count)),
     key!("brute", judging.brute, text()),
+    key!("no-brute", judging.no_brute, switch()),
     key!("checker", judging.checker, text()),
     key!("validator", judging.validator, text()),
     key!("interactor", judging.interactor, text()),
@@ -57,6 +59,7 @@ const KEYS: &[Key] = &[
     ),
     key!("compare", judging.compare, choice()),
     key!("float", judging.float, parsed(parse_float)),
+    key!("ignore-case", judging.ignore_case, switch()),
     key!("protocol", judging.protocol, choice()),
     key!("iters", search.iters, parsed(parse_count)),
     key!("time", search.time, parsed(parse_time)),
@@ -136,6 +139,10 @@ impl Settings {
         if self.search.iters.is_some() || self.search.time.is_some() {
             file.search.iters = None;
             file.search.time = None;
+        }
+        if self.judging.brute.is_some() || self.judging.no_brute {
+            file.judging.brute = None;
+            file.judging.no_brute = false;
         }
         if self.building.python.is_some() || self.building.pypy {
             file.building.python = None;
@@ -234,7 +241,7 @@ impl Entry<'_> {
                 "usage.bad_choice",
                 flag = self.key,
                 value,
-                choices = names.join(", ")
+                choices = Message::list_of(names)
             )
         })
     }

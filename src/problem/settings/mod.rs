@@ -56,7 +56,9 @@ pub struct Settings {
 #[command(next_help_heading = "programs")]
 pub struct Inputs {
     #[arg(long = "gen", id = "gen", value_name = "PROGRAM")]
-    pub generator: Option<String>,
+    pub generators: Vec<String>,
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub gen_stdin: Option<String>,
     #[arg(long, allow_hyphen_values = true)]
     pub format: Option<String>,
     #[arg(long, value_name = "N", value_parser = parse_count)]
@@ -70,6 +72,8 @@ pub struct Inputs {
 pub struct Judging {
     #[arg(long, value_name = "PROGRAM", help_heading = "programs")]
     pub brute: Option<String>,
+    #[arg(long, conflicts_with = "brute", help_heading = "programs")]
+    pub no_brute: bool,
     #[arg(long, value_name = "PROGRAM", help_heading = "programs")]
     pub checker: Option<String>,
     #[arg(long, value_name = "PROGRAM", help_heading = "programs")]
@@ -88,6 +92,8 @@ pub struct Judging {
     pub compare: Option<Mode>,
     #[arg(long, value_name = "ERROR", value_parser = parse_float)]
     pub float: Option<f64>,
+    #[arg(long)]
+    pub ignore_case: bool,
     #[arg(long, value_name = "NAME", hide_possible_values = true)]
     pub protocol: Option<Protocol>,
 }
@@ -167,6 +173,15 @@ pub struct Reports {
     pub markdown: Option<PathBuf>,
 }
 
+impl Building {
+    pub fn interpreter(&self) -> Option<String> {
+        if self.pypy {
+            return Some("pypy3".to_owned());
+        }
+        self.python.clone()
+    }
+}
+
 impl Settings {
     /// Refuses choices that do not go together, wherever each of them was made.
     pub fn check(&self) -> Result<()> {
@@ -210,6 +225,7 @@ impl Settings {
         Ok(Comparison {
             mode: compare.unwrap_or_default(),
             float,
+            ignore_case: self.judging.ignore_case,
         })
     }
 
@@ -220,11 +236,7 @@ impl Settings {
             flags: Spec::split(&building.flags.unwrap_or_default())?,
             sanitize: building.sanitize,
             cxx: building.cxx,
-            python: if building.pypy {
-                Some("pypy3".to_owned())
-            } else {
-                building.python
-            },
+            python: self.building.interpreter(),
             disable_fork_server: building.no_fork_server,
             input_file: building.input_file,
         })

@@ -21,6 +21,12 @@ const LANGUAGES: [&Language; 6] = [
     &go::GO,
 ];
 
+/// The extensions of other languages that judges take.
+const UNKNOWN: [&str; 24] = [
+    "pas", "pp", "dpr", "kt", "kts", "scala", "cs", "fs", "js", "mjs", "ts", "rb", "php", "pl",
+    "lua", "hs", "ml", "d", "nim", "zig", "swift", "jl", "dart", "cr",
+];
+
 pub struct Language {
     /// In lower case.
     extensions: &'static [&'static str],
@@ -37,6 +43,12 @@ impl Language {
         LANGUAGES
             .into_iter()
             .find(|language| language.extensions.contains(&extension.as_str()))
+    }
+
+    /// Whether it is a source that duipai cannot build.
+    pub fn is_unknown(path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default();
+        UNKNOWN.iter().any(|it| extension.eq_ignore_ascii_case(it))
     }
 
     pub(super) fn build(&self, builder: &Builder, job: &Job) -> Result<Built> {

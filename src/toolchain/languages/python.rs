@@ -11,7 +11,7 @@ use crate::text;
 use crate::toolchain::job::{Built, Job};
 use crate::toolchain::tool::{Tool, require_success};
 use crate::toolchain::trace::Block;
-use crate::toolchain::{Builder, Variant};
+use crate::toolchain::{Builder, Mentions, Variant};
 
 pub const PYTHON: Language = Language {
     extensions: &["py"],
@@ -23,7 +23,8 @@ pub const PYTHON: Language = Language {
 
 const MAIN_SHIM: &str = "duipai_main.py";
 const TRACE_SHIM: &str = "duipai_trace.py";
-const SHIMS: [(&str, &str); 4] = [
+const SHIMS: [(&str, &str); 5] = [
+    ("duipai_io.py", include_str!("../../../shims/duipai_io.py")),
     (TRACE_SHIM, include_str!("../../../shims/duipai_trace.py")),
     (MAIN_SHIM, include_str!("../../../shims/duipai_main.py")),
     (
@@ -89,8 +90,10 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
         job.spec.folder().into(),
         script.clone(),
     ]);
-    // The shim also lets a copy import the modules beside its original.
-    let command = if mode != "other" || needs_copy {
+    // The shim also lets a copy import the modules beside its original, and sees the files that
+    // are opened.
+    let mentions = Mentions::of(&job.spec.path, &job.text);
+    let command = if mode != "other" || needs_copy || mentions.files || mentions.own_library {
         shimmed.clone()
     } else {
         python.command([script])
@@ -99,6 +102,7 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
         command,
         fork_server: Some(shimmed),
         recipe: vec![python.path.into()],
+        shows_opens: true,
         blocks,
         entries: vec![checked, shims],
         ..Built::default()

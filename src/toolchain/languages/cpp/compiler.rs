@@ -5,26 +5,31 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::linking::{Linking, shims};
+use super::port::{self, Setup};
 use super::precompile::Header;
 use super::shim::Shim;
-use super::{Dialect, instrument};
+use super::{Dialect, includes, instrument};
 use crate::files;
-use crate::model::{Outcome, Result, Role, interrupt, msg, verbose};
+use crate::model::{Outcome, Result, Role, interrupt, msg};
 use crate::text;
 use crate::toolchain::cache::Entry;
 use crate::toolchain::job::Job;
-use crate::toolchain::tool::{Tool, executable, prerequisites, require_success};
+use crate::toolchain::tool::{Tool, executable, require_success};
 use crate::toolchain::{Builder, Variant};
 
 const USUAL_STANDARD: &str = "gnu++17";
 /// Tried in turn for a source that the usual standard refuses. `2a` is what older compilers call
 /// 20.
 const OTHER_STANDARDS: [&str; 4] = ["gnu++2a", "gnu++14", "gnu++2b", "gnu++98"];
-/// In an entry, the standard that it was built with.
-pub const STANDARD: &str = "standard.txt";
+/// In an entry, the [`Setup`] that it was built with.
+pub const SETUP: &str = "setup.json";
+const OBJECT: &str = "program.o";
 const DEPENDENCIES: &str = "program.d";
 /// In an entry, the compiler's warnings of uninitialised variables.
 pub const UNINITIALISED: &str = "uninitialised.txt";
+/// A flag with one of these extensions is one more file to build or link.
+const INPUT_EXTENSIONS: [&str; 7] = ["c", "cc", "cpp", "cxx", "o", "a", "so"];
+
 /// A compiler, and the flags that hold for every attempt at one source.
 pub(super) struct Compiler<'a> {
     pub builder: &'a Builder,
@@ -32,6 +37,8 @@ pub(super) struct Compiler<'a> {
     pub dialect: Dialect,
     pub tool: Tool,
     pub flags: Vec<String>,
+    /// Further sources, objects and libraries, which go to the linking step.
+    pub inputs: Vec<PathBuf>,
     pub shims: Vec<Shim>,
 }
 
@@ -44,7 +51,17 @@ impl<'a> Compiler<'a> {
             flags.push("-Wuninitialized");
         }
         let mut flags: Vec<String> = flags.into_iter().map(String::from).collect();
-        flags.extend(builder.options.flags.iter().map(|flag| anchored(flag)));
+        let mut inputs = Vec::new();
+        for flag in builder.options.flags.iter().map(|flag| anchored(flag)) {
+            let has_extension = |it: &&str| files::has_extension(Path::new(&flag), it);
+            let is_argument = flags.last().is_some_and(|last| last == "-include");
+            if INPUT_EXTENSIONS.iter().any(has_extension) && !flag.starts_with('-') && !is_argument
+            {
+                inputs.push(job.spec.folder().join(flag));
+            } else {
+                flags.push(flag);
+            }
+        }
         let tool = find_tool(builder, dialect)?;
         if job.variant == Variant::Traced {
             flags.extend(instrument::last_flags_to_trace(&tool.version).map(String::from));
@@ -55,6 +72,7 @@ impl<'a> Compiler<'a> {
             dialect,
             tool,
             flags,
+            inputs,
             shims: shims(job),
         })
     }
@@ -108,6 +126,12 @@ impl<'a> Compiler<'a> {
     pub fn recipe(&self) -> Vec<String> {
         let mut recipe = vec![self.tool.version.clone(), self.standards().join(" ")];
         recipe.extend(self.flags.clone());
+        recipe.extend(self.inputs.iter().map(|path| path.display().to_string()));
+        recipe.extend(includes::search_paths());
+        recipe.extend(port::RECIPE.map(String::from));
+        let source = self.ported(&Setup::default());
+        recipe.push(text::digest([source]));
+        recipe.push(format!("{}", self.links_twice()));
         recipe.extend(self.link_flags(Linking::WithShims));
         recipe.extend(self.shims.iter().map(|shim| shim.source.to_owned()));
         recipe
@@ -141,15 +165,16 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Tries the quickest build first, then gives up shims and static linking, then tries other
-    /// standards.
+    /// Tries the quickest build first, then other standards and ported copies.
     fn compile(&self, folder: &Path) -> Result<Vec<String>> {
-        let source = self.readable_source(folder)?;
-        let standards = self.standards();
+        let mut setup = Setup {
+            standard: self.standards()[0].to_owned(),
+            ..Setup::default()
+        };
         let header = match self.dialect {
             // Precompiling for each probe would take the cores from the run that it is for.
             Dialect::Cpp if !self.job.variant.is_a_probe() => {
-                Header::wanted_by(self.job, &self.tool, standards[0], &self.flags)
+                Header::wanted_by(self.job, &self.tool, &setup.standard, &self.flags)
             }
             _ => None,
         };
@@ -160,31 +185,68 @@ impl<'a> Compiler<'a> {
             .as_ref()
             .map(Header::args_for)
             .unwrap_or_default();
+        let attempt = |setup: &Setup, before: &[OsString]| {
+            let source = self.source_in(folder, setup)?;
+            self.compile_to_object(&source, &setup.standard, before, folder)
+        };
 
-        let mut outcome = self.attempt(&source, standards[0], &include, folder)?;
-        if !outcome.termination.is_clean() && !failed_to_link(&outcome) {
-            // The precompiled header may itself be what the first standard stumbled over.
-            let untried = if precompiled.is_some() {
-                &standards[..]
-            } else {
-                &standards[1..]
+        let mut outcome = attempt(&setup, &include)?;
+        if !outcome.termination.is_clean() && port::misses_windows(&outcome.stderr) {
+            let ported = Setup {
+                windows: true,
+                ..setup.clone()
             };
-            if let Some(standard) = self.first_that_accepts(&source, untried) {
-                outcome = self.attempt(&source, standard, &[], folder)?;
+            let again = attempt(&ported, &include)?;
+            // The name may only have been on a line with another mistake.
+            if again.termination.is_clean() || !port::misses_windows(&again.stderr) {
+                (setup, outcome) = (ported, again);
+            }
+        }
+        if !outcome.termination.is_clean() {
+            // The precompiled header may itself be what the first attempt stumbled over.
+            let tried = usize::from(precompiled.is_none());
+            let others = self.other_setups(&setup, tried, &outcome);
+            if let Some(other) = self.first_that_compiles(others) {
+                (outcome, setup) = (attempt(&other, &[])?, other);
             }
         }
         interrupt::check()?;
         require_success(self.job, &outcome)?;
         fs::write(folder.join(UNINITIALISED), self.uninitialised(&outcome))?;
+        fs::write(folder.join(SETUP), serde_json::json!(setup).to_string())?;
+        self.link_object(&setup.standard, folder)?;
 
-        let mut included = self.own_headers(folder);
-        if let Some(header) = header {
-            included.extend(header.local_name());
-            if precompiled.is_none() {
-                header.start_building(self.builder);
-            }
+        if let (Some(header), None) = (header, precompiled) {
+            header.start_building(self.builder);
         }
-        Ok(included)
+        Ok(self.dependencies(&folder.join(DEPENDENCIES)))
+    }
+
+    /// What may mend a build that ended in `failure`, the least change first. So many standards
+    /// have been `tried`.
+    fn other_setups(&self, setup: &Setup, tried: usize, failure: &Outcome) -> Vec<Setup> {
+        let with_standard = |standard: &&str| Setup {
+            standard: (*standard).to_owned(),
+            ..setup.clone()
+        };
+        let mut others: Vec<Setup> = self.standards()[tried..]
+            .iter()
+            .map(with_standard)
+            .collect();
+        let renaming = Setup {
+            renamed: port::clashes(&failure.stderr),
+            ..setup.clone()
+        };
+        if !renaming.renamed.is_empty() {
+            others.push(renaming.clone());
+        }
+        if self.dialect == Dialect::Cpp {
+            others.push(Setup {
+                all_headers: true,
+                ..renaming
+            });
+        }
+        others
     }
 
     /// The warnings about the source itself. Their tags are the same in every language.
@@ -196,56 +258,46 @@ impl<'a> Compiler<'a> {
         warnings.collect::<Vec<_>>().join("\n")
     }
 
-    fn attempt(
-        &self,
-        source: &Path,
-        standard: &str,
-        before: &[OsString],
-        folder: &Path,
-    ) -> Result<Outcome> {
-        if let Ok(outcome) = self.link(source, standard, before, Linking::WithShims, folder)
-            && (outcome.termination.is_clean() || !failed_to_link(&outcome))
-        {
-            return Ok(outcome);
-        }
-        verbose!("log.no_shims", name = self.job.spec.text);
-        self.link(source, standard, &[], Linking::Plain, folder)
-    }
-
-    /// Checks only the syntax, under all the `standards` at once.
-    fn first_that_accepts<'s>(&self, source: &Path, standards: &[&'s str]) -> Option<&'s str> {
-        let accepts = |standard: &str| {
+    /// Checks only the syntax, of all at once.
+    fn first_that_compiles(&self, mut setups: Vec<Setup>) -> Option<Setup> {
+        let compiles = |setup: &Setup| -> Result<bool> {
+            let folder = self.builder.scratch.folder()?;
+            let source = self.source_in(folder.path(), setup)?;
             let quick = ["-fsyntax-only".into(), "-Wfatal-errors".into()];
-            let outcome = self.invoke(source, standard, &quick, Vec::new());
-            outcome.is_ok_and(|outcome| outcome.termination.is_clean())
+            let outcome = self.invoke(&source, &setup.standard, &quick, Vec::new())?;
+            Ok(outcome.termination.is_clean())
         };
         let at = std::thread::scope(|scope| {
-            let probes: Vec<_> = standards
+            let probes: Vec<_> = setups
                 .iter()
-                .map(|standard| scope.spawn(|| accepts(standard)))
+                .map(|setup| scope.spawn(|| compiles(setup)))
                 .collect();
             probes
                 .into_iter()
-                .position(|probe| probe.join().unwrap_or(false))
+                .position(|probe| matches!(probe.join(), Ok(Ok(true))))
         })?;
-        Some(standards[at])
+        Some(setups.swap_remove(at))
     }
 
-    /// Compiles and links `source` into `folder`.
-    pub fn link(
+    pub fn compile_to_object(
         &self,
         source: &Path,
         standard: &str,
         before: &[OsString],
-        linking: Linking,
         folder: &Path,
     ) -> Result<Outcome> {
-        let compile = |linking_args| {
-            let mut after = vec!["-MD".into(), "-MF".into(), folder.join(DEPENDENCIES).into()];
-            after.extend::<Vec<OsString>>(linking_args);
-            self.invoke(source, standard, before, after)
-        };
-        self.linked(standard, linking, folder, compile)
+        let mut after = vec!["-MD".into(), "-MF".into(), folder.join(DEPENDENCIES).into()];
+        after.extend(["-c".into(), "-o".into(), folder.join(OBJECT).into()]);
+        self.invoke(source, standard, before, after)
+    }
+
+    /// Makes an executable of what [`Compiler::compile_to_object`] left in `folder`.
+    pub fn link_object(&self, standard: &str, folder: &Path) -> Result<()> {
+        let mut args = vec![format!("-std={standard}").into(), OBJECT.into()];
+        args.extend(self.inputs.iter().map(OsString::from));
+        args.extend(self.flags.iter().map(OsString::from));
+        self.link(&args, folder)?;
+        Ok(fs::remove_file(folder.join(OBJECT))?)
     }
 
     pub fn compile_to_assembly(&self, source: &Path, standard: &str, to: &Path) -> Result<()> {
@@ -272,61 +324,42 @@ impl<'a> Compiler<'a> {
         if files::name(source).starts_with(['-', '@']) {
             name = Path::new(".").join(name);
         }
-        let (libraries, flags): (Vec<&String>, _) =
-            self.flags.iter().partition(|flag| flag.starts_with("-l"));
+        let is_for_linker =
+            |flag: &&String| ["-l", "-L", "-Wl,"].iter().any(|it| flag.starts_with(it));
+        let flags = self.flags.iter().filter(|flag| !is_for_linker(flag));
         let beside = self.job.spec.folder();
 
         let mut command = self.tool.command([format!("-std={standard}")]);
         command.extend_from_slice(before);
-        command.extend(flags.into_iter().map(OsString::from));
+        command.extend(flags.map(OsString::from));
         // After the system's folders, so that `<testlib.h>` is found here but a program named
         // `random` is not.
         command.extend(["-idirafter".into(), beside.into()]);
         command.extend(["-iquote".into(), beside.into()]);
         command.extend(["-x".into(), language.into(), name.into()]);
-        command.extend(["-x".into(), "none".into()]);
         command.extend(after);
-        command.extend(libraries.into_iter().map(OsString::from));
         self.builder
             .run_tool(command, source.parent().unwrap_or(source))
     }
 
-    /// The source itself, or a copy in `folder` if it was saved as UTF-16, which compilers do not
-    /// read.
-    pub fn readable_source(&self, folder: &Path) -> Result<PathBuf> {
-        if !matches!(self.job.bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+    fn ported(&self, setup: &Setup) -> Vec<u8> {
+        // Compilers do not read UTF-16.
+        let source = match self.job.bytes[..] {
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => self.job.text.as_bytes(),
+            _ => &self.job.bytes,
+        };
+        port::ported(source, self.job, self.dialect, setup)
+    }
+
+    /// The source itself, or a copy in `folder` if it has to be changed.
+    pub fn source_in(&self, folder: &Path, setup: &Setup) -> Result<PathBuf> {
+        let ported = self.ported(setup);
+        if ported == self.job.bytes {
             return Ok(self.job.spec.path.clone());
         }
         let copy = folder.join(self.job.spec.file_name());
-        fs::write(&copy, &self.job.text)?;
+        fs::write(&copy, ported)?;
         Ok(copy)
-    }
-
-    /// The headers that the build read, other than the toolchain's, which change only with the
-    /// compiler.
-    fn own_headers(&self, folder: &Path) -> Vec<String> {
-        // The folder above `bin`, unless that is the root.
-        let toolchain = match self.tool.path.ancestors().nth(2) {
-            Some(prefix) if prefix.parent().is_some() => prefix,
-            _ => Path::new("/usr"),
-        };
-        let foreign = [
-            Path::new("/usr/include"),
-            Path::new("/usr/lib"),
-            &toolchain.join("include"),
-            &toolchain.join("lib"),
-            self.builder.cache.root(),
-        ];
-        let mut headers = Vec::new();
-        for name in prerequisites(&folder.join(DEPENDENCIES)) {
-            let path = Path::new(&name);
-            if !foreign.iter().any(|root| path.starts_with(root)) {
-                // Relative, so that a copy of the folder is checked against its own headers.
-                let relative = path.strip_prefix(self.job.spec.folder()).unwrap_or(path);
-                headers.push(relative.to_string_lossy().into_owned());
-            }
-        }
-        headers
     }
 }
 
@@ -347,10 +380,6 @@ fn find_tool(builder: &Builder, dialect: Dialect) -> Result<Tool> {
         Some(chosen) => Tool::find(&[&chosen], msg!("install.cpp")),
         None => Tool::find(&usual, msg!("install.cpp")),
     }
-}
-
-fn failed_to_link(outcome: &Outcome) -> bool {
-    outcome.complains_of("collect2") || outcome.complains_of("linker command failed")
 }
 
 /// The compiler runs beside the source, but the user means `-Ilib` from where they stand.

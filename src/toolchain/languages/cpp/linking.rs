@@ -4,15 +4,17 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
-use super::compiler::{Compiler, STANDARD};
-use super::shim::{CLOCK, PAUSE, SERVER, SERVES, Shim, TRACE, WORK};
+use super::compiler::Compiler;
+use super::shim::{CLOCK, IO, RESEED, SERVER, SERVES, SHORT_RAND, Shim, TRACE, WORK};
 use crate::exec::{HOST, Host};
-use crate::model::{Outcome, Result, Role};
+use crate::model::{Outcome, Result, Role, verbose};
 use crate::text::MIB;
 use crate::toolchain::Variant;
 use crate::toolchain::job::Job;
 use crate::toolchain::tool::{executable, require_success};
 
+/// In an entry, the solution as a judge would link it.
+pub const AS_A_JUDGE: &str = "judged";
 /// The starts of those flags that linking needs too.
 const LINKER_FLAGS: [&str; 6] = ["-l", "-L", "-Wl,", "-m", "-fsanitize=", "-fopenmp"];
 const MAX_MAC_STACK: u64 = 512 * MIB;
@@ -21,6 +23,9 @@ const MAX_MAC_STACK: u64 = 512 * MIB;
 pub enum Linking {
     /// And statically, where that helps the fork server.
     WithShims,
+    /// Dynamically, and with no fork server. The loader's work leaves junk on the stack and moves the
+    /// heap, and a static fork server hides the bugs that this brings out.
+    AsAJudge,
     Plain,
 }
 
@@ -50,56 +55,67 @@ impl Compiler<'_> {
         flags.split(' ').chain(["-lm"]).map(String::from).collect()
     }
 
-    /// Links `assembly` and a C file into `folder`, with the shims.
-    pub fn link_assembly(
-        &self,
-        standard: &str,
-        assembly: &Path,
-        c_file: &Path,
-        folder: &Path,
-    ) -> Result<()> {
-        let assemble = |linking_args| {
-            let mut command = self.tool.command([assembly]);
-            command.extend(["-x".into(), "c".into(), c_file.into()]);
-            command.extend(["-x", "none"].map(OsString::from));
-            command.extend::<Vec<OsString>>(linking_args);
-            let is_for_linker = |flag: &&String| LINKER_FLAGS.iter().any(|it| flag.starts_with(it));
-            command.extend(self.flags.iter().filter(is_for_linker).map(OsString::from));
-            self.builder.run_tool(command, folder)
-        };
-        let outcome = self.linked(standard, Linking::WithShims, folder, assemble)?;
-        require_success(self.job, &outcome)
+    /// Links `assembly` and a C file into `folder`.
+    pub fn link_assembly(&self, assembly: &Path, c_file: &Path, folder: &Path) -> Result<()> {
+        let mut args = vec![assembly.into(), "-x".into(), "c".into(), c_file.into()];
+        args.extend(["-x", "none"].map(OsString::from));
+        args.extend(self.inputs.iter().map(OsString::from));
+        let is_for_linker = |flag: &&String| LINKER_FLAGS.iter().any(|it| flag.starts_with(it));
+        args.extend(self.flags.iter().filter(is_for_linker).map(OsString::from));
+        self.link(&args, folder)
     }
 
-    /// Gives `run` the arguments that make an executable in `folder`, and notes there how it was
-    /// made.
-    pub fn linked(
+    pub fn links_twice(&self) -> bool {
+        HOST == Host::Linux && self.job.role == Role::Solution && self.job.variant == Variant::Plain
+    }
+
+    /// Makes the executables in `folder` from `args`, and notes there whether they have the shims.
+    pub fn link(&self, args: &[OsString], folder: &Path) -> Result<()> {
+        let link = |linking, to: &Path| self.link_to(args, linking, to, folder);
+        let succeeded =
+            |outcome: Result<Outcome>| outcome.is_ok_and(|it| it.termination.is_clean());
+        let has_shims = std::thread::scope(|scope| {
+            // If this one fails, the other takes its place.
+            if self.links_twice() {
+                scope.spawn(|| link(Linking::AsAJudge, &folder.join(AS_A_JUDGE)));
+            }
+            succeeded(link(Linking::WithShims, &executable(folder)))
+        });
+        if has_shims {
+            if HOST == Host::Linux {
+                fs::write(folder.join(SERVES), "")?;
+            }
+            return Ok(());
+        }
+        verbose!("log.no_shims", name = self.job.spec.text);
+        // Such a build is of no use without its shim.
+        let linking = match self.job.variant {
+            Variant::Taped | Variant::Traced | Variant::Counted => Linking::WithShims,
+            _ => Linking::Plain,
+        };
+        require_success(self.job, &link(linking, &executable(folder))?)
+    }
+
+    fn link_to(
         &self,
-        standard: &str,
+        args: &[OsString],
         linking: Linking,
+        to: &Path,
         folder: &Path,
-        run: impl FnOnce(Vec<OsString>) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        let mut after = Vec::new();
+        let mut command = self.tool.command(args);
         // Held so that no other run evicts them before the linker has read them.
         let mut objects = Vec::new();
-        if linking == Linking::WithShims {
-            for shim in &self.shims {
+        for &shim in &self.shims {
+            if linking == Linking::WithShims || (linking == Linking::AsAJudge && shim != SERVER) {
                 let entry = shim.compile(self.builder, &self.tool)?;
-                after.extend(shim.linker_args(&entry));
+                command.extend(shim.linker_args(&entry));
                 objects.push(entry);
             }
         }
-        after.extend(self.link_flags(linking).into_iter().map(OsString::from));
-        after.extend(["-o".into(), executable(folder).into()]);
-        let outcome = run(after)?;
-        if outcome.termination.is_clean() {
-            fs::write(folder.join(STANDARD), standard)?;
-            if linking == Linking::WithShims && HOST == Host::Linux {
-                fs::write(folder.join(SERVES), "")?;
-            }
-        }
-        Ok(outcome)
+        command.extend(self.link_flags(linking).into_iter().map(OsString::from));
+        command.extend(["-o".into(), to.into()]);
+        self.builder.run_tool(command, folder)
     }
 }
 
@@ -120,8 +136,12 @@ pub fn shims(job: &Job) -> Vec<Shim> {
     if job.role == Role::Generator {
         shims.push(CLOCK);
     }
-    if job.text.to_lowercase().contains("\"pause\"") {
-        shims.push(PAUSE);
+    if job.adaptations.reseeds {
+        shims.push(RESEED);
     }
+    if job.adaptations.short_rand && job.variant != Variant::Taped {
+        shims.push(SHORT_RAND);
+    }
+    shims.push(IO);
     shims
 }

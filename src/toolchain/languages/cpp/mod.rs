@@ -1,18 +1,21 @@
 //! C and C++, built as a judge would, with duipai's shims linked in where the toolchain allows.
 
 mod compiler;
+mod includes;
 mod instrument;
 mod linking;
+mod port;
 pub mod precompile;
 pub mod rewrite;
 pub mod shim;
 mod taped;
 mod traced;
 
-use std::ffi::OsString;
-use std::fs;
+use std::{fs, io};
 
-use self::compiler::{Compiler, STANDARD, UNINITIALISED};
+use self::compiler::{Compiler, SETUP, UNINITIALISED};
+use self::linking::AS_A_JUDGE;
+use self::port::Setup;
 use self::shim::SERVES;
 use super::Language;
 use crate::exec::{HOST, Host};
@@ -63,32 +66,35 @@ fn build(builder: &Builder, job: &Job, dialect: Dialect) -> Result<Built> {
     } else {
         compiler.build()?
     };
-    let standard = fs::read_to_string(entry.folder.join(STANDARD))?;
-    let preferred = compiler.standards()[0];
-    if standard != preferred && job.role == Role::Solution {
-        builder.warn(msg!(
-            "program.other_standard",
-            name = job.spec.text,
-            standard,
-            preferred
-        ));
+    let setup: Setup =
+        serde_json::from_slice(&fs::read(entry.folder.join(SETUP))?).map_err(io::Error::other)?;
+    let standard = &setup.standard;
+    if job.role == Role::Solution {
+        let (name, preferred) = (&job.spec.text, compiler.standards()[0]);
+        if standard != preferred {
+            builder.warn(msg!("program.other_standard", name, standard, preferred));
+        }
+        for warning in port::warnings(job, &setup) {
+            builder.warn(warning);
+        }
     }
     if job.variant == Variant::Taped {
-        entry = taped::build(&mut compiler, &entry, &standard)?;
+        entry = taped::build(&mut compiler, &entry, &setup)?;
     } else if job.variant == Variant::Traced {
-        entry = traced::build(&compiler, &entry, &standard)?;
+        entry = traced::build(&compiler, &entry, &setup)?;
     }
 
     let binary = executable(&entry.folder);
-    let command = vec![OsString::from(&binary)];
+    let judged = Some(entry.folder.join(AS_A_JUDGE)).filter(|path| path.exists());
     let serves = entry.folder.join(SERVES).exists();
     let warnings = fs::read_to_string(entry.folder.join(UNINITIALISED)).unwrap_or_default();
     Ok(Built {
-        fork_server: serves.then(|| command.clone()),
-        command,
+        fork_server: serves.then(|| vec![binary.clone().into()]),
+        command: vec![judged.unwrap_or(binary.clone()).into()],
+        shows_opens: serves,
         environment: instrument::environment(job),
         overhead: instrument::overhead(job),
-        recipe: compiler.describe(&standard, serves),
+        recipe: compiler.describe(standard, serves),
         binary: Some(binary),
         uninitialised: warnings.lines().map(String::from).collect(),
         blocks: Block::read_all(&fs::read(entry.folder.join(BLOCKS)).unwrap_or_default()),

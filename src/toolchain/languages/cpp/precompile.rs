@@ -81,11 +81,6 @@ impl Header {
         vec!["-include".into(), entry.folder.join(STUB).into()]
     }
 
-    /// The user's file that it stands for, which a build that uses it still depends on.
-    pub(super) fn local_name(&self) -> Option<String> {
-        self.testlib.is_some().then(|| TESTLIB.to_owned())
-    }
-
     /// Best effort: without it, builds are only slower.
     pub(super) fn start_building(&self, builder: &Builder) {
         let Ok(myself) = std::env::current_exe() else {

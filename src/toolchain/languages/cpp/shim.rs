@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
 
+use crate::exec::{HOST, Host};
 use crate::model::{Result, msg};
 use crate::toolchain::Builder;
 use crate::toolchain::cache::Entry;
@@ -12,7 +13,7 @@ use crate::toolchain::tool::Tool;
 /// In an entry, present if the fork server is linked in.
 pub const SERVES: &str = "serves";
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Shim {
     pub source: &'static str,
     /// The symbols whose calls it takes over.
@@ -35,9 +36,20 @@ pub const TRACE: Shim = Shim {
     source: include_str!("../../../../shims/trace.c"),
     wraps: &[],
 };
-pub const PAUSE: Shim = Shim {
-    source: include_str!("../../../../shims/pause.c"),
-    wraps: &["system"],
+pub const IO: Shim = Shim {
+    source: include_str!("../../../../shims/io.c"),
+    wraps: match HOST {
+        Host::Windows => &["fopen", "freopen", "system"],
+        _ => &["fopen", "freopen", "system", "open"],
+    },
+};
+pub const RESEED: Shim = Shim {
+    source: include_str!("../../../../shims/reseed.c"),
+    wraps: &["srand", "srandom"],
+};
+pub const SHORT_RAND: Shim = Shim {
+    source: include_str!("../../../../shims/short_rand.c"),
+    wraps: &["rand"],
 };
 pub const CLOCK: Shim = Shim {
     source: include_str!("../../../../shims/clock.c"),

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use super::compiler::Compiler;
-use super::linking::Linking;
+use super::port::{self, Setup};
 use super::{Dialect, rewrite, shim};
 use crate::model::{Result, msg, verbose};
 use crate::toolchain::builder::INCLUDED;
@@ -16,8 +16,8 @@ const HEADER: &str = include_str!("../../../../shims/tape.hpp");
 /// Without optimization each call in the source stays a call, so that its address can name a lane.
 const FLAGS: [&str; 3] = ["-O0", "-w", "-fno-omit-frame-pointer"];
 
-/// `plain` is the generator's ordinary build, and `standard` the one that it took.
-pub(super) fn build(compiler: &mut Compiler, plain: &Entry, standard: &str) -> Result<Entry> {
+/// `plain` is the generator's ordinary build, and `setup` the one that it took.
+pub(super) fn build(compiler: &mut Compiler, plain: &Entry, setup: &Setup) -> Result<Entry> {
     compiler.add(&FLAGS, shim::TAPE);
     let Compiler {
         builder,
@@ -29,16 +29,19 @@ pub(super) fn build(compiler: &mut Compiler, plain: &Entry, standard: &str) -> R
     let name = job.spec.file_name();
     let mut sources = Vec::new();
     for header in included.lines() {
+        // A compiled program may be named like a standard header.
         if files::stays_inside(Path::new(header))
+            && header.contains('.')
             && let Ok(bytes) = fs::read(job.spec.folder().join(header))
         {
             sources.push((header, text::decode(&bytes)));
         }
     }
-    sources.push((&name, job.text.clone()));
+    let ported = port::ported(job.text.as_bytes(), job, dialect, setup);
+    sources.push((&name, String::from_utf8_lossy(&ported).into_owned()));
 
     let mut recipe = compiler.recipe();
-    recipe.extend([HEADER.to_owned(), standard.to_owned()]);
+    recipe.extend([HEADER.to_owned(), format!("{setup:?}")]);
     builder.compiled(job, &recipe, |folder| {
         let copies = folder.join("copies");
         // The `%` trick is the likeliest to be refused, and the draws can be edited without it,
@@ -51,14 +54,9 @@ pub(super) fn build(compiler: &mut Compiler, plain: &Entry, standard: &str) -> R
                 fs::write(copy, text)?;
             }
             fs::write(copies.join(rewrite::SHIM_HEADER), HEADER)?;
-            let outcome = compiler.link(
-                &copies.join(&name),
-                standard,
-                &["-I.".into()],
-                Linking::WithShims,
-                folder,
-            )?;
-            if outcome.termination.is_clean() {
+            let (source, standard) = (copies.join(&name), &setup.standard);
+            let outcome = compiler.compile_to_object(&source, standard, &["-I.".into()], folder)?;
+            if outcome.termination.is_clean() && compiler.link_object(standard, folder).is_ok() {
                 if !remainders {
                     verbose!("log.no_remainders", name = job.spec.text);
                 }

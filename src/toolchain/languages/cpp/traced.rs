@@ -14,6 +14,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::compiler::Compiler;
+use super::port::Setup;
 use crate::model::Result;
 use crate::toolchain::builder::INCLUDED;
 use crate::toolchain::cache::Entry;
@@ -27,34 +28,34 @@ void duipai_compare(int, long long, long long);
 void duipai_compare_reals(int, double, double);
 ";
 
-/// `plain` is the program's ordinary build, and `standard` the one that it took.
-pub(super) fn build(compiler: &Compiler, plain: &Entry, standard: &str) -> Result<Entry> {
+/// `plain` is the program's ordinary build, and `setup` the one that it took.
+pub(super) fn build(compiler: &Compiler, plain: &Entry, setup: &Setup) -> Result<Entry> {
     let included = fs::read_to_string(plain.folder.join(INCLUDED))?;
     let compile = |folder: &Path| {
         let (assembly, stubs) = (folder.join("program.s"), folder.join("stubs.c"));
-        let source = unoptimized_source(compiler, folder)?;
-        compiler.compile_to_assembly(&source, standard, &assembly)?;
+        let source = unoptimized_source(compiler, setup, folder)?;
+        compiler.compile_to_assembly(&source, &setup.standard, &assembly)?;
         let renamed = rename_hooks(&String::from_utf8_lossy(&fs::read(&assembly)?));
         fs::write(&assembly, renamed.assembly)?;
         fs::write(&stubs, renamed.stubs)?;
         let table: String = renamed.blocks.iter().map(Block::row).collect();
         fs::write(folder.join(BLOCKS), table)?;
-        compiler.link_assembly(standard, &assembly, &stubs, folder)?;
+        compiler.link_assembly(&assembly, &stubs, folder)?;
         fs::remove_file(assembly)?;
         Ok(included.lines().map(String::from).collect())
     };
     let mut recipe = compiler.recipe();
-    recipe.extend([standard, DECLARATIONS].map(String::from));
+    recipe.extend([format!("{setup:?}"), DECLARATIONS.to_owned()]);
     compiler.builder.compiled(compiler.job, &recipe, compile)
 }
 
 /// The source, or a copy in `folder` without its `#pragma GCC optimize`, which would move code
 /// from one line's block to another's.
-fn unoptimized_source(compiler: &Compiler, folder: &Path) -> Result<PathBuf> {
+fn unoptimized_source(compiler: &Compiler, setup: &Setup, folder: &Path) -> Result<PathBuf> {
     static PRAGMA: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?-u)#[ \t]*pragma[ \t]+GCC[ \t]+optimize[^\r\n]*").expect("a fixed pattern")
     });
-    let source = compiler.readable_source(folder)?;
+    let source = compiler.source_in(folder, setup)?;
     let bytes = fs::read(&source)?;
     if !PRAGMA.is_match(&bytes) {
         return Ok(source);

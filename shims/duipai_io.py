@@ -1,0 +1,91 @@
+"""Sees which files a script opens and which commands it starts. See src/toolchain/file_io.rs for the rules."""
+
+from __future__ import annotations
+
+import builtins
+import io
+import os
+import sys
+
+# Importing `typing` would cost more than most programs do.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+LOG = ".duipai-opened"
+ROLE = os.environ.get("DUIPAI_ROLE")
+
+real_open = builtins.open
+written: list[Any] = []
+
+
+def note(kind: str, name: str) -> None:
+    with real_open(LOG, "ab") as log:
+        log.write(os.fsencode(f"{kind} {name}\n"))
+
+
+def copy_input_to(name: str) -> None:
+    """Stdin stays where it was. A pipe cannot be copied, and then there is no such file."""
+    with real_open(0, "rb", buffering=0, closefd=False) as stdin:
+        if stdin.seekable():
+            position = stdin.tell()
+            stdin.seek(0)
+            with real_open(name, "wb") as copy:
+                copy.write(stdin.readall())
+            stdin.seek(position)
+
+
+def placed(path: str, writes: bool) -> str:
+    """The path to open instead."""
+    name = path.replace("\\", "/").replace(":", "/").rpartition("/")[2]
+    if not name or path.startswith((".duipai", "/dev/", "/proc/")):
+        return path
+    if name != path:
+        if ".." in path or not os.path.isdir(path[: -len(name)]):
+            path = name
+        elif os.path.isabs(path):
+            return path
+    if writes:
+        note("w", path)
+    elif not os.path.exists(path):
+        note("r", path)
+        if ROLE == "reader":
+            copy_input_to(path)
+    return path
+
+
+def observed_open(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
+    caller = sys._getframe(1)
+    # A library may look for files of its own.
+    is_library = caller.f_code.co_filename.startswith((sys.prefix + os.sep + "lib", sys.base_prefix + os.sep + "lib"))
+    if isinstance(file, int) or (is_library and "pathlib" not in caller.f_code.co_filename):
+        return real_open(file, mode, *args, **kwargs)
+    writes = "r" not in mode
+    opened = real_open(placed(os.fsdecode(file), writes), mode, *args, **kwargs)  # noqa: SIM115
+    if writes and ROLE == "driver":
+        written.append(opened)
+    return opened
+
+
+def skip_command(*_: Any, **__: Any) -> int:
+    """A driver starts nothing, and is done once it has written an input."""
+    if written:
+        for file in written:
+            file.close()
+        sys.exit(0)
+    return 0
+
+
+def refuse_command(*_: Any, **__: Any) -> None:
+    skip_command()
+    sys.exit("it starts another program before it has written an input to a file")
+
+
+def start() -> None:
+    patches: list[tuple[object, str, object]] = [(builtins, "open", observed_open), (io, "open", observed_open)]
+    if ROLE == "driver":
+        import subprocess
+
+        patches += [(os, "system", skip_command), (subprocess, "Popen", refuse_command)]
+    for owner, name, patch in patches:
+        setattr(owner, name, patch)

@@ -1,0 +1,88 @@
+//! From the settings and the folder to a problem that is ready to be stressed.
+
+use super::load;
+use crate::engine;
+use crate::exec::Workers;
+use crate::model::{Message, Result, Role, msg};
+use crate::problem::builtin::Builtin;
+use crate::problem::{Discovery, Problem, Roles, Settings};
+use crate::report::Reporter;
+
+pub fn prepare(
+    builtin: Option<&'static dyn Builtin>,
+    settings: &Settings,
+    seed: u64,
+    workers: &Workers,
+    reporter: &mut Reporter,
+) -> Result<Problem> {
+    let mut roles = Roles::new(builtin, settings);
+    let unknown = roles.add_solutions(&settings.sol)?;
+    if !unknown.is_empty() {
+        reporter.warn(&msg!(
+            "plan.other_languages",
+            files = Message::list_of(&unknown)
+        ));
+    }
+    let console = reporter.console;
+    let mut discovery = Discovery::default();
+    if builtin.is_none() {
+        discovery = console.while_building(|| roles.discover(settings, workers))?;
+    }
+    if discovery.reference_is_a_guess && settings.sol.is_empty() && roles.has_inputs() {
+        // An error comes again below.
+        let trial = console.while_building(|| Problem::load(&roles, settings, workers));
+        if trial.is_ok_and(|it| engine::solution_is_slower(&it, seed)) {
+            roles.solutions = Vec::from_iter(roles.brute.replace(roles.solutions[0].clone()));
+        }
+    }
+    if discovery.filled_any {
+        console.roles(&roles);
+    }
+    for note in &discovery.notes {
+        console.note(note);
+    }
+    if let (Some(brute), true) = (&roles.brute, discovery.reference_is_a_guess) {
+        let solution = &roles.solutions[0];
+        reporter.warn(&msg!("plan.guessed_reference", brute, solution));
+    }
+    for warning in &discovery.warnings {
+        reporter.warn(warning);
+    }
+    if builtin.is_none() {
+        require_something_to_test(&roles)?;
+    }
+
+    let mut problem = load(&roles, settings, workers, reporter)?;
+    problem.unused_reference = discovery.unused_reference;
+    if settings.judging.checker.is_none() {
+        set_aside_a_diff_script(&mut problem, reporter)?;
+    }
+    if let Some(warning) = console.while_building(|| engine::scale_down(&mut problem, seed))? {
+        reporter.warn(&warning);
+    }
+    Ok(problem)
+}
+
+fn require_something_to_test(roles: &Roles) -> Result<()> {
+    match (roles.has_inputs(), roles.solutions.is_empty()) {
+        (true, false) => Ok(()),
+        (true, true) => Err(msg!("plan.no_solution").into()),
+        (false, false) => Err(msg!("plan.no_inputs").into()),
+        (false, true) => Err(msg!("plan.nothing_here").into()),
+    }
+}
+
+/// A "checker" that nobody named may only compare the files that its owner's driver leaves.
+fn set_aside_a_diff_script(problem: &mut Problem, reporter: &mut Reporter) -> Result<()> {
+    let (Some(checker), Some(_)) = (&problem.judge.checker, &problem.judge.reference) else {
+        return Ok(());
+    };
+    let files = checker.files_of_its_own()?;
+    if !files.is_empty() {
+        let (who, files) = (checker.helper.program.title(), Message::list_of(files));
+        reporter.warn(&msg!("plan.checker_set_aside", who, files));
+        problem.judge.checker = None;
+        problem.helpers.retain(|it| it.role() != Role::Checker);
+    }
+    Ok(())
+}

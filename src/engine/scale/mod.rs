@@ -1,0 +1,191 @@
+//! Generators are often left at full size, for a last test of speed. Then the search runs on smaller
+//! inputs of the same kind, and a few of the generator's own come at the end.
+
+mod by_draws;
+mod by_format;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use self::by_draws::{Lowered, Small};
+use self::by_format::Guessed;
+use super::{Candidate, Deadline, Evaluator, size_of_input};
+use crate::format::{Caps, FormatGenerator};
+use crate::model::{Case, CaseId, Error, Generator, Message, Result, Role, msg, unless_fault};
+use crate::problem::{FullSize, Problem};
+use crate::text;
+
+/// The generator's first cases are looked at, up to so many, so many bytes, or so long.
+const FIRST_CASES: u64 = 8;
+const FIRST_BYTES: usize = 16 << 20;
+const FIRST_TIME: Duration = Duration::from_secs(2);
+/// A brute that is slow on less than both of these is broken.
+const LEAST_SIZE: usize = 25;
+const LEAST_MAGNITUDE: u64 = 1_000_000;
+/// On this much, a crash means that its arrays are too short.
+const SIZE_TO_CRASH_ON: usize = 500;
+/// Unless `--iters` promises each case, a brute is waited for this long, and is slow past the second.
+const PATIENCE: Duration = Duration::from_secs(3);
+const SLOW: Duration = Duration::from_millis(300);
+/// The most that a count is in a smaller input, which an exponential brute can still answer.
+const SMALL_COUNT: i64 = 8;
+/// A way to make smaller inputs is tried on so many, which must be answered this much sooner.
+const TRIALS: u64 = 12;
+const SPEED_UP: u32 = 4;
+
+/// Replaces the problem's generator if its brute needs that, and says so.
+pub fn scale_down(problem: &mut Problem, seed: u64) -> Result<Option<Message>> {
+    let judge = &problem.judge;
+    let applies = judge.reference.is_some() && judge.interactor.is_none();
+    let Some(program) = problem.helper(Role::Generator).filter(|_| applies) else {
+        return Ok(None);
+    };
+    let who = program.title();
+    let cases = first_cases(problem, seed)?;
+    let Some(largest) = cases.first() else {
+        return Ok(None);
+    };
+    let Some((time, can_be_answered)) = trouble_on(problem, largest)? else {
+        return Ok(None);
+    };
+    let Some(own) = problem.generator.clone() else {
+        return Ok(None);
+    };
+    let Some((smaller, how)) = smaller_inputs(problem, own, &cases, time / SPEED_UP)? else {
+        return Ok(None);
+    };
+    let size = text::size(largest.input.len() as u64);
+    problem.generator = Some(smaller);
+    problem.full_size = Some(FullSize {
+        cases,
+        can_be_answered,
+    });
+    Ok(Some(msg!("scale.scaled", who, size, how)))
+}
+
+/// Whether the solution, and not the brute, is the one that a brute's speed gives away.
+pub fn solution_is_slower(problem: &Problem, seed: u64) -> bool {
+    /// Less than this is noise, or the start of an interpreter.
+    const NOTICEABLE: Duration = Duration::from_millis(150);
+    let cases = first_cases(problem, seed).unwrap_or_default();
+    let (Some(case), Some(brute), [solution]) = (
+        cases.first(),
+        &problem.judge.reference,
+        &problem.solutions[..],
+    ) else {
+        return false;
+    };
+    let mut judge = problem.judge.clone();
+    judge.limits = judge.reference_limits.with_time(judge.limits.time);
+    judge.checker = None;
+    let time = |solver| {
+        judge
+            .judge(case, None, solver)
+            .map(|it| it.outcome.time)
+            .unwrap_or_default()
+    };
+    let own = time(solution);
+    own > NOTICEABLE && own > time(brute) * 2
+}
+
+/// The largest first. A fault is left for the search to report.
+fn first_cases(problem: &Problem, seed: u64) -> Result<Vec<Case>> {
+    let Some(generator) = problem.generator.as_deref() else {
+        return Ok(Vec::new());
+    };
+    let deadline = Deadline::after(FIRST_TIME);
+    let (mut cases, mut bytes) = (Vec::new(), 0);
+    for index in 0..FIRST_CASES.min(problem.settings.search.iters.unwrap_or(u64::MAX)) {
+        let Some(case) = unless_fault(generator.generate(CaseId { seed, index }))? else {
+            break;
+        };
+        bytes += case.input.len();
+        cases.push(case);
+        if bytes > FIRST_BYTES || deadline.is_reached() {
+            break;
+        }
+    }
+    cases.sort_by_key(|case| std::cmp::Reverse(case.input.len()));
+    Ok(cases)
+}
+
+/// If the brute is slow on `case` or fails there: how long it took, and whether it answered.
+fn trouble_on(problem: &Problem, case: &Case) -> Result<Option<(Duration, bool)>> {
+    let size = size_of_input(&case.input);
+    let mut numbers = text::tokens(&case.input).filter_map(text::integer);
+    if size < LEAST_SIZE && numbers.all(|it| it.unsigned_abs() < LEAST_MAGNITUDE) {
+        return Ok(None);
+    }
+    let mut judge = problem.judge.clone();
+    let promises_each = problem.settings.search.iters.is_some();
+    if !promises_each && problem.settings.judging.brute_time_limit.is_none() {
+        judge.reference_limits.time = PATIENCE;
+    }
+    Ok(match judge.run_reference(case) {
+        Ok(Some(answer)) if !promises_each && answer.time > SLOW => Some((answer.time, true)),
+        Ok(_) => None,
+        Err(Error::Fault(fault)) => {
+            let time = judge.reference_limits.time.min(PATIENCE);
+            (fault.timed_out || size >= SIZE_TO_CRASH_ON).then_some((time, false))
+        }
+        Err(error) => return Err(error),
+    })
+}
+
+/// The first way that works, the surest first, with its description.
+fn smaller_inputs(
+    problem: &Problem,
+    own: Arc<dyn Generator>,
+    cases: &[Case],
+    time: Duration,
+) -> Result<Option<(Arc<dyn Generator>, Message)>> {
+    let mut evaluator = Evaluator::new(problem);
+    evaluator.judge.reference_limits.time = time;
+    let caps = Caps {
+        size: SMALL_COUNT,
+        ..problem.settings.caps()
+    };
+    if let Some(format) = &problem.format {
+        let generator = FormatGenerator::new(Arc::clone(&format.format), caps);
+        if suits(&generator, &evaluator)? {
+            return Ok(Some((Arc::new(generator), msg!("scale.by_users_format"))));
+        }
+    }
+    for small in [Small::Counts, Small::Everything] {
+        if let Some(generator) = Lowered::new(Arc::clone(&own), small)?
+            && suits(&generator, &evaluator)?
+        {
+            return Ok(Some((Arc::new(generator), msg!("scale.by_draws"))));
+        }
+    }
+    if let Some(generator) = Guessed::new(cases, caps, &problem.judge)
+        && suits(&generator, &evaluator)?
+    {
+        let how = msg!("scale.by_guess", format = generator.format());
+        return Ok(Some((Arc::new(generator), how)));
+    }
+    Ok(None)
+}
+
+/// Whether its inputs vary, are valid, and are answered in time.
+fn suits(generator: &dyn Generator, evaluator: &Evaluator) -> Result<bool> {
+    let mut inputs = HashSet::new();
+    for trial in 0..TRIALS {
+        // A format's early cases are its smallest.
+        let id = CaseId {
+            seed: 0,
+            index: trial * 101,
+        };
+        let answered = Candidate::from_seed(generator, id).and_then(|candidate| {
+            inputs.insert(candidate.case.input.clone());
+            evaluator.answer(&candidate)
+        });
+        match answered {
+            Ok(_) => {}
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Err(_) => return Ok(false),
+        }
+    }
+    Ok(inputs.len() as u64 > TRIALS / 3)
+}

@@ -1,0 +1,330 @@
+//! Chooses among a folder's candidates for each role.
+
+use std::collections::BTreeSet;
+
+use super::folder::{Folder, Kind, Source};
+use super::names::{Hint, Name};
+use crate::model::Role;
+use crate::problem::Roles;
+
+/// Building more sources than this to see what they do would take longer than asking.
+const MAX_AUDITIONS: usize = 8;
+
+pub struct Choice {
+    pub roles: Roles,
+    pub reference_is_a_guess: bool,
+    pub folder: Folder,
+    /// The folder's own name, which is often its problem's.
+    title: Name,
+    wants_brute: bool,
+    /// The stem of the problem that is being tested, if one stands out.
+    topic: Option<String>,
+    /// The stems that have both a solver and a helper.
+    problems: BTreeSet<String>,
+    /// The flags that could not be filled, each with its candidates.
+    pub open: Vec<(&'static str, Vec<String>)>,
+}
+
+type Preference<'a> = &'a dyn Fn(&Source) -> bool;
+
+/// Applies in turn each preference that leaves someone.
+fn narrow<'s>(mut sources: Vec<&'s Source>, preferences: &[Preference]) -> Vec<&'s Source> {
+    for prefers in preferences {
+        if sources.iter().any(|it| prefers(it)) {
+            sources.retain(|it| prefers(it));
+        }
+    }
+    sources
+}
+
+pub fn paths(sources: &[&Source]) -> Vec<String> {
+    sources.iter().map(|it| it.path.clone()).collect()
+}
+
+fn is_solver(source: &Source) -> bool {
+    matches!(
+        source.kind,
+        Kind::Plays(Role::Solution) | Kind::GeneratorOrSolver
+    )
+}
+
+fn hinted(hint: Hint) -> impl Fn(&Source) -> bool {
+    move |source| source.name.hint == Some(hint)
+}
+
+impl Choice {
+    pub fn new(roles: Roles, folder: Folder, title: Name, wants_brute: bool) -> Self {
+        let is_subject = |it: &&Source| is_solver(it) && it.name.hint != Some(Hint::Brute);
+        let (subjects, helpers): (Vec<_>, Vec<_>) = folder.sources.iter().partition(is_subject);
+        let helpers = helpers.into_iter().filter(|it| it.name.hint.is_some());
+        let mut problems: BTreeSet<String> = helpers.map(|it| it.name.stem.clone()).collect();
+        problems.extend(folder.formats.iter().map(|it| Name::of(it).stem));
+        problems.retain(|stem| !stem.is_empty() && subjects.iter().any(|it| it.name.stem == *stem));
+
+        // `a_old.cpp` is about problem `a`.
+        let stem_of = |path: &String| {
+            let name = Name::of(path);
+            let of_a_problem = problems.iter().find(|it| name.is_variant_of(&Name::of(it)));
+            match problems.contains(&name.stem) {
+                true => name.stem,
+                false => of_a_problem.cloned().unwrap_or(name.stem),
+            }
+        };
+        let named: Vec<&String> = roles
+            .programs()
+            .map(|it| it.1)
+            .chain(&roles.format)
+            .collect();
+        let topic = match (&roles.solutions[..], problems.len()) {
+            ([solution], _) => Some(stem_of(solution)),
+            ([], 1) => problems.first().cloned(),
+            _ => named
+                .into_iter()
+                .map(stem_of)
+                .find(|it| problems.contains(it)),
+        };
+        Self {
+            topic: topic.filter(|stem| !stem.is_empty()),
+            problems,
+            roles,
+            reference_is_a_guess: false,
+            folder,
+            title,
+            wants_brute,
+            open: Vec::new(),
+        }
+    }
+
+    /// The sources that only a run can place, unless the others leave no doubt.
+    pub fn worth_running(&self) -> Vec<String> {
+        let mut unsure = self.free(|it| it.kind == Kind::GeneratorOrSolver);
+        let generators = self.free(|it| it.kind == Kind::Plays(Role::Generator));
+        let has_inputs =
+            self.roles.has_inputs() || !generators.is_empty() || !self.formats().is_empty();
+        if has_inputs && self.free(is_solver).len() + self.roles.solutions.len() <= 2 {
+            return Vec::new();
+        }
+        // `random.cpp` may solve a problem of that name.
+        if generators.len() > 1 && !self.roles.has_inputs() {
+            unsure.extend(
+                generators
+                    .iter()
+                    .filter(|it| it.mentions.input && !it.mentions.other_programs),
+            );
+        }
+        if unsure.len() > MAX_AUDITIONS {
+            unsure.retain(|it| self.folder.is_driven(it) || self.is_on_topic(it));
+        }
+        unsure.truncate(MAX_AUDITIONS);
+        paths(&unsure)
+    }
+
+    pub fn learn(&mut self, path: &str, is_generator: bool) {
+        for source in self.folder.sources.iter_mut().filter(|it| it.path == path) {
+            source.kind = Kind::Plays(if is_generator {
+                Role::Generator
+            } else {
+                Role::Solution
+            });
+        }
+    }
+
+    pub fn choose(&mut self) {
+        if self.awaits_a_problem() {
+            let is_subject = |it: &Source| {
+                self.problems.contains(&it.name.stem) && it.name.hint != Some(Hint::Brute)
+            };
+            let subjects = paths(&self.free(|it| is_solver(it) && is_subject(it)));
+            self.open.push(("--sol", subjects));
+            return;
+        }
+        self.choose_inputs();
+        self.roles.checker = self.helper(Role::Checker, "--checker", self.roles.checker.clone());
+        self.roles.validator =
+            self.helper(Role::Validator, "--validator", self.roles.validator.clone());
+        self.roles.interactor = self.helper(
+            Role::Interactor,
+            "--interactor",
+            self.roles.interactor.clone(),
+        );
+        if self.wants_brute && self.roles.brute.is_none() {
+            self.choose_named_brute();
+        }
+        let needs_reference = self.wants_brute
+            && self.roles.brute.is_none()
+            && self.roles.interactor.is_none()
+            && self.open.iter().all(|it| it.0 != "--brute");
+        if self.roles.solutions.is_empty() {
+            self.choose_solutions(needs_reference);
+        }
+        if needs_reference && self.roles.brute.is_none() {
+            self.choose_other_solver();
+        }
+    }
+
+    /// Whether the folder holds several problems, and nothing says which is meant.
+    pub fn awaits_a_problem(&self) -> bool {
+        self.topic.is_none() && self.problems.len() > 1 && self.roles.solutions.is_empty()
+    }
+
+    /// Those that have no role yet, and are not about another problem.
+    pub fn free(&self, suits: impl Fn(&Source) -> bool) -> Vec<&Source> {
+        let is_free = |source: &&Source| {
+            let mut names = self
+                .roles
+                .programs()
+                .map(|it| it.1.trim_start_matches("./"));
+            let is_taken =
+                |name: &str| name == source.path || name.split(' ').any(|it| it == source.path);
+            !names.any(is_taken) && !self.is_off_topic(&source.name)
+        };
+        self.folder
+            .sources
+            .iter()
+            .filter(is_free)
+            .filter(|it| suits(it))
+            .collect()
+    }
+
+    fn is_off_topic(&self, name: &Name) -> bool {
+        self.topic.as_ref().is_some_and(|it| *it != name.stem) && self.problems.contains(&name.stem)
+    }
+
+    fn is_on_topic(&self, source: &Source) -> bool {
+        self.topic.as_ref() == Some(&source.name.stem)
+    }
+
+    fn formats(&self) -> Vec<String> {
+        let mut formats = self.folder.formats.clone();
+        formats.retain(|it| !self.is_off_topic(&Name::of(it)));
+        let is_on_topic = |it: &String| self.topic == Some(Name::of(it).stem);
+        if formats.iter().any(is_on_topic) {
+            formats.retain(is_on_topic);
+        }
+        formats
+    }
+
+    /// The likeliest for a helper's role.
+    fn likeliest<'s>(&self, candidates: Vec<&'s Source>) -> Vec<&'s Source> {
+        let has_plain_name =
+            |it: &Source| it.name.stem.is_empty() && !it.name.whole.ends_with(char::is_numeric);
+        narrow(
+            candidates,
+            &[
+                &|it| self.is_on_topic(it),
+                &|it| self.folder.is_driven(it),
+                &|it| it.name.hint.is_some(),
+                &has_plain_name,
+            ],
+        )
+    }
+
+    /// The one candidate, if there is just one.
+    fn settle(&mut self, flag: &'static str, mut candidates: Vec<String>) -> Option<String> {
+        if candidates.len() > 1 {
+            self.open.push((flag, candidates));
+            return None;
+        }
+        candidates.pop()
+    }
+
+    fn helper(&mut self, role: Role, flag: &'static str, named: Option<String>) -> Option<String> {
+        let candidates = paths(&self.likeliest(self.free(|it| it.kind == Kind::Plays(role))));
+        named.or_else(|| self.settle(flag, candidates))
+    }
+
+    fn choose_inputs(&mut self) {
+        if self.roles.has_inputs() {
+            return;
+        }
+        let formats = self.formats();
+        let mut generators =
+            self.likeliest(self.free(|it| it.kind == Kind::Plays(Role::Generator)));
+        if generators.is_empty() && formats.is_empty() {
+            generators =
+                self.free(|it| it.kind == Kind::Driver && it.mentions.generates_and_drives());
+        }
+        let format_is_closer = formats.first().is_some_and(|format| {
+            let is_closer = |it: &&Source| {
+                !self.is_on_topic(it)
+                    && (it.name.hint.is_none() || self.topic == Some(Name::of(format).stem))
+            };
+            generators.iter().all(is_closer)
+        });
+        if format_is_closer {
+            self.roles.format = self.settle("--format", formats);
+        } else {
+            let generator = self.settle("--gen", paths(&generators));
+            self.roles.generators.extend(generator);
+        }
+    }
+
+    fn choose_named_brute(&mut self) {
+        let mut brutes = self.free(|it| is_solver(it) && hinted(Hint::Brute)(it));
+        let others = self.free(|it| is_solver(it) && !hinted(Hint::Standard)(it));
+        if brutes.is_empty() && (!others.is_empty() || !self.roles.solutions.is_empty()) {
+            brutes = self.free(|it| is_solver(it) && hinted(Hint::Standard)(it));
+        }
+        let mut brutes = self.likeliest(brutes);
+        // Any brute for this problem will do.
+        if brutes.iter().all(|it| it.name.stem == brutes[0].name.stem) {
+            brutes.truncate(1);
+        }
+        self.roles.brute = self.settle("--brute", paths(&brutes));
+    }
+
+    fn choose_solutions(&mut self, needs_reference: bool) {
+        let solvers = self.free(|it| is_solver(it) && !hinted(Hint::Brute)(it));
+        let solvers = narrow(solvers, &[&|it| self.folder.is_driven(it)]);
+        let is_original = |it: &Source| {
+            solvers
+                .iter()
+                .all(|other| other.path == it.path || other.name.is_variant_of(&it.name))
+        };
+        let mut likeliest = narrow(
+            solvers.clone(),
+            &[
+                &|it| self.is_on_topic(it),
+                &hinted(Hint::Solution),
+                &|it| it.name.whole == self.title.whole,
+                &hinted(Hint::Standard),
+                &is_original,
+            ],
+        );
+        if needs_reference && likeliest.len() == 2 {
+            // A brute is usually the shorter.
+            likeliest.sort_by_key(|it| it.mentions.length);
+            likeliest.remove(0);
+        }
+        let solution = self.settle("--sol", paths(&likeliest));
+        self.roles.solutions.extend(solution);
+    }
+
+    /// For a reference that no name points to.
+    fn choose_other_solver(&mut self) {
+        let [solution] = &self.roles.solutions[..] else {
+            // Beside a solution that has to be asked for, its rivals are the candidates.
+            if let Some((_, rivals)) = self.open.iter().find(|it| it.0 == "--sol") {
+                let mut rivals = rivals.clone();
+                rivals.rotate_left(1);
+                self.open.push(("--brute", rivals));
+            }
+            return;
+        };
+        let solution = Name::of(solution);
+        let is_related = |it: &Source| {
+            it.name.is_variant_of(&solution)
+                || solution.is_variant_of(&it.name)
+                || self.is_on_topic(it)
+        };
+        let mut others = self.free(is_solver);
+        // Where each problem has inputs under its own name, another name is another problem.
+        let mut inputs = self.roles.generators.iter().chain(&self.roles.format);
+        if inputs.any(|it| self.topic == Some(Name::of(it).stem)) {
+            others.retain(|it| is_related(it) || self.folder.is_driven(it));
+        }
+        let others = narrow(others, &[&|it| self.folder.is_driven(it), &is_related]);
+        self.roles.brute = self.settle("--brute", paths(&others));
+        self.reference_is_a_guess = self.roles.brute.is_some();
+    }
+}

@@ -1,0 +1,100 @@
+//! Fills the open roles from a folder: by what each program does, then by which problem it is about,
+//! with its name as a hint.
+
+mod audition;
+mod choice;
+mod folder;
+mod names;
+mod question;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use self::choice::Choice;
+pub(super) use self::folder::Folder;
+pub(super) use self::names::Name;
+use super::{Roles, Settings};
+use crate::exec::Workers;
+use crate::files;
+use crate::model::{Message, Result, Role, msg};
+
+/// What there is to say about the roles.
+#[derive(Default)]
+pub struct Discovery {
+    pub filled_any: bool,
+    /// Nothing told the brute from the solution, so they may be the other way round.
+    pub reference_is_a_guess: bool,
+    pub notes: Vec<Message>,
+    pub warnings: Vec<Message>,
+    /// A likely brute that has been given no role.
+    pub unused_reference: Option<String>,
+}
+
+impl Roles {
+    /// With the inputs and the solution both named, it only looks for what has been left out.
+    pub fn discover(&mut self, settings: &Settings, workers: &Workers) -> Result<Discovery> {
+        let is_complete = self.has_inputs() && !self.solutions.is_empty();
+        let (path, folder) = self.folder_to_search(is_complete)?;
+        let title = Name::of(&files::name(&std::path::absolute(path)?));
+        let mut choice = Choice::new(self.clone(), folder, title, !settings.judging.no_brute);
+        if is_complete {
+            choice.choose();
+            return Ok(self.left_out(&choice));
+        }
+
+        let unsure = choice.worth_running();
+        if !unsure.is_empty() {
+            let paths: Vec<&str> = unsure.iter().map(String::as_str).collect();
+            let found = audition::are_generators(&paths, settings, workers)?;
+            for (path, is_generator) in paths.into_iter().zip(found) {
+                choice.learn(path, is_generator);
+            }
+        }
+        choice.choose();
+        if let Some(question) = choice.question() {
+            return Err(question.into());
+        }
+        let discovery = Discovery {
+            filled_any: choice.roles.filled() > self.filled(),
+            reference_is_a_guess: choice.reference_is_a_guess,
+            notes: choice.notes(),
+            ..Discovery::default()
+        };
+        *self = choice.roles;
+        Ok(discovery)
+    }
+
+    /// The solution's own, if that is where its generator or format is.
+    fn folder_to_search(&self, is_complete: bool) -> Result<(&Path, Folder)> {
+        if let ([solution], false) = (&self.solutions[..], is_complete)
+            && let Some(beside) = Path::new(solution).parent().filter(|it| it.is_dir())
+        {
+            let folder = Folder::read(beside)?;
+            if folder.has_inputs() {
+                return Ok((beside, folder));
+            }
+        }
+        Ok((Path::new("."), Folder::read(Path::new("."))?))
+    }
+
+    fn filled(&self) -> usize {
+        self.programs().count() + self.format.iter().count()
+    }
+
+    /// The judging programs that `fuller` has, and these roles lack.
+    fn left_out(&self, fuller: &Choice) -> Discovery {
+        let mut discovery = Discovery::default();
+        for (role, name) in fuller.roles.helpers() {
+            let judges = matches!(role, Role::Brute | Role::Checker | Role::Interactor);
+            if judges && self.helpers().all(|(_, used)| used != name) {
+                let who = role.title(name);
+                discovery.warnings.push(msg!("plan.unused", who));
+            }
+        }
+        if self.brute.is_none() {
+            discovery.unused_reference = fuller.roles.brute.clone();
+        }
+        discovery
+    }
+}

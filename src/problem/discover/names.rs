@@ -1,0 +1,137 @@
+//! What a file's name hints at, and which problem it is about.
+
+use std::path::Path;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Hint {
+    Generator,
+    Brute,
+    /// "This is the one in doubt."
+    Solution,
+    /// Under test beside a brute, and otherwise the reference.
+    Standard,
+    Checker,
+    Validator,
+    Interactor,
+}
+
+const WORDS: [(Hint, &str); 7] = [
+    (
+        Hint::Generator,
+        "gen generator data rand random dm dmk maker mkdata datamaker 生成器",
+    ),
+    (
+        Hint::Brute,
+        "brute bf baoli 暴力 naive correct good slow bruteforce force stupid",
+    ),
+    (Hint::Solution, "sol solve solution main my wa fast"),
+    (Hint::Standard, "std 正解"),
+    (Hint::Checker, "checker spj chk"),
+    (Hint::Validator, "validator val"),
+    (Hint::Interactor, "interactor"),
+];
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Name {
+    /// In lower case, without its folder or extension.
+    pub whole: String,
+    pub hint: Option<Hint>,
+    /// What is left without the hint: the `a` of `A__Generator.cpp`, `genA.py` and `A.cpp`.
+    pub stem: String,
+}
+
+impl Name {
+    pub fn of(file: &str) -> Self {
+        let whole = Path::new(file)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let words = words(&whole);
+        let name = |hint, stem: &[String]| Self {
+            whole: whole.to_lowercase(),
+            hint,
+            stem: stem.concat(),
+        };
+        // The 2 of `gen2` and `a_bf2` only tells two of a kind apart.
+        let is_number = |word: &String| word.bytes().all(|it| it.is_ascii_digit());
+        let unnumbered = match words.split_last() {
+            Some((last, rest)) if is_number(last) => rest,
+            _ => &words,
+        };
+        // The longest hint at the end, and failing that one word at the start.
+        for at in 0..unnumbered.len() {
+            if let Some(hint) = hint(&unnumbered[at..].concat()) {
+                return name(Some(hint), &words[..at]);
+            }
+        }
+        match words.first().and_then(|first| hint(first)) {
+            Some(hint) => name(Some(hint), &words[1..]),
+            None => name(None, &words),
+        }
+    }
+
+    /// As `p1001_old` and `p1001tijie` are of `p1001`, and `apple` is not of `a`.
+    pub fn is_variant_of(&self, other: &Self) -> bool {
+        let Some(rest) = self.whole.strip_prefix(&other.whole) else {
+            return false;
+        };
+        let joint = other.whole.chars().next_back().zip(rest.chars().next());
+        joint.is_some_and(|(last, next)| {
+            kind(last) != kind(next) || other.whole.len() > 3 && !last.is_numeric()
+        })
+    }
+}
+
+fn hint(word: &str) -> Option<Hint> {
+    let has_it = |(_, words): &(Hint, &str)| words.split(' ').any(|it| it == word);
+    WORDS.into_iter().find(has_it).map(|(hint, _)| hint)
+}
+
+fn kind(letter: char) -> (bool, bool, bool) {
+    (
+        letter.is_ascii_alphabetic(),
+        letter.is_numeric(),
+        letter.is_alphanumeric(),
+    )
+}
+
+/// In lower case. They part at marks, at capitals, and between letters, digits and Chinese.
+fn words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let goes_on =
+        |a: &char, b: &char| kind(*a) == kind(*b) && !(a.is_lowercase() && b.is_uppercase());
+    let words = letters
+        .chunk_by(goes_on)
+        .filter(|word| word[0].is_alphanumeric());
+    words
+        .map(|word| String::from_iter(word).to_lowercase())
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_a_hint_and_a_stem() {
+        for (file, hint, stem) in [
+            ("A__Generator.cpp", Some(Hint::Generator), "a"),
+            ("genA.py", Some(Hint::Generator), "a"),
+            ("gen2.py", Some(Hint::Generator), ""),
+            ("brute_force.cpp", Some(Hint::Brute), ""),
+            ("P1001暴力.cpp", Some(Hint::Brute), "p1001"),
+            ("P1001.cpp", None, "p1001"),
+            ("bfs.cpp", None, "bfs"),
+        ] {
+            let name = Name::of(file);
+            assert_eq!((name.hint, name.stem.as_str()), (hint, stem), "{file}");
+        }
+    }
+
+    #[test]
+    fn a_variant_goes_on_with_another_word() {
+        let is_variant = |file, of| Name::of(file).is_variant_of(&Name::of(of));
+        assert!(is_variant("1198tijie.cpp", "1198.cpp") && is_variant("a2.cpp", "A.cpp"));
+        assert!(!is_variant("apple.cpp", "a.cpp") && !is_variant("P10012.cpp", "P1001.cpp"));
+    }
+}

@@ -1,0 +1,87 @@
+//! What the user is asked or told about a choice of roles.
+
+use super::choice::{Choice, paths};
+use super::folder::Kind;
+use crate::model::{Message, msg};
+use crate::toolchain::command_line;
+
+/// So many files are named in one list.
+const MAX_NAMED: usize = 8;
+
+impl Choice {
+    /// Every open role at once, and a command that fills them with the first candidates.
+    pub fn question(&self) -> Option<Message> {
+        let mut lines = Vec::new();
+        let mut words = vec!["duipai".to_owned()];
+        for (flag, candidates) in &self.open {
+            lines.push(msg!("plan.candidates", flag, files = some_of(candidates)));
+            words.extend([(*flag).to_owned(), candidates[0].clone()]);
+        }
+        let candidates = lines
+            .into_iter()
+            .reduce(|first, next| msg!("common.lines", first, next))?;
+        let is_open = |flag| self.open.iter().any(|it| it.0 == flag);
+        if !is_open("--sol") {
+            for solution in &self.roles.solutions {
+                words.extend(["--sol".to_owned(), solution.clone()]);
+            }
+        }
+        let has_inputs = self.roles.has_inputs() || is_open("--gen") || is_open("--format");
+        // With both of those named, nothing more is taken from the folder.
+        for (role, name) in self.roles.helpers() {
+            words.extend([role.flag().to_owned(), name.clone()]);
+        }
+        words.extend(
+            self.roles
+                .format
+                .iter()
+                .flat_map(|it| ["--format".to_owned(), it.clone()]),
+        );
+        let mut question = msg!("plan.ambiguous", candidates, command = command_line(&words));
+        if !has_inputs && !self.awaits_a_problem() {
+            question = msg!(
+                "common.lines",
+                first = question,
+                next = msg!("plan.also_no_inputs")
+            );
+        }
+        if is_open("--brute") {
+            question = msg!(
+                "common.lines",
+                first = question,
+                next = msg!("plan.or_no_brute")
+            );
+        }
+        Some(question)
+    }
+
+    /// The sources that were passed over, and why.
+    pub fn notes(&self) -> Vec<Message> {
+        let (drivers, others): (Vec<_>, Vec<_>) = self
+            .free(|_| true)
+            .into_iter()
+            .partition(|it| it.kind == Kind::Driver);
+        let mut notes = Vec::new();
+        if !drivers.is_empty() {
+            notes.push(msg!("plan.drivers", files = some_of(&paths(&drivers))));
+        }
+        if !others.is_empty() {
+            notes.push(msg!("plan.passed_over", files = some_of(&paths(&others))));
+        }
+        if !self.folder.unknown.is_empty() {
+            notes.push(msg!(
+                "plan.other_languages",
+                files = some_of(&self.folder.unknown)
+            ));
+        }
+        notes
+    }
+}
+
+fn some_of(files: &[String]) -> Message {
+    let list = Message::list_of(files.iter().take(MAX_NAMED));
+    match files.len().saturating_sub(MAX_NAMED) {
+        0 => list,
+        count => msg!("covered.and_more", list, count),
+    }
+}

@@ -1,0 +1,104 @@
+use super::*;
+use crate::model::Lang;
+
+/// Each file is `NAME`, which solves, or `NAME=KIND`.
+fn choice(files: &str, solution: Option<&str>) -> Choice {
+    let file = |word: &str| {
+        let (name, kind) = word.split_once('=').unwrap_or((word, "solves"));
+        let body = match kind {
+            "solves" => "cin >> n;".to_owned(),
+            "long" => "cin >> n; n += 1 + 2 + 3;".to_owned(),
+            "draws" => "cout << rand();".to_owned(),
+            "interacts" => "registerInteraction(argc, argv);".to_owned(),
+            "loops" => r#"ofstream("a.in") << rand(); system("a.exe");"#.to_owned(),
+            runs => format!(r#"system("{runs}");"#),
+        };
+        (name.to_owned(), format!("int main() {{ {body} }}"))
+    };
+    let roles = Roles {
+        solutions: Vec::from_iter(solution.map(String::from)),
+        ..Roles::default()
+    };
+    let folder = Folder::of(files.split(' ').map(file).collect());
+    let mut choice = Choice::new(roles, folder, Name::of("peak"), true);
+    choice.choose();
+    choice
+}
+
+/// The inputs, the helpers and the solution.
+#[track_caller]
+fn chosen(files: &str, solution: Option<&str>) -> String {
+    let choice = choice(files, solution);
+    assert_eq!(choice.question(), None);
+    let names = choice.roles.programs().map(|it| it.1);
+    let names: Vec<&str> = choice
+        .roles
+        .format
+        .iter()
+        .chain(names)
+        .map(String::as_str)
+        .collect();
+    names.join(" ")
+}
+
+#[test]
+fn roles_come_from_what_programs_do_with_names_as_hints() {
+    for (files, expected) in [
+        (
+            "A.cpp A__Generator.cpp=draws A__Good.cpp",
+            "A__Generator.cpp A__Good.cpp A.cpp",
+        ),
+        ("data.py=draws 暴力.cpp std.cpp", "data.py 暴力.cpp std.cpp"),
+        (
+            "input.format my.cpp std.cpp notes.cpp",
+            "input.format std.cpp my.cpp",
+        ),
+        (
+            "shuju.cpp=draws data.cpp bf.cpp",
+            "shuju.cpp bf.cpp data.cpp",
+        ),
+        ("mk.cpp=draws a.cpp=long b.cpp", "mk.cpp b.cpp a.cpp"),
+        (
+            "mk.cpp=draws 11.cpp 11tijie.cpp=long",
+            "mk.cpp 11tijie.cpp 11.cpp",
+        ),
+        ("mk.cpp=draws x.cpp=long peak.cpp", "mk.cpp x.cpp peak.cpp"),
+        (
+            "mk.cpp=draws a.cpp b.cpp c.cpp=long main.cpp=./a;c.exe",
+            "mk.cpp a.cpp c.cpp",
+        ),
+        (
+            "in.format checker.cpp=interacts a.cpp",
+            "in.format checker.cpp a.cpp",
+        ),
+        ("loop.cpp=loops a.cpp bf.cpp", "loop.cpp bf.cpp a.cpp"),
+        (
+            "x-gen.cpp=draws x-bf.cpp x.cpp y.cpp",
+            "x-gen.cpp x-bf.cpp x.cpp",
+        ),
+    ] {
+        assert_eq!(chosen(files, None), expected, "{files}");
+    }
+}
+
+#[test]
+fn a_named_solution_takes_only_its_own_problems_files() {
+    let contest = "A.cpp A.format B.cpp B_bf.cpp genB.py=draws C.cpp";
+    assert_eq!(chosen(contest, Some("A.cpp")), "A.format A.cpp");
+    assert_eq!(chosen(contest, Some("B.cpp")), "genB.py B_bf.cpp B.cpp");
+    let question = choice(contest, None).question().unwrap().render(Lang::En);
+    assert!(question.contains("--sol: A.cpp, B.cpp"), "{question}");
+}
+
+#[test]
+fn every_open_role_is_asked_for_at_once() {
+    let files = "gen.cpp=draws gen.py=draws bf.cpp a.cpp b.cpp";
+    let question = choice(files, None).question().unwrap().render(Lang::En);
+    for part in [
+        "--gen: gen.cpp, gen.py",
+        "--sol: a.cpp, b.cpp",
+        "duipai --gen gen.cpp --sol a.cpp --brute bf.cpp",
+    ] {
+        assert!(question.contains(part), "{question}");
+    }
+}

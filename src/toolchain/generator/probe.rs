@@ -1,0 +1,215 @@
+//! Tries a generator before a run, to see whether it was written for another way of being called.
+
+use std::ffi::OsString;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use regex::Regex;
+
+use super::{Runner, SEED, has_seed_marker};
+use crate::exec::{Call, HOST, Host};
+use crate::model::{CaseId, Limits, Message, Outcome, Result, msg, verbose};
+use crate::text::{self, MIB};
+
+/// One that takes the seed for a size should not be waited for long.
+const QUICK: Limits = Limits {
+    time: Duration::from_secs(2),
+    output: 64 * MIB,
+    ..Limits::HELPER
+};
+/// What is offered for each size that a generator may want, and how many it may want.
+const SIZE: &str = "10";
+const MAX_SIZES: usize = 5;
+/// An input that such sizes give is shorter than this.
+const SMALL_INPUT: usize = 64 << 10;
+/// A failure on so many seeds is no chance.
+const SEEDS: u64 = 3;
+/// An overflow of `rand()` is looked for in so many inputs, or so many bytes.
+const RAND_SAMPLES: u64 = 40;
+const RAND_BYTES: usize = 64 << 10;
+
+pub fn adapted(mut runner: Runner, warnings: &mut Vec<Message>) -> Result<Runner> {
+    let mut first = runner.afresh(0, &[])?;
+    if first.read_stdin && runner.stdin.is_none() && runner.depends_on_stdin(&first)? {
+        runner = with_stdin(runner, &first, warnings)?;
+        first = runner.afresh(0, &[])?;
+    }
+    if !first.termination.is_clean() {
+        runner.refuse_if_it_wants_sizes()?;
+    }
+    if let Some(short) = runner.with_short_rand(&first)? {
+        warnings.push(msg!("generator.short_rand", who = runner.program.title()));
+        runner = short;
+        first = runner.afresh(0, &[])?;
+    }
+    if !first.termination.is_clean() {
+        return Ok(runner);
+    }
+
+    // A driver takes its variety from its loop, of which only the first round is run.
+    let drives = runner.program.mentions().generates_and_drives();
+    let is_fixed = drives && runner.afresh(1, &[])?.output == first.output;
+    if !is_fixed && runner.run(case(0), Call::new(QUICK))?.output == first.output {
+        return Ok(runner);
+    }
+    if (is_fixed || runner.afresh(0, &[])?.output != first.output)
+        && let Some(program) = runner.program.adapted(|it| it.reseeds = true)?
+    {
+        let reseeded = runner.with(program);
+        if reseeded.afresh(0, &[])?.output == reseeded.afresh(0, &[])?.output {
+            verbose!("log.reseeded", who = runner.program.title());
+            runner = reseeded;
+        }
+    }
+    // Forked copies share their addresses, so one that still seeds from those would repeat itself.
+    runner.audit(case(0))?;
+    Ok(runner)
+}
+
+fn case(index: u64) -> CaseId {
+    CaseId { seed: 0, index }
+}
+
+fn is_small_input(outcome: &Outcome) -> bool {
+    let is_small = outcome.output.len() < SMALL_INPUT && !text::is_blank(&outcome.output);
+    outcome.termination.is_clean() && is_small
+}
+
+/// For one whose input depends on its stdin. `unfed` is what it does with none.
+fn with_stdin(runner: Runner, unfed: &Outcome, warnings: &mut Vec<Message>) -> Result<Runner> {
+    let seeded = runner.reading(SEED);
+    let (one, other) = (seeded.afresh(0, &[])?, seeded.afresh(1, &[])?);
+    // A seed is not printed, makes no input large, and is all that there is to read.
+    let is_printed =
+        text::tokens(&one.output).any(|it| it == case(0).argument().to_string().as_bytes());
+    if one.termination.is_clean() && one.output != other.output && !is_printed {
+        let with_more = runner
+            .reading(&format!("{SEED} {SIZE} {SIZE}"))
+            .afresh(0, &[])?;
+        let same_stdin = runner
+            .reading(&case(0).argument().to_string())
+            .afresh(1, &[])?;
+        if with_more.output == one.output && same_stdin.output == one.output {
+            verbose!("log.seed_on_stdin", who = runner.program.title());
+            return Ok(seeded);
+        }
+    }
+    let advice = msg!(
+        "generator.reads_stdin",
+        who = runner.program.title(),
+        size = SIZE
+    );
+    // It may have a size to fall back on.
+    let has_no_size = matches!(text::tokens(&unfed.output).next(), None | Some(b"0"));
+    if !unfed.termination.is_clean() || has_no_size {
+        return Err(advice.into());
+    }
+    warnings.push(advice);
+    Ok(runner)
+}
+
+impl Runner {
+    /// In a new process, with some more arguments before the seed.
+    fn afresh(&self, index: u64, args: &[OsString]) -> Result<Outcome> {
+        let mut runner = self.clone();
+        runner.program.executable = runner.program.executable.trusted();
+        runner.run(
+            case(index),
+            Call {
+                args,
+                ..Call::new(QUICK)
+            },
+        )
+    }
+
+    fn reading(&self, stdin: &str) -> Self {
+        Self {
+            stdin: Some(stdin.to_owned()),
+            ..self.clone()
+        }
+    }
+
+    /// A `getchar()` that only keeps a window open makes no difference.
+    fn depends_on_stdin(&self, unfed: &Outcome) -> Result<bool> {
+        if !unfed.termination.is_clean() {
+            return Ok(true);
+        }
+        let fed = self.reading(&format!("{SIZE}\n").repeat(MAX_SIZES));
+        let output = fed.afresh(0, &[])?.output;
+        Ok(output != unfed.output && output == fed.afresh(0, &[])?.output)
+    }
+
+    fn refuse_if_it_wants_sizes(&self) -> Result<()> {
+        let program = &self.program;
+        let may_take_arguments = program.mentions().arguments || program.text().is_empty();
+        if !may_take_arguments || has_seed_marker(program.own_args()) {
+            return Ok(());
+        }
+        for count in 1..=MAX_SIZES {
+            let outcome = self.afresh(0, &vec![SIZE.into(); count])?;
+            if is_small_input(&outcome) {
+                for index in 1..SEEDS {
+                    if self.afresh(index, &[])?.termination.is_clean() {
+                        return Ok(());
+                    }
+                }
+                let command = program.name().to_owned() + &format!(" {SIZE}").repeat(count);
+                return Err(msg!("generator.wants_sizes", who = program.title(), command).into());
+            }
+            // More arguments will not make it quicker.
+            if outcome.time >= QUICK.time {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// A build with the `rand()` of Windows, if it goes wrong with a longer one: by dividing by
+    /// that one's maximum, by taking one for a size, or by an overflow in joining two.
+    fn with_short_rand(&self, first: &Outcome) -> Result<Option<Self>> {
+        static USE: LazyLock<Regex> = LazyLock::new(|| {
+            let uses = r"(?<divides>rand\s*\(\)[^;,%]*/[\s()a-z]*3276[78])|<<\s*1[456]\b|3276[78]|RAND_MAX|rand\s*\(\)[\s)]*\*|\*[\s(]*rand\s*\(\)";
+            Regex::new(uses).expect("a fixed pattern")
+        });
+        let source = self.program.text();
+        let has_failed = !first.termination.is_clean();
+        if HOST == Host::Windows
+            || !source.contains("rand()")
+            || !(has_failed || USE.is_match(source))
+        {
+            return Ok(None);
+        }
+        let divides = USE
+            .captures_iter(source)
+            .any(|it| it.name("divides").is_some());
+        if !divides && !has_failed && !self.goes_negative_or_fails()? {
+            return Ok(None);
+        }
+        let Some(program) = self.program.adapted(|it| it.short_rand = true)? else {
+            return Ok(None);
+        };
+        let short = self.with(program);
+        let is_mended = if has_failed {
+            short.afresh(0, &[])?.termination.is_clean()
+        } else {
+            divides || !short.goes_negative_or_fails()?
+        };
+        Ok(is_mended.then_some(short))
+    }
+
+    fn goes_negative_or_fails(&self) -> Result<bool> {
+        let mut bytes = 0;
+        for index in 0..RAND_SAMPLES {
+            let outcome = self.run(case(index), Call::new(QUICK))?;
+            let mut numbers = text::tokens(&outcome.output).filter_map(text::integer);
+            if !outcome.termination.is_clean() || numbers.any(i64::is_negative) {
+                return Ok(true);
+            }
+            bytes += outcome.output.len();
+            if bytes > RAND_BYTES {
+                break;
+            }
+        }
+        Ok(false)
+    }
+}
