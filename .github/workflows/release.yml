@@ -12,8 +12,8 @@ jobs:
     strategy:
       matrix:
         include:
-          # An older image, so that the binary also runs on an older glibc.
-          - { os: ubuntu-22.04, name: linux-x86_64 }
+          # Static, so that the binary runs whatever the user's glibc or C runtime.
+          - { os: ubuntu-latest, name: linux-x86_64, flags: -Ctarget-feature=+crt-static }
           - { os: windows-latest, name: windows-x86_64, flags: -Ctarget-feature=+crt-static }
           - { os: macos-latest, name: macos-arm64 }
     runs-on: ${{ matrix.os }}
@@ -25,7 +25,8 @@ jobs:
       NAME: duipai-${{ github.ref_name }}-${{ matrix.name }}
     steps:
       - uses: actions/checkout@v5
-      - run: cargo install --locked --path . --root "$NAME" --no-track
+      # Naming the target keeps the flags from the macros, which cannot be static.
+      - run: cargo install --locked --path . --root "$NAME" --no-track --target "$(rustc --print host-tuple)"
       - run: '"$NAME/bin/duipai" all --iters 100000'
       - name: Pack it with its manual and completions
         run: |
