@@ -1,5 +1,8 @@
-// Slow, but plainly right: try every stretch.
-#include <bits/stdc++.h>
+// {brute}
+#include <algorithm>
+#include <climits>
+#include <iostream>
+#include <vector>
 using namespace std;
 
 int main() {

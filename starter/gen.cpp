@@ -1,5 +1,7 @@
-// Prints one small input. The seed is the first argument.
-#include <bits/stdc++.h>
+// {gen}
+#include <cstdlib>
+#include <iostream>
+#include <random>
 using namespace std;
 
 int main(int, char** argv) {

@@ -1,4 +1,4 @@
-# Prints one small input. The seed is the first argument.
+# {gen}
 import random
 import sys
 

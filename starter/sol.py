@@ -1,4 +1,4 @@
-# The largest sum of a non-empty stretch of the array. There is a bug here: run `duipai` to find it.
+# {sol}
 input()
 best: int = 0
 ending_here: int = 0

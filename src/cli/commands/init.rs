@@ -3,57 +3,91 @@
 use std::path::Path;
 
 use crate::cli::options::InitArgs;
-use crate::files::write_new;
-use crate::model::{Error, Result, msg};
+use crate::files::{self, write_new};
+use crate::model::{Error, Lang, Result, msg};
 use crate::problem::settings::file;
 use crate::report::Reporter;
 
-struct Starter<'a> {
-    name: &'a str,
-    content: &'a str,
+struct Starter {
+    /// Its key in `duipai.toml`.
+    key: &'static str,
+    path: &'static str,
+    template: &'static str,
 }
 
 macro_rules! starter {
-    ($name:literal) => {
+    ($key:literal, $path:expr) => {
         Starter {
-            name: $name,
-            content: include_str!(concat!("../../../starter/", $name)),
+            key: $key,
+            path: $path,
+            template: include_str!(concat!("../../../starter/", $path)),
         }
     };
 }
 
-pub fn run(args: &InitArgs, reporter: &mut Reporter) -> Result<()> {
-    let [solution, brute, generator] = if args.python {
-        [starter!("sol.py"), starter!("brute.py"), starter!("gen.py")]
-    } else {
-        [
-            starter!("sol.cpp"),
-            starter!("brute.cpp"),
-            starter!("gen.cpp"),
-        ]
-    };
-    let (key, inputs) = if args.generator {
-        ("gen", generator)
-    } else {
-        ("format", starter!("input.format"))
-    };
-    let mut settings = String::new();
-    for (key, program) in [("sol", &solution), ("brute", &brute), (key, &inputs)] {
-        settings += &format!("{key} = \"{}\"\n", program.name);
+fn starters(args: &InitArgs) -> Vec<Starter> {
+    macro_rules! program {
+        ($key:literal, $stem:literal) => {
+            if args.python {
+                starter!($key, concat!($stem, ".py"))
+            } else {
+                starter!($key, concat!($stem, ".cpp"))
+            }
+        };
     }
-    settings += starter!("settings.toml").content;
+    if args.interactor {
+        return vec![
+            program!("sol", "interactive/sol"),
+            program!("interactor", "interactive/interactor"),
+            starter!("format", "interactive/input.format"),
+        ];
+    }
+    let mut starters = vec![program!("sol", "sol"), program!("brute", "brute")];
+    starters.push(if args.generator {
+        program!("gen", "gen")
+    } else {
+        starter!("format", "input.format")
+    });
+    if args.checker {
+        starters.push(program!("checker", "checker"));
+    }
+    starters
+}
+
+/// A line such as `// {sol}` becomes the comment `starter.sol`, in the user's language.
+fn with_comments(template: &str) -> String {
+    let mut text = String::new();
+    for line in template.lines() {
+        let (mark, key) = line
+            .strip_suffix('}')
+            .and_then(|it| it.split_once('{'))
+            .unwrap_or_default();
+        match Lang::current().text(&format!("starter.{key}")) {
+            Some(comment) => text.extend(comment.lines().map(|line| format!("{mark}{line}\n"))),
+            None => text += &format!("{line}\n"),
+        }
+    }
+    text
+}
+
+pub fn run(args: &InitArgs, reporter: &mut Reporter) -> Result<()> {
+    let (mut contents, mut settings) = (Vec::new(), String::new());
+    for Starter {
+        key,
+        path,
+        template,
+    } in starters(args)
+    {
+        let name = files::name(Path::new(path));
+        settings += &format!("{key} = \"{name}\"\n");
+        contents.push((name, with_comments(template)));
+    }
+    settings += &with_comments(include_str!("../../../starter/settings.toml"));
+    contents.push((file::NAME.to_owned(), settings));
 
     let folder = &args.folder;
     std::fs::create_dir_all(folder).map_err(Error::writing(folder))?;
-    for Starter { name, content } in [
-        solution,
-        brute,
-        inputs,
-        Starter {
-            name: file::NAME,
-            content: &settings,
-        },
-    ] {
+    for (name, content) in contents {
         let path = if folder == Path::new(".") {
             name.into()
         } else {
