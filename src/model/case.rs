@@ -9,6 +9,7 @@ use duipai_generators::Dice;
 use serde::{Deserialize, Serialize};
 
 use super::Message;
+use crate::text;
 
 /// Which case of which run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -90,6 +91,16 @@ pub struct Extent {
 }
 
 impl Extent {
+    /// With no format, all that tells how hard an input is for the brute is its length and its
+    /// numbers.
+    pub fn of_text(input: &[u8]) -> Self {
+        let numbers = text::tokens(input).filter_map(text::integer);
+        Self {
+            sizes: vec![text::tokens(input).count() as i64],
+            magnitude: numbers.map(i64::unsigned_abs).max().unwrap_or(0),
+        }
+    }
+
     pub fn largest_size(&self) -> i64 {
         self.sizes.iter().copied().max().unwrap_or(0)
     }

@@ -19,7 +19,7 @@ use crate::exec::Workers;
 use crate::files;
 use crate::format::{Caps, Format, FormatGenerator};
 use crate::judge::{Checker, Interactor, Judge, Validator};
-use crate::model::{Case, CaseId, Error, Generator, Limits, Message, Result, Role, msg, verbose};
+use crate::model::{CaseId, Error, Generator, Limits, Message, Result, Role, msg, verbose};
 use crate::toolchain::{Builder, Program, ProgramGenerator, Spec};
 
 pub struct Problem {
@@ -46,8 +46,8 @@ pub struct Problem {
 }
 
 pub struct FullSize {
-    pub cases: Vec<Case>,
-    /// Whether the brute can answer them, however slowly.
+    pub generator: Arc<dyn Generator>,
+    /// Whether the brute can answer its inputs, however slowly.
     pub can_be_answered: bool,
 }
 

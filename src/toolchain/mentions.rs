@@ -58,7 +58,7 @@ static FILES: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"open\b|fstream|File|(?:read|write)_(?:text|bytes)"));
 static OTHER_PROGRAMS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"\b(?:system|_?popen|execv?[lpe]+|execv|CreateProcess\w?|WinExec|ShellExecute\w?)\s*\(|\bsubprocess\b|ProcessBuilder|getRuntime\(\)\s*\.exec|process::Command|Command::new|exec\.Command|Compare\.program",
+        r"\b(?:system|_?popen|execv?[lpe]+|execv|CreateProcess\w?|WinExec|ShellExecute\w?)\s*\(|\bsubprocess\b|ProcessBuilder|getRuntime\(\)\s*\.exec|process::Command|Command::new|exec\.Command|boost::process",
     )
 });
 static IMPORT: LazyLock<Regex> =

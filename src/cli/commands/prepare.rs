@@ -28,7 +28,7 @@ pub fn prepare(
     if builtin.is_none() {
         discovery = console.while_building(|| roles.discover(settings, workers))?;
     }
-    if discovery.reference_is_a_guess && settings.sol.is_empty() && roles.has_inputs() {
+    if discovery.reference_is_a_guess && settings.sol.is_empty() && roles.solutions.len() == 1 {
         // An error comes again below.
         let trial = console.while_building(|| Problem::load(&roles, settings, workers));
         if trial.is_ok_and(|it| engine::solution_is_slower(&it, seed)) {

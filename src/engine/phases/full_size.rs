@@ -15,6 +15,7 @@ pub(super) const STEP: Step = Step {
 
 /// No further case is started after this long.
 const TIME: Duration = Duration::from_secs(4);
+const MAX_CASES: usize = 50;
 
 fn run(session: &mut Session) -> Result<u64> {
     let Some(full_size) = &session.problem.full_size else {
@@ -27,11 +28,12 @@ fn run(session: &mut Session) -> Result<u64> {
     };
     let evaluator = session.evaluator.with(oracle);
     let (deadline, mut cases) = (Deadline::after(TIME), 0_u64);
-    for case in &full_size.cases {
+    for id in session.config.budget.ids().take(MAX_CASES) {
         if session.active.is_empty() || deadline.is_reached() {
             break;
         }
-        let candidate = Candidate::given(case.clone(), Validity::Generator);
+        // Its seed would give the shrinker a smaller input than this one.
+        let candidate = Candidate::given(full_size.generator.generate(id)?, Validity::Generator);
         if let Some(evaluation) = unless_fault(evaluator.evaluate(candidate, &session.active))? {
             cases += 1;
             session.stats.note_costs(&evaluation);

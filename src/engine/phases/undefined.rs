@@ -120,8 +120,9 @@ fn small(session: &mut Session, search: Search) -> Result<()> {
         return Ok(());
     };
     let mut ids = session.config.budget.ids();
+    let problem = session.problem;
     session.search(search, &mut ids, |id| {
-        Candidate::from_seed(generator, id).map(Some)
+        random::small_case(problem, generator, id)
     })
 }
 

@@ -16,7 +16,6 @@ use crate::model::{
     verbose,
 };
 use crate::problem::samples;
-use crate::text;
 
 /// A longer tape is no small input.
 const MAX_DRAWS: usize = 1000;
@@ -266,7 +265,7 @@ impl<'a> Source<'a> {
             if !(replayed.tape.iter()).all(|it| self.lanes.safe_range(it).contains(&it.value)) {
                 return Ok(None);
             }
-            case.extent = extent_of(&case.input);
+            case.extent = Extent::of_text(&case.input);
         }
         let tape = Arc::new(replayed.tape);
         Ok(Some(Candidate::from_tape(
@@ -287,15 +286,6 @@ impl<'a> Source<'a> {
             Origin::Tape { tape, parent } => Some(self.draft(tape.to_vec(), *parent)),
             _ => None,
         }
-    }
-}
-
-/// With no format, all that tells how hard an input is for the brute is its length and its numbers.
-fn extent_of(input: &[u8]) -> Extent {
-    let numbers = text::tokens(input).filter_map(text::integer);
-    Extent {
-        sizes: vec![text::tokens(input).count() as i64],
-        magnitude: numbers.map(i64::unsigned_abs).max().unwrap_or(0),
     }
 }
 

@@ -27,6 +27,9 @@ impl Guessed {
                 bytes += case.input.len();
             }
         }
+        if samples.is_empty() {
+            return None;
+        }
         let guess = infer::infer(&samples, Trust::Guess)?;
         Some(Self {
             generator: FormatGenerator::new(guess.format, caps),

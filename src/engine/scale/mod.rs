@@ -22,7 +22,7 @@ const FIRST_BYTES: usize = 16 << 20;
 const FIRST_TIME: Duration = Duration::from_secs(2);
 /// A brute that is slow on less than both of these is broken.
 const LEAST_SIZE: usize = 25;
-const LEAST_MAGNITUDE: u64 = 1_000_000;
+const LEAST_MAGNITUDE: u64 = 10_000;
 /// On this much, a crash means that its arrays are too short.
 const SIZE_TO_CRASH_ON: usize = 500;
 /// Unless `--iters` promises each case, a brute is waited for this long, and is slow past the second.
@@ -52,13 +52,19 @@ pub fn scale_down(problem: &mut Problem, seed: u64) -> Result<Option<Message>> {
     let Some(own) = problem.generator.clone() else {
         return Ok(None);
     };
-    let Some((smaller, how)) = smaller_inputs(problem, own, &cases, time / SPEED_UP)? else {
+    // A guess is only worth its doubt if the brute can answer nothing else.
+    let samples = if can_be_answered {
+        &[]
+    } else {
+        cases.as_slice()
+    };
+    let Some((smaller, how)) = smaller_inputs(problem, &own, samples, time / SPEED_UP)? else {
         return Ok(None);
     };
     let size = text::size(largest.input.len() as u64);
     problem.generator = Some(smaller);
     problem.full_size = Some(FullSize {
-        cases,
+        generator: own,
         can_be_answered,
     });
     Ok(Some(msg!("scale.scaled", who, size, how)))
@@ -110,11 +116,15 @@ fn first_cases(problem: &Problem, seed: u64) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
+/// Whether a sound brute may be slow on it.
+pub(super) fn may_be_too_much(input: &[u8]) -> bool {
+    let mut numbers = text::tokens(input).filter_map(text::integer);
+    size_of_input(input) >= LEAST_SIZE || numbers.any(|it| it.unsigned_abs() >= LEAST_MAGNITUDE)
+}
+
 /// If the brute is slow on `case` or fails there: how long it took, and whether it answered.
 fn trouble_on(problem: &Problem, case: &Case) -> Result<Option<(Duration, bool)>> {
-    let size = size_of_input(&case.input);
-    let mut numbers = text::tokens(&case.input).filter_map(text::integer);
-    if size < LEAST_SIZE && numbers.all(|it| it.unsigned_abs() < LEAST_MAGNITUDE) {
+    if !may_be_too_much(&case.input) {
         return Ok(None);
     }
     let mut judge = problem.judge.clone();
@@ -127,17 +137,19 @@ fn trouble_on(problem: &Problem, case: &Case) -> Result<Option<(Duration, bool)>
         Ok(_) => None,
         Err(Error::Fault(fault)) => {
             let time = judge.reference_limits.time.min(PATIENCE);
-            (fault.timed_out || size >= SIZE_TO_CRASH_ON).then_some((time, false))
+            (fault.timed_out || size_of_input(&case.input) >= SIZE_TO_CRASH_ON)
+                .then_some((time, false))
         }
         Err(error) => return Err(error),
     })
 }
 
-/// The first way that works, the surest first, with its description.
+/// The first way that works, the surest first, with its description. A format is inferred from the
+/// `samples`, if there are any.
 fn smaller_inputs(
     problem: &Problem,
-    own: Arc<dyn Generator>,
-    cases: &[Case],
+    own: &Arc<dyn Generator>,
+    samples: &[Case],
     time: Duration,
 ) -> Result<Option<(Arc<dyn Generator>, Message)>> {
     let mut evaluator = Evaluator::new(problem);
@@ -153,13 +165,13 @@ fn smaller_inputs(
         }
     }
     for small in [Small::Counts, Small::Everything] {
-        if let Some(generator) = Lowered::new(Arc::clone(&own), small)?
+        if let Some(generator) = Lowered::new(Arc::clone(own), small)?
             && suits(&generator, &evaluator)?
         {
             return Ok(Some((Arc::new(generator), msg!("scale.by_draws"))));
         }
     }
-    if let Some(generator) = Guessed::new(cases, caps, &problem.judge)
+    if let Some(generator) = Guessed::new(samples, caps, &problem.judge)
         && suits(&generator, &evaluator)?
     {
         let how = msg!("scale.by_guess", format = generator.format());

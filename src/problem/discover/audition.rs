@@ -1,16 +1,21 @@
-//! Runs a source once, to see whether it is a generator.
+//! Runs sources to see what they are: whether one is a generator, and which solve the same problem.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::exec::{Call, Workers};
-use crate::model::{Error, Limits, Result, Role, verbose};
-use crate::problem::Settings;
+use crate::model::{CaseId, Error, Limits, Result, Role, Verdict, verbose};
+use crate::problem::{Problem, Roles, Settings};
 use crate::text;
 use crate::toolchain::{Builder, Program, Spec, missing_files};
 
 /// A program reads its input, if it is going to, well within this.
 const TIME: Duration = Duration::from_secs(1);
+const CASES: u64 = 24;
+/// A solver of another problem may well print `0` or `NO` as often as this one's do. It does not
+/// agree on this many different answers.
+const SHARED_ANSWERS: usize = 2;
 
 /// For each source, whether it printed something without reading anything.
 pub fn are_generators(paths: &[&str], settings: &Settings, workers: &Workers) -> Result<Vec<bool>> {
@@ -41,4 +46,71 @@ fn is_generator(builder: &Arc<Builder>, path: &str) -> Result<bool> {
     verbose!("log.reads_nothing", name = path);
     // One that crashed before it read may want arguments, which no solver does.
     Ok(!text::is_blank(&outcome.output) || program.mentions().arguments)
+}
+
+/// Those of the `rivals` that solve another problem than the solvers in `roles` do, or with none
+/// there, than the one group that agrees. `None` if that cannot be told.
+pub fn strangers(
+    roles: &Roles,
+    rivals: &[String],
+    settings: &Settings,
+    workers: &Workers,
+) -> Result<Option<Vec<String>>> {
+    let mut trying = roles.clone();
+    trying.solutions.extend(trying.brute.take());
+    let known = trying.solutions.clone();
+    trying.solutions.extend_from_slice(rivals);
+    trying.checker = None;
+    let problem = Problem::load(&trying, settings, workers)?;
+    let answers = answers(&problem, workers)?;
+    let names: Vec<&str> = problem.solutions.iter().map(Program::name).collect();
+
+    let agree = |one: usize, other: usize| {
+        let pairs = answers[one].iter().zip(&answers[other]);
+        let shared: BTreeSet<_> = pairs.filter(|(a, b)| a == b && !a.is_empty()).collect();
+        shared.len() >= SHARED_ANSWERS
+    };
+    let all = 0..names.len();
+    let is_anchor = |&at: &usize| match known.is_empty() {
+        true => all.clone().any(|other| other != at && agree(at, other)),
+        false => known.iter().any(|name| name == names[at]),
+    };
+    let anchors: Vec<usize> = all.clone().filter(is_anchor).collect();
+    let Some(&first) = anchors.first() else {
+        return Ok(None);
+    };
+    let group: Vec<usize> = all.filter(|&at| agree(first, at)).collect();
+    if group.len() < 2 || anchors.iter().any(|at| !group.contains(at)) {
+        return Ok(None);
+    }
+    let mut strangers = rivals.to_vec();
+    strangers.retain(|rival| group.iter().all(|&at| names[at] != rival));
+    for name in &strangers {
+        verbose!("log.other_problem", name);
+    }
+    Ok(Some(strangers))
+}
+
+/// The words of each solution's answers to the first cases, until it goes over a limit.
+fn answers(problem: &Problem, workers: &Workers) -> Result<Vec<Vec<Vec<u8>>>> {
+    let mut cases = Vec::new();
+    if let Some(generator) = &problem.generator {
+        let ids = (0..CASES).map(|index| CaseId { seed: 0, index });
+        cases = workers.all(ids, |id| generator.generate(id))?;
+    }
+    let mut judge = problem.judge.clone();
+    judge.limits.time = judge.limits.time.min(TIME);
+    workers.all(problem.solutions.iter(), |solver| {
+        let mut answers = Vec::new();
+        for case in &cases {
+            let judgement = judge.judge(case, None, solver)?;
+            let words: Vec<&[u8]> = text::tokens(&judgement.outcome.output).collect();
+            match judgement.verdict {
+                Verdict::Ac => answers.push(words.join(&b' ')),
+                Verdict::Re => answers.push(Vec::new()),
+                _ => break,
+            }
+        }
+        Ok(answers)
+    })
 }

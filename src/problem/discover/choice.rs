@@ -8,7 +8,7 @@ use crate::model::Role;
 use crate::problem::Roles;
 
 /// Building more sources than this to see what they do would take longer than asking.
-const MAX_AUDITIONS: usize = 8;
+pub const MAX_AUDITIONS: usize = 8;
 
 pub struct Choice {
     pub roles: Roles,
@@ -17,6 +17,8 @@ pub struct Choice {
     /// The folder's own name, which is often its problem's.
     title: Name,
     wants_brute: bool,
+    /// The solvers have been seen to solve one problem, so any two can be compared.
+    solvers_agree: bool,
     /// The stem of the problem that is being tested, if one stands out.
     topic: Option<String>,
     /// The stems that have both a solver and a helper.
@@ -91,6 +93,7 @@ impl Choice {
             folder,
             title,
             wants_brute,
+            solvers_agree: false,
             open: Vec::new(),
         }
     }
@@ -105,6 +108,7 @@ impl Choice {
             return Vec::new();
         }
         // `random.cpp` may solve a problem of that name.
+        let generators = self.likeliest(generators);
         if generators.len() > 1 && !self.roles.has_inputs() {
             unsure.extend(
                 generators
@@ -126,6 +130,34 @@ impl Choice {
             } else {
                 Role::Solution
             });
+        }
+    }
+
+    /// The solvers among which it could not choose, if the inputs are known to try them on.
+    pub fn rivals(&self) -> Vec<String> {
+        let is_about_solvers = |(flag, _): &(&str, _)| ["--sol", "--brute"].contains(flag);
+        if self.open.is_empty()
+            || !self.open.iter().all(is_about_solvers)
+            || !self.roles.has_inputs()
+        {
+            return Vec::new();
+        }
+        paths(&self.free(is_solver))
+    }
+
+    /// Starts again from the `named` roles, without the solvers of other problems.
+    pub fn again_without(mut self, strangers: &[String], named: Roles) -> Self {
+        for source in self
+            .folder
+            .sources
+            .iter_mut()
+            .filter(|it| strangers.contains(&it.path))
+        {
+            source.kind = Kind::Idle;
+        }
+        Self {
+            solvers_agree: true,
+            ..Self::new(named, self.folder, self.title, self.wants_brute)
         }
     }
 
@@ -275,7 +307,10 @@ impl Choice {
 
     fn choose_solutions(&mut self, needs_reference: bool) {
         let solvers = self.free(|it| is_solver(it) && !hinted(Hint::Brute)(it));
-        let solvers = narrow(solvers, &[&|it| self.folder.is_driven(it)]);
+        let solvers = narrow(
+            solvers,
+            &[&|it| it.mentions.input, &|it| self.folder.is_driven(it)],
+        );
         let is_original = |it: &Source| {
             solvers
                 .iter()
@@ -291,18 +326,23 @@ impl Choice {
                 &is_original,
             ],
         );
-        if needs_reference && likeliest.len() == 2 {
-            // A brute is usually the shorter.
+        if needs_reference && (likeliest.len() == 2 || (self.solvers_agree && likeliest.len() > 2))
+        {
+            // A brute is usually the shortest.
             likeliest.sort_by_key(|it| it.mentions.length);
             likeliest.remove(0);
         }
-        let solution = self.settle("--sol", paths(&likeliest));
-        self.roles.solutions.extend(solution);
+        if self.solvers_agree {
+            self.roles.solutions = paths(&likeliest);
+        } else {
+            let solution = self.settle("--sol", paths(&likeliest));
+            self.roles.solutions.extend(solution);
+        }
     }
 
     /// For a reference that no name points to.
     fn choose_other_solver(&mut self) {
-        let [solution] = &self.roles.solutions[..] else {
+        let Some(solution) = self.roles.solutions.first() else {
             // Beside a solution that has to be asked for, its rivals are the candidates.
             if let Some((_, rivals)) = self.open.iter().find(|it| it.0 == "--sol") {
                 let mut rivals = rivals.clone();
@@ -323,7 +363,11 @@ impl Choice {
         if inputs.any(|it| self.topic == Some(Name::of(it).stem)) {
             others.retain(|it| is_related(it) || self.folder.is_driven(it));
         }
-        let others = narrow(others, &[&|it| self.folder.is_driven(it), &is_related]);
+        let mut others = narrow(others, &[&|it| self.folder.is_driven(it), &is_related]);
+        if self.solvers_agree {
+            others.sort_by_key(|it| it.mentions.length);
+            others.truncate(1);
+        }
         self.roles.brute = self.settle("--brute", paths(&others));
         self.reference_is_a_guess = self.roles.brute.is_some();
     }

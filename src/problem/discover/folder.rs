@@ -68,7 +68,13 @@ impl Folder {
                 let (name, mentions) = (Name::of(&path), Mentions::of(file, &text));
                 let kind = kind(&mentions, name.hint);
                 if mentions.other_programs {
-                    folder.commands.extend(words(&mentions.literals));
+                    // "Test passed" names no program.
+                    let is_command = |it: &&str| {
+                        !it.contains(' ') || it.contains(['/', '\\', '<', '>', '|', '.'])
+                    };
+                    folder
+                        .commands
+                        .extend(mentions.literals.lines().filter(is_command).flat_map(words));
                 }
                 folder.sources.push(Source {
                     path,
@@ -78,7 +84,9 @@ impl Folder {
                     kind,
                 });
             } else if is_script(file) {
-                folder.commands.extend(words(&text));
+                folder
+                    .commands
+                    .extend(text.lines().filter(|it| !is_remark(it)).flat_map(words));
             } else if Language::is_unknown(file) {
                 folder.unknown.push(path);
             } else if files::has_extension(file, "format") || file.ends_with("format.txt") {
@@ -135,6 +143,16 @@ fn is_script(path: &Path) -> bool {
     let has_extension = |it: &&str| files::has_extension(path, it);
     SCRIPT_EXTENSIONS.iter().any(has_extension)
         || files::name(path).eq_ignore_ascii_case("makefile")
+}
+
+/// A line of a script that is only there to be read.
+fn is_remark(line: &str) -> bool {
+    let line = line.trim_start_matches([' ', '\t', '@']).to_lowercase();
+    let is_echo = line.starts_with("echo") && !line.contains('|');
+    is_echo
+        || ["#", "::", "rem "]
+            .iter()
+            .any(|mark| line.starts_with(mark))
 }
 
 /// The names of files, and whatever else stands between marks that no name holds.

@@ -11,7 +11,7 @@ mod tests;
 
 use std::path::Path;
 
-use self::choice::Choice;
+use self::choice::{Choice, MAX_AUDITIONS};
 pub(super) use self::folder::Folder;
 pub(super) use self::names::Name;
 use super::{Roles, Settings};
@@ -52,6 +52,13 @@ impl Roles {
             }
         }
         choice.choose();
+        let rivals = choice.rivals();
+        if (2..=MAX_AUDITIONS).contains(&rivals.len())
+            && let Some(strangers) = audition::strangers(&choice.roles, &rivals, settings, workers)?
+        {
+            choice = choice.again_without(&strangers, self.clone());
+            choice.choose();
+        }
         if let Some(question) = choice.question() {
             return Err(question.into());
         }

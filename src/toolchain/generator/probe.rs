@@ -19,7 +19,7 @@ const QUICK: Limits = Limits {
 };
 /// What is offered for each size that a generator may want, and how many it may want.
 const SIZE: &str = "10";
-const MAX_SIZES: usize = 5;
+const MAX_SIZES: usize = 6;
 /// An input that such sizes give is shorter than this.
 const SMALL_INPUT: usize = 64 << 10;
 /// A failure on so many seeds is no chance.
@@ -97,7 +97,7 @@ fn with_stdin(runner: Runner, unfed: &Outcome, warnings: &mut Vec<Message>) -> R
     let advice = msg!(
         "generator.reads_stdin",
         who = runner.program.title(),
-        size = SIZE
+        size = runner.sizes_to_read()?
     );
     // It may have a size to fall back on.
     let has_no_size = matches!(text::tokens(&unfed.output).next(), None | Some(b"0"));
@@ -137,6 +137,22 @@ impl Runner {
         let fed = self.reading(&format!("{SIZE}\n").repeat(MAX_SIZES));
         let output = fed.afresh(0, &[])?.output;
         Ok(output != unfed.output && output == fed.afresh(0, &[])?.output)
+    }
+
+    /// The fewest that work, and to which one more makes no difference.
+    fn sizes_to_read(&self) -> Result<String> {
+        let sizes = |count| vec![SIZE; count].join(" ");
+        let mut outcome = self.reading(SIZE).afresh(0, &[])?;
+        for count in 1..=MAX_SIZES {
+            let with_more = self.reading(&sizes(count + 1)).afresh(0, &[])?;
+            if is_small_input(&outcome)
+                && (!is_small_input(&with_more) || with_more.output == outcome.output)
+            {
+                return Ok(sizes(count));
+            }
+            outcome = with_more;
+        }
+        Ok(sizes(1))
     }
 
     fn refuse_if_it_wants_sizes(&self) -> Result<()> {
