@@ -287,7 +287,13 @@ mod tests {
             r#"\p{Han}[,:;!?()"\[\]]|[,;!?()"]\s?\p{Han}|\p{Han} [("]|"\{\w+\}"[^\x00-\x7f]"#,
         )
         .unwrap();
-        let texts = Lang::Zh.catalogue().values();
+        // Those that spell out a command keep its marks.
+        let is_command = |text: &&String| {
+            ["rand()", "[run]", "--gen \""]
+                .iter()
+                .any(|it| text.contains(it))
+        };
+        let texts = Lang::Zh.catalogue().values().filter(|it| !is_command(it));
         assert_eq!(
             Vec::from_iter(texts.filter(|text| half_width.is_match(text))),
             Vec::<&String>::new()

@@ -307,7 +307,10 @@ fn an_ordinary_cpp_program_stays_forked_unless_the_flag_says_otherwise() {
     );
     folder.write("sol.cpp", source);
     folder.both_ways("--iters 5", |run| _ = run.exits(0));
-    assert_eq!(folder.read("log"), "fffffppppp");
+    // The first run is audited.
+    let log = folder.read("log");
+    assert_eq!(log.trim_end_matches('p'), "fffff");
+    assert!(log.len() > 10, "{log}");
 }
 
 #[test]

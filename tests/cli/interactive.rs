@@ -88,3 +88,15 @@ fn a_solution_that_never_flushes_or_never_reads_ends_at_the_limit() {
         });
     }
 }
+
+#[test]
+fn an_interactor_that_needs_an_answer_blames_nobody_without_one() {
+    needs!("gcc");
+    let interactor = r#"int secret, want = -1, reply; fscanf(fopen(argv[1], "r"), "%d", &secret); fscanf(fopen(argv[2], "r"), "%d", &want);
+        printf("%d\n1\n", secret); fflush(stdout); return scanf("%d", &reply) == 1 && reply == want ? 42 : 43;"#;
+    let folder = folder(KATTIS, &replying("2 * x")).with("interactor.c", c(interactor));
+    folder
+        .run("--iters 9")
+        .exits(2)
+        .says("goes by its answer file");
+}

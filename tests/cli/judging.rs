@@ -64,6 +64,111 @@ fn lemon_checkers() {
 }
 
 #[test]
+fn cms_and_syzoj_checkers() {
+    needs!("gcc");
+    let scoring = |full: u32| {
+        format!(r#"printf("%d", got == want ? {full} : 0); fputs("not the sum", stderr);"#)
+    };
+    judges_by(checker(ANSWER, OUTPUT, &scoring(1)), "cms");
+    judges_by(
+        checker(
+            r#"fopen("user_out", "r")"#,
+            r#"fopen("answer", "r")"#,
+            &scoring(100),
+        ),
+        "syzoj",
+    );
+}
+
+#[test]
+fn the_file_that_a_checker_scrutinises_is_the_solutions() {
+    needs!("gcc");
+    // The second number is only read from the solution's.
+    let decide = |output: &str| {
+        format!(
+            r#"int twice = -1; fscanf({output}, "%*d %d", &twice); return got != want || twice != 2 * got;"#
+        )
+    };
+    let doubling = |bug: &str| summing("", &format!(r#"printf("%d ", sum); sum *= 2; {bug}"#));
+    for (output, answer, protocol) in [(OUTPUT, ANSWER, "testlib"), (ANSWER, OUTPUT, "hustoj")] {
+        let folder = solved_by(doubling("sum++;"))
+            .with("brute.c", doubling(""))
+            .with("checker.c", checker(output, answer, &decide(output)));
+        assert_eq!(
+            folder.run("--iters 9 --no-shrink").fails("WA")["protocol"],
+            protocol
+        );
+    }
+}
+
+#[test]
+fn full_points_are_what_the_brutes_answer_gets() {
+    needs!("gcc");
+    let decide =
+        r#"fprintf(stderr, "debug\npoints %d not the sum", got == want ? 25 : 1); return 7;"#;
+    judges_by(checker(OUTPUT, ANSWER, decide), "testlib");
+}
+
+#[test]
+fn a_kattis_checker_gets_its_flags_last_and_may_ask_for_another_pass() {
+    needs!("gcc");
+    let decide = r#"if (strcmp(argv[4], "twice")) return 1;
+        if (!access("feedback/seen", F_OK)) return got == 91 ? 42 : 43;
+        fputs("1", fopen("feedback/seen", "w")); fputs("1 91", fopen("feedback/nextpass.in", "w")); return 42;"#;
+    let folder = solved_by(right())
+        .with("gen.c", c(r#"printf("1 %d", atoi(argv[1]) % 80);"#))
+        .with("passes.c", checker("stdin", OUTPUT, decide));
+    let line = "--checker 'passes.c twice' --iters 9 --no-shrink";
+    folder.both_ways(line, |run| _ = run.exits(0));
+    folder.write("sol.c", wrong());
+    folder.both_ways(line, |run| _ = run.fails("WA"));
+}
+
+#[test]
+fn a_checkers_crash_is_a_fault_that_shows_the_output() {
+    needs!("gcc");
+    let decide = r#"if (got == want + 1) { for (int i = 0; i < 99; i++) fputs("debug\n", stderr); assert(!"expected"); }
+        return got != want;"#;
+    let folder =
+        solved_by(summing("", "sum++;")).with("checker.c", checker(OUTPUT, ANSWER, decide));
+    let run = folder
+        .run("--iters 9")
+        .exits(2)
+        .says("the solution's output")
+        .says("expected");
+    assert!(run.json["fault"]["output"].is_string(), "{run}");
+}
+
+#[test]
+fn a_checker_that_needs_an_answer_blames_nobody_without_one() {
+    needs!("gcc");
+    let folder =
+        solved_by(right()).with("checker.c", checker(OUTPUT, ANSWER, "return got != want;"));
+    folder.remove("brute.c");
+    folder
+        .run("--iters 9")
+        .exits(2)
+        .says("goes by its answer file");
+}
+
+#[test]
+fn letter_case_can_be_ignored_also_in_a_replay() {
+    needs!("gcc");
+    let folder = solved_by(summing(r#"puts("Yes");"#, crate::programs::BUG))
+        .with("brute.c", summing(r#"puts("YES");"#, ""));
+    folder
+        .run("--seed 1 --failures minding")
+        .exits(1)
+        .says("--ignore-case");
+    assert_eq!(
+        folder.run("--seed 1 --ignore-case").fails("WA")["input"],
+        LEAST
+    );
+    folder.write("sol.c", summing(r#"puts("yes");"#, ""));
+    folder.run("replay").exits(0);
+}
+
+#[test]
 fn a_checker_must_accept_the_brute_and_reject_something() {
     needs!("gcc");
     let folder = solved_by(right()).with("checker.c", c("return 1;"));
@@ -71,7 +176,9 @@ fn a_checker_must_accept_the_brute_and_reject_something() {
         _ = run.exits(2).says("rejects the brute's own answer")
     });
     folder.write("checker.c", c(""));
-    folder.both_ways("--iters 9", |run| _ = run.says("may accept anything"));
+    folder.both_ways("--iters 9", |run| {
+        _ = run.exits(2).says("would accept anything")
+    });
 }
 
 #[test]

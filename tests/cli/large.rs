@@ -1,7 +1,7 @@
 //! The phases that go past the small cases. Their verdicts come from the first few recipes, or from
 //! a search that ends when it finds the bug.
 
-use crate::programs::{brute_up_to, c, generator, right, summing, up_to};
+use crate::programs::{REJECTS_NONSENSE, brute_up_to, c, generator, right, summing, up_to};
 use crate::support::{Folder, PYTHON, needs};
 
 #[test]
@@ -282,8 +282,9 @@ fn a_brute_that_never_answers_is_no_pass() {
 #[test]
 fn a_checker_gets_an_answer_on_a_large_input_even_with_the_brute_gone() {
     needs!("gcc");
-    let needs_answer =
-        c(r#"int answer; return fscanf(fopen(argv[3], "r"), "%d", &answer) == 1 ? 0 : 3;"#);
+    let needs_answer = c(&format!(
+        r#"{REJECTS_NONSENSE} return fscanf(fopen(argv[3], "r"), "%d", &said) == 1 ? 0 : 3;"#
+    ));
     let folder = up_to("500", brute_up_to(10), brute_up_to(400)).with("checker.c", needs_answer);
     folder
         .run("--seed 1 --phases limits --no-shrink")
@@ -297,8 +298,10 @@ fn a_checker_gets_an_answer_on_a_large_input_even_with_the_brute_gone() {
 #[cfg(target_os = "linux")]
 fn a_checker_that_is_only_right_on_small_inputs_blames_nobody() {
     needs!("gcc");
-    let overflows = c(r#"int n; fscanf(fopen(argv[1], "r"), "%d", &n);
-        volatile int big = 2147483647 - 25; big += n; return big < 0;"#);
+    let overflows = c(&format!(
+        r#"{REJECTS_NONSENSE} int n; fscanf(fopen(argv[1], "r"), "%d", &n);
+        volatile int big = 2147483647 - 25; big += n; return big < 0;"#
+    ));
     let folder = up_to("33", brute_up_to(25), right()).with("checker.c", overflows);
     let run = folder.run("--seed 1 --phases limits --time 1s --protocol testlib");
     run.exits(0)
@@ -393,7 +396,10 @@ fn a_checker_that_rejects_by_chance_in_its_plain_build_blames_nobody() {
         if (n > 30 && access(MARK, F_OK)) return fclose(fopen(MARK, "w")), 1;"#;
     let folder = up_to("33", right(), right());
     let mark = format!("{:?}", folder.path("mark"));
-    folder.write("checker.c", c(&once.replace("MARK", &mark)));
+    folder.write(
+        "checker.c",
+        c(&(REJECTS_NONSENSE.to_owned() + &once.replace("MARK", &mark))),
+    );
     let run = folder.run("--seed 1 --phases limits --time 1s --protocol testlib");
     run.exits(0).says("is not blamed for its WA on n = 33");
 }

@@ -1,5 +1,7 @@
 //! duipai as its users meet it: the real binary, run in a fresh folder.
 
+#[cfg(target_os = "linux")]
+mod audit;
 mod bad_input;
 mod blame;
 mod budgets;
@@ -7,12 +9,21 @@ mod building;
 mod builtin;
 mod docs;
 mod empty_passes;
+#[cfg(target_os = "linux")]
+mod file_io;
+mod folders;
+#[cfg(target_os = "linux")]
+mod generators;
 mod interactive;
 mod judging;
 mod large;
 #[cfg(target_os = "linux")]
 mod leftovers;
+#[cfg(target_os = "linux")]
+mod machine;
 mod many_solutions;
+#[cfg(target_os = "linux")]
+mod porting;
 mod programs;
 mod rare;
 mod released;

@@ -38,6 +38,10 @@ pub fn summing(first: &str, then: &str) -> String {
     ))
 }
 
+/// The least that a checker has to do.
+pub const REJECTS_NONSENSE: &str =
+    r#"int said; if (fscanf(fopen(argv[2], "r"), "%d", &said) != 1) return 1;"#;
+
 pub const BUG: &str = "sum += most >= 90;";
 
 /// Adds one to `sum` in a process whose parent is a copy of itself.

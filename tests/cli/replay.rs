@@ -188,3 +188,25 @@ fn a_folder_that_cannot_be_written_still_shows_the_counterexample() {
             .is_null()
     );
 }
+
+#[test]
+fn a_replay_keeps_the_input_file_and_the_interpreter() {
+    needs!("gcc", "pypy3");
+    let script = |bug: u32| {
+        format!(
+            "import __pypy__, os\nassert os.path.exists('da' + 'ta')\nprint(sum(map(int, open(0).read().split()[1:])) + {bug})\n"
+        )
+    };
+    let folder = crate::programs::problem().with("sol.py", script(1));
+    folder
+        .run("--iters 1 --no-shrink --input-file data --python pypy3")
+        .fails("WA");
+    folder.write("sol.py", script(0));
+    folder.run("replay").exits(0);
+
+    // A file may not choose just any program.
+    let name = format!("failures/{}", folder.files("failures")[1]);
+    folder.write(&name, folder.read(&name).replace("\"pypy3\"", "\"./mine\""));
+    folder.write("sol.py", script(0).replace("__pypy__, ", ""));
+    folder.run("replay").exits(2).says("the interpreter ./mine");
+}

@@ -123,3 +123,30 @@ fn a_run_that_could_not_test_is_an_error_in_junit() {
     folder.run("p8050 --iters 0 --junit junit.xml").exits(2);
     assert!(folder.read("junit.xml").contains("errors=\"1\""));
 }
+
+#[test]
+fn a_report_takes_what_a_run_printed() {
+    let folder = Folder::new();
+    folder.write(
+        "run.json",
+        folder
+            .run("p8050 --solver ignores-k --seed 1")
+            .exits(1)
+            .stdout,
+    );
+    let report = folder.run("report failures run.json").exits(1);
+    assert!(
+        report.json["error"].is_null() && report.count("cases") > 0,
+        "{report}"
+    );
+}
+
+#[test]
+fn markdown_is_never_appended_to_a_source() {
+    let folder = Folder::new().with("sol.c", "mine").with("notes.md", "mine");
+    folder.run("p8050 --iters 5 --markdown sol.c").exits(2);
+    folder.run("p8050 --iters 5 --markdown notes.md").exits(0);
+    assert!(
+        folder.read("sol.c") == "mine" && folder.read("notes.md").starts_with("mine\n## duipai")
+    );
+}

@@ -1,6 +1,6 @@
 //! Undefined behaviour that a plain build gets away with.
 
-use crate::programs::{brute_up_to, right, solved_by, summing, up_to};
+use crate::programs::{REJECTS_NONSENSE, brute_up_to, c, right, solved_by, summing, up_to};
 use crate::support::needs;
 
 const PHASE: &str = "--seed 1 --phases undefined";
@@ -59,7 +59,7 @@ fn an_overflow_is_a_warning_where_answers_are_right_and_a_failure_where_nobody_k
 fn a_built_in_problem_gets_this_phase_too() {
     needs!("gcc");
     let source = "#include <stdio.h>\nint main() {\nstatic volatile int cells[2][1];\nvolatile int at = 1;\ncells[0][at] = 1;\nputs(\"0\");\n}\n";
-    let folder = solved_by(source.to_owned()).with("accept.c", "int main() {}");
+    let folder = solved_by(source.to_owned()).with("accept.c", c(REJECTS_NONSENSE));
     let run = folder.run(&format!(
         "p3956 --sol sol.c --checker accept.c {PHASE} --no-shrink"
     ));

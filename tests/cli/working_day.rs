@@ -6,7 +6,12 @@ use crate::support::{Folder, PYTHON, needs};
 #[test]
 fn every_starter_folder_works_and_overwrites_nothing() {
     needs!("g++", PYTHON);
-    for flags in ["", "--gen", "--python", "--python --gen"] {
+    for flags in [
+        "",
+        "--gen --checker",
+        "--python --checker",
+        "--python --gen",
+    ] {
         let folder = Folder::new();
         folder.run(&format!("init {flags}")).exits(0);
         assert_eq!(folder.run("--seed 1").fails("WA")["input"], "1\n-1\n");
@@ -20,9 +25,25 @@ fn every_starter_folder_works_and_overwrites_nothing() {
 }
 
 #[test]
+fn the_interactive_starter_has_its_bug_and_chinese_comments() {
+    needs!("g++", PYTHON);
+    for (flag, solution) in [("", "sol.cpp"), ("--python", "sol.py")] {
+        let folder = Folder::new();
+        folder
+            .run(&format!("init --interactor --lang zh {flag}"))
+            .exits(0);
+        assert!(
+            folder.read(solution).contains("猜") && folder.read("duipai.toml").contains("选项")
+        );
+        assert_eq!(folder.run("--seed 1").fails("WA")["input"], "2 2\n");
+    }
+}
+
+#[test]
 fn samples_expose_a_wrong_brute_wherever_they_are_kept() {
     needs!("gcc");
     let cph = r#"{"name": "sum", "tests": [{"id": 1, "input": "2\n1 2\n", "output": "3\n"}]}"#;
+    let stale = cph.replace("3", "4");
     let layouts: [&[(&str, &str)]; 4] = [
         &[("1.in", "2\r\n1 2"), ("1.out", "\u{feff}3\r\n")],
         &[("1.in", "2\n1 2\n"), ("1.ans", "3\n")],
@@ -30,13 +51,19 @@ fn samples_expose_a_wrong_brute_wherever_they_are_kept() {
             ("test/sample-1.in", "2\n1 2\n"),
             ("test/sample-1.out", "3\n"),
         ],
-        &[(".cph/.sol.c_0123.prob", cph)],
+        &[
+            (".cph/.sol.c_HASH.prob", cph),
+            (".cph/.sol.c_0123.prob", &stale),
+        ],
     ];
     for files in layouts {
         let folder = files
             .iter()
             .fold(solved_by(right()), |folder, (name, content)| {
-                folder.with(name, content)
+                let source = folder.path("sol.c").display().to_string();
+                let (drive, rest) = source.split_at(1);
+                let hash = md5::compute(drive.to_lowercase() + rest);
+                folder.with(&name.replace("HASH", &format!("{hash:x}")), content)
             });
         assert_eq!(folder.run("--iters 9").exits(0).count("samples"), 1);
 
@@ -86,9 +113,26 @@ fn watching_follows_saves_also_by_rename() {
     folder.write(".sol.c.swap", right());
     std::fs::rename(folder.path(".sol.c.swap"), folder.path("sol.c")).unwrap();
     running.await_words("PASSED  Ran 300 cases", 1);
-    running.await_words("1 saved failures retried", 1);
+    running.await_words("1 saved failure retried", 1);
     running.signal(rustix::process::Signal::INT);
     running.wait().exits(130);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn watching_clears_a_terminal_for_each_round() {
+    needs!("gcc", "script");
+    let folder = solved_by(right());
+    let mut script = folder.program("script");
+    script
+        .args(["-qefc", "exec duipai --watch --iters 9", "/dev/null"])
+        .env("TERM", "xterm");
+    let mut running = folder.start(&mut script, b"");
+    running.await_words("Waiting for a file", 1);
+    folder.write("sol.c", wrong());
+    running.await_words("\x1b[2J", 1);
+    running.signal(rustix::process::Signal::TERM);
+    running.wait();
 }
 
 #[test]

@@ -27,6 +27,10 @@ const COMMAND: &str = "__precompile";
 const TESTLIB: &str = "testlib.h";
 const STUB: &str = "precompiled.h";
 
+static FIRST: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?-u)\A(?:\s|//(?u:.)*\n|/\*(?u:[^*]|\*+[^*/])*\*+/)*#\s*include\s*["<](bits/stdc\+\+|testlib)\.h[">]"#)
+        .expect("a fixed pattern")
+});
 static BUILDERS: Mutex<Vec<Child>> = Mutex::new(Vec::new());
 
 pub(super) struct Header {
@@ -45,10 +49,6 @@ impl Header {
         standard: &str,
         flags: &[String],
     ) -> Option<Self> {
-        static FIRST: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"(?-u)\A(?:\s|//(?u:.)*\n|/\*(?u:[^*]|\*+[^*/])*\*+/)*#\s*include\s*["<](bits/stdc\+\+|testlib)\.h[">]"#)
-                .expect("a fixed pattern")
-        });
         let first = FIRST.captures(&job.text)?;
         let testlib = (&first[1] == "testlib").then(|| job.spec.folder().join(TESTLIB));
         let content = match &testlib {
@@ -158,4 +158,10 @@ fn precompile(root: PathBuf, key: &str, testlib: &OsString, compiler: &[OsString
         cache.put(key, staging)?;
     }
     Ok(())
+}
+
+#[test]
+fn only_comments_may_come_before_the_header() {
+    assert!(FIRST.is_match("/* a * b **/ // c\n#include <bits/stdc++.h>"));
+    assert!(!FIRST.is_match("/* a */\n#define N /* b */\n#include <bits/stdc++.h>"));
 }

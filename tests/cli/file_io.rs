@@ -1,0 +1,55 @@
+//! Programs that read and write files, under any names.
+
+use crate::programs::{BUG, generator, problem, solved_by, summing};
+use crate::support::{PYTHON, needs};
+
+#[test]
+fn whatever_a_program_opens_is_its_input_and_its_answer() {
+    needs!("gcc");
+    for opens in [
+        r#"freopen("route.inp", "r", stdin); freopen("logic.ans", "w", stdout);"#,
+        r#"char name[] = "SUM.???"; memcpy(name + 4, "INP", 3); freopen(name, "r", stdin);"#,
+        r#"freopen("D:\\oi\\in.txt", "r", stdin); freopen("../out/a.txt", "w", stdout);"#,
+        r#"freopen("input.txt", "r", stdin); puts("working"); stdout = fopen("output.txt", "w");"#,
+        r#"freopen("a.in", "r", stdin); fputs("junk", fopen("debug.out", "w"));"#,
+    ] {
+        let folder = solved_by(summing(opens, ""));
+        folder.both_ways("--iters 20", |run| _ = run.exits(0));
+        folder.write("sol.c", summing(opens, BUG));
+        folder.run("--seed 1 --iters 300 --no-shrink").fails("WA");
+    }
+}
+
+#[test]
+fn a_full_path_neither_feeds_a_stale_input_nor_overwrites_a_file() {
+    needs!("gcc");
+    let folder = problem().with("in.txt", "1\n5\n").with("out.txt", "mine");
+    let (input, output) = (folder.path("in.txt"), folder.path("out.txt"));
+    let opens = format!(r#"freopen({input:?}, "r", stdin); freopen({output:?}, "w", stdout);"#);
+    folder.write("sol.c", summing(&opens, ""));
+    folder.write(
+        "gen.c",
+        generator(&format!(
+            r#"srand(time(0)); freopen({input:?}, "w", stdout);"#
+        )),
+    );
+    folder.both_ways("--iters 30", |run| _ = run.exits(0));
+    assert_eq!(
+        [folder.read("in.txt"), folder.read("out.txt")],
+        ["1\n5\n", "mine"]
+    );
+}
+
+#[test]
+fn streams_and_python_are_seen_too() {
+    needs!("g++", PYTHON);
+    let in_cpp = r#"#include <fstream>
+        std::ifstream from(std::string("da") + "ta"); std::ofstream to("result");
+        int main() { int sum = 0, value; for (from >> value; from >> value;) sum += value; to << sum; }"#;
+    let in_python = "name = 'DA' + 'TA'\nprint(sum(map(int, open(name).read().split()[1:])), file=open(name * 2, 'w'))\n";
+    for (name, source) in [("sol.cpp", in_cpp), ("sol.py", in_python)] {
+        problem()
+            .with(name, source)
+            .both_ways("--iters 5", |run| _ = run.exits(0));
+    }
+}

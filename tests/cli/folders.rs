@@ -1,0 +1,197 @@
+//! Folders as people leave them, and who is taken to play which role.
+
+use crate::programs::{
+    BUG, FORMAT, PRINT_INPUT, c, generator, problem, right, solved_by, summing, wrong,
+};
+use crate::support::{Folder, PYTHON, needs};
+
+const QUICK: &str = "--seed 1 --iters 300 --no-shrink";
+
+/// It solves another problem on the same inputs.
+fn stranger() -> String {
+    summing("", "sum = most - n;")
+}
+
+#[test]
+#[cfg(not(target_os = "macos"))]
+fn a_generator_is_what_reads_nothing_whatever_its_name_and_template() {
+    needs!("gcc");
+    let template = "int next_number(void) { return getchar(); }\n";
+    let makes = c(&format!("srand(time(0)); {PRINT_INPUT}")) + template;
+    let folder = Folder::new()
+        .with("shuju.c", makes)
+        .with("data.c", summing("", BUG))
+        .with("bf.c", summing("srand(1);", ""));
+    let run = folder.run(QUICK);
+    run.says("the generator shuju.c, the brute bf.c, the solution data.c")
+        .fails("WA");
+}
+
+#[test]
+fn a_driver_is_named_and_never_run_and_says_who_is_compared() {
+    needs!("gcc");
+    let folder = problem().with("a.c", wrong()).with("b.c", stranger());
+    let mark = format!("{:?}", folder.path("mark"));
+    folder.write(
+        "main.c",
+        c(&format!(
+            r#"fopen({mark}, "w"); system("./gen | ./a > got");"#
+        )),
+    );
+    folder.write("notes.kt", "");
+    let run = folder.run(QUICK).says("start other programs: main.c");
+    run.says("Not used: b.c")
+        .says("language: notes.kt")
+        .fails("WA");
+    assert!(!folder.path("mark").exists());
+}
+
+#[test]
+fn two_solvers_that_cannot_be_told_apart_are_compared() {
+    needs!("gcc");
+    let folder = problem().with("x.c", right()).with("y.c", wrong());
+    folder.remove("brute.c");
+    folder
+        .run(QUICK)
+        .says("x.c was taken as the reference")
+        .fails("WA");
+    let run = folder.run(&format!("{QUICK} --no-retry --sol x.c"));
+    run.says("y.c was taken as the reference").fails("WA");
+
+    // The slower is the brute, however long its source.
+    folder.write(
+        "y.c",
+        summing("while (clock() < CLOCKS_PER_SEC / 3) {}", ""),
+    );
+    folder
+        .run("--iters 1 --no-retry")
+        .exits(0)
+        .says("y.c was taken as the reference");
+}
+
+#[test]
+fn solvers_of_other_problems_are_told_by_their_answers() {
+    needs!("gcc");
+    let folder = problem().with("a.c", stranger()).with("b.c", wrong());
+    folder
+        .run(QUICK)
+        .says("the solution b.c")
+        .says("Not used: a.c")
+        .fails("WA");
+    folder.write("b.c", summing("", "sum = -sum - 1;"));
+    let run = folder.run(QUICK).exits(2).says("--sol: a.c, b.c");
+    run.says("duipai --sol a.c --gen gen.c --brute brute.c");
+}
+
+#[test]
+fn nothing_passes_with_no_reference_while_a_likely_one_lies_unused() {
+    needs!("gcc");
+    let folder = solved_by(wrong());
+    let line = "--gen gen.c --sol sol.c --iters 30";
+    folder
+        .run(line)
+        .exits(2)
+        .says("--brute brute.c")
+        .never_says("PASSED");
+    folder
+        .run(&format!("{line} --no-brute"))
+        .exits(0)
+        .says("only crashes and limits");
+}
+
+#[test]
+fn naming_a_solution_takes_the_files_and_samples_that_share_its_stem() {
+    needs!("gcc");
+    let folder = Folder::new();
+    for (problem, solution, brute) in [("A", wrong(), right()), ("B", stranger(), stranger())] {
+        folder.write(&format!("round/{problem}.c"), solution);
+        folder.write(&format!("round/{problem}_brute.c"), brute);
+        folder.write(&format!("round/{problem}.format"), "n: 1..8; a[n]: 0..99");
+    }
+    folder
+        .run(&format!("round/A.c {QUICK}"))
+        .says("A_brute.c")
+        .fails("WA");
+    folder.write("round/B1.in", "1\n5\n");
+    folder.write("round/B1.ans", "4\n");
+    let inside = |line: &str| folder.finish(folder.command(line).current_dir(folder.path("round")));
+    inside(&format!("A.c {QUICK}"))
+        .exits(1)
+        .never_says("sample");
+    inside("B.c --iters 9").exits(0).says("1 sample checked");
+    inside("").exits(2).says("--sol: A.c, B.c");
+}
+
+#[test]
+fn what_a_driver_left_behind_is_no_sample() {
+    needs!("gcc");
+    let folder = solved_by(right())
+        .with("run.bat", "gen > data.in\r\nsol < data.in > data.out\r\n")
+        .with("data.in", "1\n5\n")
+        .with("data.out", "6\n");
+    assert_eq!(folder.run("--iters 9").exits(0).count("samples"), 0);
+}
+
+#[test]
+fn an_invalid_sample_blames_nobody() {
+    needs!("gcc");
+    let folder = solved_by(right())
+        .with("1.in", "1\n500\n")
+        .with("1.ans", "500\n");
+    let line = format!("{FORMAT} --iters 9");
+    folder
+        .run(&line)
+        .exits(0)
+        .says("the sample 1.in is invalid");
+    folder.write("sol.c", summing("", "assert(most < 100);"));
+    folder
+        .run(&line)
+        .exits(2)
+        .says("outside 0..99")
+        .says("proves nothing");
+}
+
+#[test]
+fn a_checker_that_only_compares_a_drivers_files_is_set_aside() {
+    needs!("gcc", PYTHON);
+    let script = "import sys\nsys.exit(open('want.txt').read() != open('got.txt').read())\n";
+    let folder = solved_by(wrong()).with("checker.py", script);
+    folder
+        .run(QUICK)
+        .says("since it reads want.txt")
+        .fails("WA");
+    folder
+        .run(&format!("{QUICK} --no-retry --checker checker.py"))
+        .exits(2);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_class_folder_loses_no_source_in_silence() {
+    use std::os::unix::ffi::OsStrExt;
+    needs!("gcc");
+    let folder = problem().with("class/a.c", right()).with("class/b.pas", "");
+    let in_gbk = std::ffi::OsStr::from_bytes(b"\xd5\xc5\xc8\xfd.c");
+    std::fs::write(folder.path("class").join(in_gbk), wrong()).unwrap();
+    let run = folder
+        .run(&format!("--sol class {QUICK}"))
+        .says("class/b.pas");
+    run.says("class/张三.c").fails("WA");
+    folder.run("replay --sol class/张三.c").exits(1);
+}
+
+#[test]
+fn several_generators_take_turns() {
+    needs!("gcc");
+    let folder = solved_by(summing("", "sum += n == 9;")).with(
+        "nine.c",
+        generator("srand(atoi(argv[1]));").replace("rand() % 8 + 1", "9"),
+    );
+    for generators in ["--gen gen.c --gen nine.c", "--gen nine.c --gen gen.c"] {
+        let run = folder.run(&format!(
+            "{generators} --brute brute.c --sol sol.c {QUICK} --no-retry"
+        ));
+        assert_eq!(run.fails("WA")["programs"]["generator"]["path"], "nine.c");
+        folder.remove("failures");
+    }
+}

@@ -1,0 +1,184 @@
+//! Generators as people leave them.
+
+use crate::programs::{LEAST, PRINT_INPUT, c, generator, right, solved_by, summing, wrong};
+use crate::support::{Folder, PYTHON, needs};
+
+/// Prints `n` numbers, once `first` has set `n`.
+fn of_size(first: &str) -> String {
+    c(&format!(
+        r#"int n = 0; srand(time(0)); {first} printf("%d\n", n);
+        while (n--) printf("%d%c", rand() % 100, n ? ' ' : '\n');"#
+    ))
+}
+
+fn left_at(size: &str, solution: String) -> Folder {
+    solved_by(solution)
+        .with("gen.c", of_size(&format!("n = {size};")))
+        .with(
+            "brute.c",
+            summing("", "for (volatile int on = n > 1000; on;) {}"),
+        )
+}
+
+const IMPATIENT: &str = "--seed 1 --iters 300 --brute-time-limit 200ms";
+
+#[test]
+fn a_full_size_generator_gives_small_inputs_by_its_draws_or_its_format() {
+    needs!("gcc");
+    let by_draws = left_at("rand() % 50000 + 1", wrong())
+        .run(IMPATIENT)
+        .says("kept low")
+        .fails("WA");
+    assert_eq!(
+        [&by_draws["input"], &by_draws["validity"]],
+        [LEAST, "generator"]
+    );
+    let by_format = left_at("20000", wrong())
+        .run(IMPATIENT)
+        .says("inferred from its own")
+        .fails("WA");
+    assert_eq!(
+        [&by_format["input"], &by_format["validity"]],
+        [LEAST, "inferred"]
+    );
+    assert!(by_format["certain_input"].is_null());
+}
+
+#[test]
+fn its_own_inputs_are_then_tested_without_the_brute() {
+    needs!("gcc");
+    let folder = left_at("20000", right());
+    folder.run(IMPATIENT).exits(0).says("ran without the brute");
+    folder.write("sol.c", summing("", "assert(n < 20000);"));
+    folder.run(&format!("{IMPATIENT} --no-shrink")).fails("RE");
+}
+
+#[test]
+fn a_bare_run_skips_the_few_cases_that_the_brute_is_slow_on() {
+    needs!("gcc");
+    let folder = solved_by(right())
+        .with("gen.c", of_size("n = rand() % 300 ? 5 : 2000;"))
+        .with(
+            "brute.c",
+            summing("", "for (volatile int on = n > 1000; on;) {}"),
+        );
+    let run = folder.run("--seed 1 --phases random --time 2s --brute-time-limit 100ms");
+    run.exits(0).says("skipped as too large for the brute");
+}
+
+#[test]
+fn one_that_wants_its_size_is_refused_with_the_flag_to_give() {
+    needs!("gcc");
+    let folder = solved_by(wrong());
+    for (first, advice) in [
+        (r#"scanf("%d", &n);"#, r#"--gen-stdin "10""#),
+        (
+            "n = atoi(argv[1]); assert(n < 1000);",
+            r#"--gen "gen.c 10""#,
+        ),
+    ] {
+        folder.write("gen.c", of_size(first));
+        folder.run("--no-retry").exits(2).says(advice);
+        folder
+            .run(&format!("--no-retry --no-shrink {advice}"))
+            .fails("WA");
+    }
+}
+
+#[test]
+fn one_that_reads_its_seed_or_waits_for_a_key_needs_no_flag() {
+    needs!("gcc");
+    for source in [
+        generator(r#"int seed; scanf("%d", &seed); srand(seed);"#),
+        c(&format!("srand(time(0)); {PRINT_INPUT} getchar();")),
+    ] {
+        let run = solved_by(wrong())
+            .with("gen.c", source)
+            .run("--seed 1 --iters 300");
+        assert_eq!(run.never_says("warning:").fails("WA")["input"], LEAST);
+    }
+}
+
+#[test]
+fn every_source_of_seeds_follows_the_seed() {
+    needs!("g++", PYTHON);
+    let engine = "#include <cstdio>\n#include <random>\nint main() { std::mt19937 rng((size_t) new char); printf(\"%u\", (unsigned)rng()); }";
+    let clocks = "import datetime, os, time\nprint(os.getpid(), time.perf_counter_ns(), datetime.datetime.now())\n";
+    for (name, source) in [
+        ("gen.c", generator("srand((size_t)malloc(1) >> 4);")),
+        ("gen.cpp", engine.to_owned()),
+        ("gen.py", clocks.to_owned()),
+        (
+            "gen.py",
+            "import random\nrandom.seed(id([]))\nprint(random.random())\n".to_owned(),
+        ),
+    ] {
+        let folder = Folder::new().with(name, &source);
+        let input = |seed| {
+            folder
+                .pipe(&format!("gen --gen {name} --seed {seed}"), "")
+                .exits(0)
+                .stdout
+        };
+        let first = input(1);
+        assert!(first == input(1) && first != input(2), "{source}");
+    }
+}
+
+#[test]
+fn a_driver_that_makes_its_own_inputs_gives_the_first_and_starts_nothing() {
+    needs!("gcc", PYTHON);
+    let folder = solved_by(wrong());
+    folder.remove("gen.c");
+    let touch = format!("touch {}", folder.path("mark").display());
+    let in_c = c(&format!(
+        r#"system("{touch}"); srand(7); for (;;) {{ FILE *to = fopen("case.txt", "w");
+        fprintf(to, "1\n%d\n", rand() % 100); fclose(to); system("{touch}"); puts("round agrees"); }}"#
+    ));
+    let in_python = format!(
+        "import os, random\nwhile True:\n print(1, random.randrange(100), sep='\\n', file=open('t', 'w'))\n os.system('{touch}')\n"
+    );
+    for (name, source) in [("loop.c", in_c), ("loop.py", in_python)] {
+        folder.write(name, source);
+        assert_eq!(
+            folder.run("--seed 1 --no-retry").fails("WA")["input"],
+            LEAST
+        );
+        folder.remove(name);
+    }
+    assert!(!folder.path("mark").exists());
+}
+
+#[test]
+fn rand_has_15_bits_only_where_more_go_wrong() {
+    needs!("gcc");
+    let positive = summing("", "assert(value >= 0);");
+    let printing = |value: &str| c(&format!(r#"srand(time(0)); printf("1\n%d\n", {value});"#));
+    let folder = solved_by(positive).with("gen.c", printing("(rand() << 15 | rand()) % 100"));
+    folder.run("--iters 100").exits(0).says("15 bits");
+    folder.write("gen.c", printing("rand() % 100 * (rand() % 3 - 1) << 15"));
+    folder
+        .run("--iters 100 --no-shrink")
+        .never_says("15 bits")
+        .fails("RE");
+}
+
+#[test]
+fn testlib_hashes_the_seed_and_never_takes_it_for_an_option() {
+    needs!("g++");
+    let header = "#include <cstdio>\n#include <cstdlib>
+        struct { int seed; void setSeed(int argc, char **argv) { seed = atoi(argv[argc - 1]); } } rnd;
+        int options;\nvoid registerGen(int argc, char **argv, int) { rnd.setSeed(argc, argv); options = argc - 1; }";
+    let source = "#include \"testlib.h\"\nint main(int argc, char **argv) { registerGen(argc, argv, 1); printf(\"%d %d\", options, rnd.seed > 99); }";
+    let folder = Folder::new()
+        .with("testlib.h", header)
+        .with("gen.cpp", source);
+    for (line, expected) in [("gen.cpp 5", "1 1"), ("gen.cpp 5 {seed}", "2 1")] {
+        assert_eq!(
+            folder
+                .pipe(&format!("gen --gen '{line}' --seed 1"), "")
+                .stdout,
+            expected
+        );
+    }
+}
