@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 LOG = ".duipai-opened"
+DATA_WORDS = {"in", "inp", "input", "out", "output", "ans"}
+LIBRARIES = tuple(os.path.normcase(os.path.join(prefix, "lib")) for prefix in (sys.prefix, sys.base_prefix))
 ROLE = os.environ.get("DUIPAI_ROLE")
 
 real_open = builtins.open
@@ -41,9 +43,13 @@ def placed(path: str, writes: bool) -> str:
     if not name or path.startswith((".duipai", "/dev/", "/proc/")):
         return path
     if name != path:
-        if ".." in path or not os.path.isdir(path[: -len(name)]):
+        words = "".join(letter if letter.isalpha() else " " for letter in name.lower()).split()
+        leaves = bool(DATA_WORDS.intersection(words)) if os.path.isabs(path) else ".." in path
+        if leaves or not os.path.isdir(path[: -len(name)]):
             path = name
         elif os.path.isabs(path):
+            if not writes and os.path.exists(path):
+                note("x", path)
             return path
     if writes:
         note("w", path)
@@ -55,10 +61,10 @@ def placed(path: str, writes: bool) -> str:
 
 
 def observed_open(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
-    caller = sys._getframe(1)
-    # A library may look for files of its own.
-    is_library = caller.f_code.co_filename.startswith((sys.prefix + os.sep + "lib", sys.base_prefix + os.sep + "lib"))
-    if isinstance(file, int) or (is_library and "pathlib" not in caller.f_code.co_filename):
+    caller = os.path.normcase(sys._getframe(1).f_code.co_filename)
+    # A library may look for files of its own, unless it is one that only opens the script's.
+    is_library = caller.startswith((*LIBRARIES, "<")) and not any(name in caller for name in ("pathlib", "fileinput", "codecs"))
+    if isinstance(file, int) or is_library:
         return real_open(file, mode, *args, **kwargs)
     writes = "r" not in mode
     opened = real_open(placed(os.fsdecode(file), writes), mode, *args, **kwargs)  # noqa: SIM115
@@ -86,6 +92,6 @@ def start() -> None:
     if ROLE == "driver":
         import subprocess
 
-        patches += [(os, "system", skip_command), (subprocess, "Popen", refuse_command)]
+        patches += [(os, "system", skip_command), (os, "popen", refuse_command), (subprocess, "Popen", refuse_command)]
     for owner, name, patch in patches:
         setattr(owner, name, patch)

@@ -56,6 +56,17 @@ static int folder_exists(const char *path, const char *name) {
     return EXISTS(folder);
 }
 
+/* Whether one of the words of a file's name is one for an input or an output. */
+static int is_named_for_data(const char *name) {
+    static const char *const words[] = {"in", "inp", "input", "out", "output", "ans"};
+    for (size_t length; *name; name += length ? length : 1) {
+        for (length = 0; (name[length] | 32) >= 'a' && (name[length] | 32) <= 'z';) length++;
+        for (size_t at = 0; at < sizeof words / sizeof *words; at++)
+            if (length == strlen(words[at]) && !strncasecmp(name, words[at], length)) return 1;
+    }
+    return 0;
+}
+
 /* The path to open instead. `stream` is the one that is being reopened, if any. */
 static const char *placed(const char *path, int writes, FILE *stream) {
     if (!path || !strncmp(path, ".duipai", 7) || !strncmp(path, "/dev/", 5) || !strncmp(path, "/proc/", 6)) return path;
@@ -65,8 +76,13 @@ static const char *placed(const char *path, int writes, FILE *stream) {
     int is_absolute = *path == '/' || *path == '\\' || (*path && path[1] == ':');
     if (!*name) return path;
     if (name != path) {
-        if (!folder_exists(path, name) || strstr(path, "..") || (is_absolute && stream)) path = name;
-        else if (is_absolute) return path;
+        int leaves = is_absolute ? stream || is_named_for_data(name) : strstr(path, "..") != NULL;
+        if (leaves || !folder_exists(path, name)) {
+            path = name;
+        } else if (is_absolute) {
+            if (!writes && EXISTS(path)) note('x', path);
+            return path;
+        }
     }
     if (writes) {
         has_written |= stream != stderr;
@@ -91,6 +107,7 @@ FILE *__wrap_freopen(const char *path, const char *mode, FILE *stream) {
 #ifndef _WIN32
 /* What fstream calls. It is defined and not wrapped, so that a shared libstdc++ finds it too. */
 FILE *fopen64(const char *path, const char *mode) { return __wrap_fopen(path, mode); }
+FILE *__wrap_freopen64(const char *path, const char *mode, FILE *stream) { return __wrap_freopen(path, mode, stream); }
 
 int __wrap_open(const char *path, int flags, ...) {
     va_list rest;
@@ -101,10 +118,23 @@ int __wrap_open(const char *path, int flags, ...) {
 }
 #endif
 
-/* `pause` and `cls` are for a console window. A driver starts nothing, and is done once it has written an input. */
-int __wrap_system(const char *command) {
-    if (command && (!strncasecmp(command, "pause", 5) || !strcasecmp(command, "cls"))) return 0;
-    if (!role_is("driver")) return __real_system(command);
+/* A driver starts nothing, and is done once it has written an input. */
+static int holds_back(void) {
+    if (!role_is("driver")) return 0;
     if (has_written) exit(0);
-    return 0;
+    return 1;
+}
+
+int __wrap_system(const char *command) {
+    int is_for_a_console = command && (!strncasecmp(command, "pause", 5) || !strcasecmp(command, "cls") ||
+                                       !strcmp(command, "clear"));
+    return is_for_a_console || holds_back() ? 0 : __real_system(command);
+}
+
+FILE *__real_popen(const char *, const char *);
+
+FILE *__wrap_popen(const char *command, const char *mode) {
+    if (!holds_back()) return __real_popen(command, mode);
+    fputs("it starts another program before it has written an input to a file\n", stderr);
+    exit(1);
 }

@@ -19,9 +19,7 @@
 #define _putchar_nolock putchar
 #define _fread_nolock fread
 #define _fwrite_nolock fwrite
-#define getch() 0
-#define _getch() 0
-#define Sleep(milliseconds) ((void)(milliseconds))
+#define _getch getch
 #define GetTickCount64() (duipai_micros() / 1000)
 #define GetTickCount() ((DWORD)GetTickCount64())
 #define timeGetTime GetTickCount
@@ -49,6 +47,9 @@ static inline long long duipai_micros(void) {
     gettimeofday(&now, NULL);
     return now.tv_sec * 1000000LL + now.tv_usec;
 }
+
+static inline int getch(void) { return 0; }
+static inline void Sleep(DWORD milliseconds) { (void)milliseconds; }
 
 static inline void _ftime(struct _timeb *now) {
     long long millis = GetTickCount64();

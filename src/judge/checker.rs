@@ -1,6 +1,8 @@
 //! A program that judges answers.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::time::Duration;
 
 use super::detect::{self, Detected};
 use super::helper::{self, Helper};
@@ -9,6 +11,9 @@ use crate::exec::Call;
 use crate::model::{Limits, Message, Outcome, Result};
 use crate::text;
 use crate::toolchain::{Program, missing_files};
+
+/// It may well loop on files that are not there.
+const PROBE_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
 pub struct Checker {
@@ -104,21 +109,25 @@ impl Checker {
         (convention.decide)(&question.put_to(program, convention)?, program.title())
     }
 
-    /// The files that it tries to read, and that no judge gives a checker.
+    /// The files that it tries to read, if none of them is one that a judge gives a checker.
     pub fn files_of_its_own(&self) -> Result<BTreeSet<String>> {
-        let any: &[u8] = b"1\n";
-        let by_name = Protocol::Syzoj
-            .convention()
-            .checker_files
-            .map(|name| (name, any));
-        let question = Question {
-            files: &by_name,
-            ..Question::new(any, any, any)
+        // None of these is there, so each try at one is seen.
+        const GIVEN: [&str; 3] = ["first-argument", "second-argument", "third-argument"];
+        let args = GIVEN.map(OsString::from);
+        let call = Call {
+            args: &args,
+            ..Call::new(Limits::HELPER.with_time(PROBE_TIME))
         };
-        let outcome =
-            question.put_to(&self.helper.for_probing(), Protocol::Testlib.convention())?;
+        let missing = missing_files(&self.helper.for_probing().run(call)?);
+        let by_name = Protocol::Syzoj.convention().checker_files;
+        let is_a_judges = |name: &String| GIVEN.iter().chain(&by_name).any(|given| name == given);
+        if missing.iter().any(is_a_judges) {
+            return Ok(BTreeSet::new());
+        }
         // One that wants more arguments reads on into the environment.
-        let is_own = |name: &String| !name.contains('=') && outcome.file(name).is_none();
-        Ok(missing_files(&outcome).into_iter().filter(is_own).collect())
+        Ok(missing
+            .into_iter()
+            .filter(|name| !name.contains('='))
+            .collect())
     }
 }

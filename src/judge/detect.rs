@@ -66,7 +66,10 @@ pub fn protocol(program: &Program, rights: &[Question]) -> Result<Detected> {
     let who = program.title();
     match (scrutiny(program, protocol, rights)?, protocol) {
         (Scrutiny::Output | Scrutiny::Even, _) => sure(protocol),
-        (Scrutiny::Answer, Protocol::Testlib) => sure(Protocol::Hustoj),
+        (Scrutiny::Answer, Protocol::Testlib) => Ok(Detected {
+            protocol: Protocol::Hustoj,
+            doubt: Some(msg!("caveat.hustoj_order", who)),
+        }),
         (Scrutiny::Answer, _) => Err(msg!("fault.scores_in_another_order", who).into()),
         (Scrutiny::Mixed, _) => Ok(Detected {
             protocol,
@@ -79,18 +82,30 @@ pub fn protocol(program: &Program, rights: &[Question]) -> Result<Detected> {
     }
 }
 
-fn rejects(program: &Program, protocol: Protocol, question: Question) -> Result<bool> {
+/// `None` if it crashes.
+fn decision(program: &Program, protocol: Protocol, question: Question) -> Result<Option<Decision>> {
     let convention = protocol.convention();
     let decided = (convention.decide)(&question.put_to(program, convention)?, program.title());
-    let decision = unless_fault(decided)?.map(Decision::unscored);
-    Ok(matches!(decision, Some(Decision::Rejected(_))))
+    Ok(unless_fault(decided)?.map(Decision::unscored))
+}
+
+fn rejects(program: &Program, protocol: Protocol, question: Question) -> Result<bool> {
+    Ok(matches!(
+        decision(program, protocol, question)?,
+        Some(Decision::Rejected(_))
+    ))
+}
+
+/// A failed `assert` counts as much as a rejection.
+fn notices(program: &Program, protocol: Protocol, question: Question) -> Result<bool> {
+    Ok(decision(program, protocol, question)? != Some(Decision::Accepted))
 }
 
 fn scrutiny(program: &Program, protocol: Protocol, rights: &[Question]) -> Result<Scrutiny> {
     for &right in rights {
         let (mut only_as_output, mut only_as_answer) = (false, false);
         for damaged in &damaged(right.output) {
-            let as_output = rejects(
+            let as_output = notices(
                 program,
                 protocol,
                 Question {
@@ -98,7 +113,7 @@ fn scrutiny(program: &Program, protocol: Protocol, rights: &[Question]) -> Resul
                     ..right
                 },
             )?;
-            let as_answer = rejects(
+            let as_answer = notices(
                 program,
                 protocol,
                 Question {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::Problem;
 use super::discover::{Folder, Name};
 use crate::files::{self, MAX_DATA, files_in, write_new};
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, verbose};
 use crate::text;
 
 /// Where oj keeps them.
@@ -69,11 +69,13 @@ fn is_of_another_problem(problem: &Problem, here: &Folder, input: &Path) -> bool
 fn answer_beside(here: &Folder, input: &Path) -> Option<PathBuf> {
     let name = files::as_text(input);
     if here.is_left_over(&name) {
+        verbose!("log.left_over", name);
         return None;
     }
     let is_answer = |path: &PathBuf| {
         // If a program reads this very input, the `.out` beside it is only what it once printed.
-        let was_printed = here.is_named_in_a_source(&files::as_text(path))
+        let was_printed = here.is_left_over(&files::as_text(path))
+            || here.is_named_in_a_source(&files::as_text(path))
             || (files::has_extension(path, "out") && here.is_named_in_a_source(&name));
         path.is_file() && !was_printed
     };

@@ -1,32 +1,61 @@
 //! Programs that read and write named files.
 //!
 //! `shims/io.c` and `shims/duipai_io.py` see each open. A path that would leave the private folder,
-//! or whose folder is not there, is cut down to its last part; only an absolute path into a folder
-//! that exists is left alone, unless it is to become a standard stream. When a program that takes
-//! input opens a file that is not there, the shim makes it a copy of stdin.
-//!
-//! They write a line to [`LOG`] for each: `r NAME` for a file that was not there to be read,
-//! `w NAME` for one that is written, and `o NAME` or `e NAME` if that is in place of stdout or stderr.
+//! or whose folder is not there, is cut down to its last part. An absolute path into a folder that
+//! exists may be a table or a log, and is left alone, unless it is to become a standard stream or is
+//! named like an input or an output. When a program that takes input opens a file that is not there,
+//! the shim makes it a copy of stdin. Each such open is a line of [`LOG`]: a letter, then the name.
 
 use crate::model::{Outcome, Role};
 use crate::text;
 
 const LOG: &str = ".duipai-opened";
 
-/// Each with its kind.
-fn opens(outcome: &Outcome) -> Vec<(char, String)> {
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    /// To be read, and it was not there.
+    Missing,
+    /// To be read, by an absolute path.
+    Outside,
+    Written,
+    AsStdout,
+    AsStderr,
+}
+
+fn opens(outcome: &Outcome) -> Vec<(Open, String)> {
     let log = String::from_utf8_lossy(outcome.file(LOG).unwrap_or_default());
     let open = |line: &str| {
-        let name = line.get(2..)?.trim_start_matches("./");
-        Some((line.chars().next()?, name.to_owned()))
+        let (letter, name) = line.split_once(' ')?;
+        let open = match letter {
+            "r" => Open::Missing,
+            "x" => Open::Outside,
+            "o" => Open::AsStdout,
+            "e" => Open::AsStderr,
+            _ => Open::Written,
+        };
+        Some((open, name.trim_start_matches("./").to_owned()))
     };
     log.lines().filter_map(open).collect()
 }
 
+fn opened(outcome: &Outcome, wanted: Open) -> Vec<String> {
+    let opens = opens(outcome)
+        .into_iter()
+        .filter(|(open, _)| *open == wanted);
+    opens.map(|(_, name)| name).collect()
+}
+
 /// The files that a program tried to read, and had not been given.
 pub fn missing_files(outcome: &Outcome) -> Vec<String> {
-    let reads = opens(outcome).into_iter().filter(|(kind, _)| *kind == 'r');
-    reads.map(|(_, name)| name).collect()
+    opened(outcome, Open::Missing)
+}
+
+/// The user's file that a solver has read in place of its input, if it has read nothing else.
+pub(super) fn stale_input(outcome: &Outcome) -> Option<String> {
+    if outcome.read_stdin || !missing_files(outcome).is_empty() {
+        return None;
+    }
+    opened(outcome, Open::Outside).into_iter().next()
 }
 
 /// `logic.ans` has `ans` for a word, and not `log`.
@@ -40,7 +69,7 @@ pub(super) fn is_output(name: &str) -> bool {
     has_word(name, &["out", "output", "ans", "answer", "stdout"])
 }
 
-fn is_input(name: &str) -> bool {
+pub(super) fn is_input(name: &str) -> bool {
     has_word(name, &["in", "inp", "input"])
 }
 
@@ -49,58 +78,42 @@ pub(super) fn is_log(name: &str) -> bool {
     !is_data && has_word(name, &["err", "error", "stderr", "log", "debug"])
 }
 
+/// Beside an answer on stdout, `debug.out` is no answer, but `a.out` is if the input was `a.in`, and
+/// `output.txt` if it was `input.txt`.
+fn pairs_with(input: &str, name: &str) -> bool {
+    let stem = |name: &str| name.rsplit_once('.').map_or(name, |it| it.0).to_lowercase();
+    is_output(name) && [stem(input), stem(input).replace("in", "out")].contains(&stem(name))
+}
+
 /// Makes the file that holds a solver's answer, or a generator's input, its output. `given` are the
 /// names that the input was laid out under.
 pub(super) fn take_output(outcome: &mut Outcome, role: Role, drives: bool, given: &[String]) {
-    if outcome.files.is_empty() {
-        return;
-    }
     let opens = opens(outcome);
-    let opened_as = |kinds: &str, name: &str| {
-        (opens.iter()).position(|(kind, opened)| kinds.contains(*kind) && opened == name)
-    };
-    let mut inputs = missing_files(outcome);
-    inputs.extend_from_slice(given);
-    let is_named_for_it = |name: &str| match role {
-        Role::Generator => is_input(name),
-        _ => is_output(name),
-    };
-    // Beside an answer on stdout, `debug.out` is no answer, but `a.out` is if the input was `a.in`.
-    let pairs_with_input = |name: &str| {
-        let stem = |name: &str| name.rsplit_once('.').map_or(name, |it| it.0).to_lowercase();
-        let mut stems = inputs.iter().map(|input| stem(input));
-        stems.any(|input| input == stem(name) || input.replace("in", "out") == stem(name))
-    };
-    let replaces_stdout = |name: &str| match role {
-        Role::Generator => drives || is_input(name),
-        _ => is_output(name) && pairs_with_input(name),
-    };
+    let inputs = [missing_files(outcome), given.to_vec()].concat();
     let is_silent = text::is_blank(&outcome.output);
-    let may_be_taken = |(name, content): &&mut (String, Vec<u8>)| {
-        let is_its_own = opened_as("re", name).is_none() || opened_as("ow", name).is_some();
-        if !is_its_own || text::is_blank(content) || name.starts_with(".duipai") {
-            return false;
+    let mut candidates = Vec::new();
+    for (at, (name, content)) in outcome.files.iter().enumerate() {
+        // The last open counts, since a program may look for a file and then write it.
+        let order = opens.iter().rposition(|it| it.1 == *name);
+        let open = order.map_or(Open::Written, |order| opens[order].0);
+        let (has_the_name, outranks_stdout) = match role {
+            Role::Generator => (is_input(name), drives || is_input(name)),
+            _ => (
+                is_output(name),
+                inputs.iter().any(|input| pairs_with(input, name)),
+            ),
+        };
+        let may_be_it = match open {
+            Open::AsStdout => is_silent || !is_log(name),
+            Open::Written => !is_log(name) && (is_silent || outranks_stdout),
+            Open::Missing | Open::Outside | Open::AsStderr => false,
+        };
+        if may_be_it && !text::is_blank(content) && !name.starts_with(".duipai") {
+            candidates.push(((!has_the_name, open != Open::AsStdout, order), at));
         }
-        let is_stdout = opened_as("o", name).is_some();
-        (is_stdout && is_silent)
-            || (!is_log(name) && (is_silent || is_stdout || replaces_stdout(name)))
-    };
-    let rank = |(name, _): &&mut (String, Vec<u8>)| {
-        let order = opened_as("ow", name);
-        (
-            !is_named_for_it(name),
-            is_log(name),
-            opened_as("o", name).is_none(),
-            order,
-        )
-    };
-    if let Some((_, content)) = outcome
-        .files
-        .iter_mut()
-        .filter(may_be_taken)
-        .min_by_key(rank)
-    {
-        outcome.output = std::mem::take(content).into();
+    }
+    if let Some((_, at)) = candidates.into_iter().min() {
+        outcome.output = std::mem::take(&mut outcome.files[at].1).into();
     }
 }
 

@@ -2,7 +2,7 @@
 //! find out, and for ruling out: code that never mentions input reads none.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -17,10 +17,12 @@ pub struct Mentions {
     pub arguments: bool,
     pub randomness: bool,
     pub files: bool,
-    /// Other than the `pause` and `cls` of a console window.
-    pub other_programs: bool,
-    /// A header or module of the user's, in which anything may happen.
-    pub own_library: bool,
+    /// It may change files outside its working folder.
+    pub reaches_out: bool,
+    /// How many calls start another program, other than for a console's `pause` and the like.
+    pub launches: usize,
+    /// Some of those are not ones that the shims can hold back.
+    launches_unchecked: bool,
     /// The one that it registers with testlib for.
     pub role: Option<Role>,
     /// Its string literals, one a line.
@@ -29,43 +31,45 @@ pub struct Mentions {
     pub length: usize,
 }
 
-fn pattern(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a fixed pattern")
+macro_rules! patterns {
+    ($($name:ident = $pattern:expr;)+) => {$(
+        static $name: LazyLock<Regex> = LazyLock::new(|| Regex::new($pattern).expect("a fixed pattern"));
+    )+};
 }
 
-static C_PIECE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"//.*|/\*(?s:.)*?\*/|#\s*include.*|(?<literal>"(?:\\.|[^"\\\n])*")|'(?:\\.|[^'\\\n])'"#,
-    )
-});
-static PYTHON_PIECE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"#.*|"""(?s:.)*?"""|'''(?s:.)*?'''|(?<literal>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"#,
-    )
-});
-static CONSOLE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?i)\bsystem\s*\(\s*["'](?:pause[^"']*|cls)["']"#));
-static INPUT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)scan|\bw?cin\b|\bf?get(?:c|s|line)|read|stdin|input|System\.in|ifstream|mmap|\bopen\s*\(\s*0",
-    )
-});
-static ARGUMENTS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"argv|\bargs\b|Args|argparse|main\s*\([^)]*char"));
-static RANDOMNESS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)rand|mt19937|\brnd\b|\brng\b|seed|cyaron"));
-static FILES: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"open\b|fstream|File|(?:read|write)_(?:text|bytes)"));
-static OTHER_PROGRAMS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"\b(?:system|_?popen|execv?[lpe]+|execv|CreateProcess\w?|WinExec|ShellExecute\w?)\s*\(|\bsubprocess\b|ProcessBuilder|getRuntime\(\)\s*\.exec|process::Command|Command::new|exec\.Command|boost::process",
-    )
-});
-static IMPORT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?m)^\s*(?:#\s*include\s*"([^"]+)"|(?:import|from|mod)\s+(\w+))"#));
+patterns! {
+    C_PIECE = r#"//.*|/\*(?s:.)*?\*/|#\s*include.*|(?<literal>"(?:\\.|[^"\\\n])*")|'(?:\\.|[^'\\\n])'"#;
+    PYTHON_PIECE = r#"#.*|"""(?s:.)*?"""|'''(?s:.)*?'''|(?<literal>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"#;
+    IMPORT = r#"(?m)^\s*(?:#\s*include\s*["<]([^">]+\.\w+)[">]|(?:import|from|mod)\s+(\w+))"#;
+    CONSOLE = r#"(?i)\bsystem\s*\(\s*["'](?:pause|cls|clear|color|chcp)\b[^"';&|]*["']"#;
+    INPUT = r"(?i)scan|\bw?cin\b|\bf?get(?:c|s|line)|read|stdin|input|System\.in|ifstream|mmap|loadtxt|\bopen\s*\(\s*0";
+    LAST_PARAMETER = r"\bmain\s*\([^)]*?(\w+)\s*(?:\[\s*\])?\s*\)";
+    ARGUMENTS = r"sys\.argv|import\s+argv|argv\s*\[\s*\w|argparse|os\.Args|env::args";
+    RANDOMNESS = r"(?i)rand|mt19937|\brnd\b|\brng\b|seed|cyaron";
+    FILES = r"open\b|fstream|File|fileinput|txt\(|(?:read|write)_(?:text|bytes)";
+    REACHES_OUT = r"__file__|expanduser|\bhome\(|\b(?:shutil|unlink|rmdir|remove_all|socket|urllib|requests)\b|os\.(?:remove|rename|replace)";
+    ABSOLUTE_PATH = r#"(?m)^["'](?:~?/\w+/|[A-Za-z]:[/\\])"#;
+    CHECKED_LAUNCH = r"\b(?:system|_?popen)\s*\(|\bsubprocess\s*\.\s*\w+\s*\(|\bfrom\s+subprocess\b";
+    UNCHECKED_LAUNCH = r"\b(?:exec[lv][pe]*|posix_spawnp?|CreateProcess\w?|WinExec|ShellExecute\w?)\s*\(|new\s+ProcessBuilder|getRuntime\(\)\s*\.exec|Command::new|exec\.Command|boost::process";
+    PROGRAM_NAME = r"\.exe\b|\./\w|\.py\b";
+}
 
 impl Mentions {
     pub fn of(path: &Path, source: &str) -> Self {
+        let mut mentions = Self::of_one_file(path, source);
+        for library in own_libraries(path, source) {
+            let text = files::read_text(&library).unwrap_or_default();
+            let library = Self::of_one_file(path, &text);
+            mentions.main |= library.main;
+            mentions.input |= library.input;
+            mentions.randomness |= library.randomness;
+            mentions.files |= library.files;
+            mentions.reaches_out |= library.reaches_out || library.launches > 0;
+        }
+        mentions
+    }
+
+    fn of_one_file(path: &Path, source: &str) -> Self {
         let is_python = files::has_extension(path, "py");
         let pieces = if is_python { &PYTHON_PIECE } else { &C_PIECE };
         let mut literals = String::new();
@@ -76,7 +80,11 @@ impl Mentions {
             }
             " "
         });
-        let words: BTreeSet<&str> = code.split(|it: char| !it.is_alphanumeric()).collect();
+        let words: Vec<&str> = code
+            .split(|it: char| !it.is_alphanumeric() && it != '_')
+            .collect();
+        let is_used =
+            |parameter: Captures| words.iter().filter(|it| **it == &parameter[1]).count() > 1;
         let registrations = [
             ("registerInteraction", Role::Interactor),
             ("registerTestlibCmd", Role::Checker),
@@ -84,48 +92,91 @@ impl Mentions {
             ("registerValidation", Role::Validator),
             ("registerGen", Role::Generator),
         ];
-        let is_own = |import: Captures| {
-            let name = import.extract::<1>().1[0];
-            let module = Path::new(name).with_extension(path.extension().unwrap_or_default());
-            path.with_file_name(name).is_file() && name.contains('.')
-                || path.with_file_name(module).is_file() && !path.ends_with(format!("{name}.py"))
-        };
+        let unchecked = UNCHECKED_LAUNCH.find_iter(&code).count();
         Self {
-            main: is_python || words.contains("main"),
+            main: is_python || words.contains(&"main"),
             input: INPUT.is_match(&code),
-            arguments: ARGUMENTS.is_match(&code),
+            arguments: ARGUMENTS.is_match(&code)
+                || LAST_PARAMETER.captures(&code).is_some_and(is_used),
             randomness: RANDOMNESS.is_match(&code),
             files: FILES.is_match(&code),
-            other_programs: OTHER_PROGRAMS.is_match(&code),
-            own_library: IMPORT.captures_iter(&source).any(is_own),
+            // The shims of C and C++ keep a full path in the private folder, when it is for an input
+            // or an answer.
+            reaches_out: REACHES_OUT.is_match(&code)
+                || (is_python && ABSOLUTE_PATH.is_match(&literals)),
+            launches: CHECKED_LAUNCH.find_iter(&code).count() + unchecked,
+            launches_unchecked: unchecked > 0,
             role: (registrations.into_iter())
-                .find_map(|(call, role)| words.contains(call).then_some(role)),
+                .find_map(|(call, role)| words.contains(&call).then_some(role)),
             length: code.split_whitespace().map(str::len).sum(),
             literals,
         }
     }
 
-    /// Whether it may be a loop that writes a random input to a file and then runs the solvers.
+    /// Whether it looks like a loop that writes a random input to a file and then runs two solvers,
+    /// by calls that the shims can hold back.
     pub fn generates_and_drives(&self) -> bool {
-        self.other_programs && self.randomness && self.files
+        let programs = self
+            .launches
+            .max(PROGRAM_NAME.find_iter(&self.literals).count());
+        self.launches > 0
+            && programs >= 2
+            && !self.launches_unchecked
+            && self.randomness
+            && self.files
     }
+}
+
+/// The headers and modules beside a source that it names. testlib could do anything, and is left out.
+fn own_libraries(path: &Path, source: &str) -> BTreeSet<PathBuf> {
+    let mut libraries = BTreeSet::new();
+    for import in IMPORT.captures_iter(source) {
+        let mut library = path.with_file_name(import.extract::<1>().1[0]);
+        if library.extension().is_none() {
+            library.set_extension(path.extension().unwrap_or_default());
+        }
+        if library != path && !library.ends_with("testlib.h") && library.is_file() {
+            libraries.insert(library);
+        }
+    }
+    libraries
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn of(name: &str, source: &str) -> Mentions {
+        Mentions::of(Path::new(name), source)
+    }
+
     #[test]
     fn comments_literals_and_pause_are_not_code() {
-        let of = |name: &str, source| Mentions::of(Path::new(name), source);
         let solver = of(
             "a.cpp",
-            "int main() { puts(\"rand\"); system(\"pause\"); } // system(x)",
+            "int main(int argc, char *argv[]) { puts(\"rand\"); system(\"pause\"); } // system(x)",
         );
-        assert!(solver.main && !solver.randomness && !solver.other_programs && !solver.input);
-        let driver = of("a.py", "import os # input()\nos.system('./gen > in')");
-        assert!(driver.other_programs && !driver.input && driver.literals.contains("gen"));
-        let interactor = of("checker.cpp", "int main() { registerInteraction(c, v); }");
-        assert_eq!(interactor.role, Some(Role::Interactor));
+        assert!(solver.main && !solver.randomness && !solver.input && !solver.arguments);
+        assert_eq!(solver.launches, 0);
+        let interactor = of(
+            "checker.cpp",
+            "int main(int c, char **v) { registerInteraction(c, v); }",
+        );
+        assert!(interactor.role == Some(Role::Interactor) && interactor.arguments);
+    }
+
+    #[test]
+    fn a_generator_that_only_calls_a_helper_is_no_driver() {
+        let writes = "import os, random, subprocess\nopen('in', 'w')\n";
+        let drives = |calls: &str| of("a.py", &format!("{writes}{calls}")).generates_and_drives();
+        assert!(
+            drives("os.system(a); os.system(b)")
+                && drives("for p in './a', './b': subprocess.run(p)")
+        );
+        assert!(
+            !drives("")
+                && !drives("subprocess.run('./tree')")
+                && !drives("os.system(a); os.execv(b)")
+        );
     }
 }

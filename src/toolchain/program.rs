@@ -305,7 +305,14 @@ impl Program {
             limits,
             ..call
         }) {
-            Ok(outcome) => Ok(self.interpret(outcome)),
+            Ok(outcome) => {
+                let is_fed_by_stdin =
+                    self.role.is_solver() && input_names.is_empty() && !call.stdin.is_empty();
+                if is_fed_by_stdin && let Some(path) = file_io::stale_input(&outcome) {
+                    return Err(msg!("program.stale_input", who = self.title(), path).into());
+                }
+                Ok(self.interpret(outcome))
+            }
             Err(Error::Refused(cause)) => {
                 Err(msg!("program.cannot_run", who = self.title(), cause).into())
             }
@@ -322,7 +329,7 @@ impl Program {
         if has_crashed && OUT_OF_MEMORY.iter().any(|sign| outcome.complains_of(sign)) {
             outcome.termination = Termination::OverMemory;
         }
-        if self.role.is_solver() || self.role == Role::Generator {
+        if !outcome.files.is_empty() && (self.role.is_solver() || self.role == Role::Generator) {
             let drives = self.mentions().generates_and_drives();
             file_io::take_output(&mut outcome, self.role, drives, &self.details.input_names);
         }
@@ -370,12 +377,15 @@ fn input_names(
         return Vec::new();
     }
     let mut names = Vec::from_iter(builder.options.input_file.clone());
-    if !shows_opens {
-        let guessed = input_names::guess(job, binary);
-        for path in guessed.outside {
-            builder.warn(msg!("program.outside_file", name = job.spec.text, path));
-        }
-        names.extend(guessed.inside);
+    let mut guessed = input_names::guess(job, binary);
+    if shows_opens {
+        // A library's own opens are not seen, nor a check that the file is there.
+        guessed.inside.retain(|name| file_io::is_input(name));
+        guessed.outside.clear();
     }
+    for path in guessed.outside {
+        builder.warn(msg!("program.outside_file", name = job.spec.text, path));
+    }
+    names.extend(guessed.inside);
     names
 }

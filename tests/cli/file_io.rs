@@ -41,6 +41,23 @@ fn a_full_path_neither_feeds_a_stale_input_nor_overwrites_a_file() {
 }
 
 #[test]
+fn a_solver_that_reads_only_a_file_elsewhere_is_refused() {
+    needs!("gcc");
+    let folder = problem().with("case.txt", "1\n5\n");
+    folder.write(
+        "sol.c",
+        summing(
+            &format!(r#"stdin = fopen({:?}, "r");"#, folder.path("case.txt")),
+            "",
+        ),
+    );
+    folder
+        .run("--iters 9")
+        .exits(2)
+        .says("and not the input that it is given");
+}
+
+#[test]
 fn streams_and_python_are_seen_too() {
     needs!("g++", PYTHON);
     let in_cpp = r#"#include <fstream>

@@ -76,7 +76,7 @@ fn solvers_of_other_problems_are_told_by_their_answers() {
     folder
         .run(QUICK)
         .says("the solution b.c")
-        .says("Not used: a.c")
+        .says("as the other solvers do: a.c")
         .fails("WA");
     folder.write("b.c", summing("", "sum = -sum - 1;"));
     let run = folder.run(QUICK).exits(2).says("--sol: a.c, b.c");
@@ -194,4 +194,34 @@ fn several_generators_take_turns() {
         assert_eq!(run.fails("WA")["programs"]["generator"]["path"], "nine.c");
         folder.remove("failures");
     }
+}
+
+#[test]
+fn no_script_is_tried_while_the_names_suffice_or_if_it_reaches_out() {
+    needs!("gcc", PYTHON);
+    let folder = solved_by(wrong());
+    let script = "import random\ninput_path = __file__ + '.ran'\nopen(input_path, 'w')\n";
+    folder.write("make_tests.py", script);
+    folder.run(QUICK).fails("WA");
+    folder.remove("gen.c");
+    folder.run(QUICK).exits(2);
+    assert!(!folder.path("make_tests.py.ran").exists());
+}
+
+#[test]
+fn a_named_solver_may_call_a_command_while_debugging() {
+    needs!("gcc");
+    let debugging = "\n#ifdef LOCAL\nsystem(\"diff a.out a.ans\");\n#endif\n";
+    let folder = solved_by(summing(debugging, BUG)).with("brute.c", summing(debugging, ""));
+    folder.with("std.c", right()).run(QUICK).fails("WA");
+}
+
+#[test]
+fn a_script_that_only_reads_a_sample_leaves_it_one() {
+    needs!("gcc");
+    let folder = solved_by(right())
+        .with("check.sh", "./sol < 1.in | diff - 1.ans\n")
+        .with("1.in", "1\n5\n")
+        .with("1.ans", "5\n");
+    assert_eq!(folder.run("--iters 9").exits(0).count("samples"), 1);
 }

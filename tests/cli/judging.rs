@@ -102,6 +102,22 @@ fn the_file_that_a_checker_scrutinises_is_the_solutions() {
 }
 
 #[test]
+fn a_checker_that_asserts_on_the_output_is_not_taken_for_one_of_hustojs() {
+    needs!("gcc");
+    let decide = format!(
+        r#"int twice = -1; fscanf({OUTPUT}, "%*d %d", &twice); assert(twice == 2 * got); return got != want;"#
+    );
+    let doubling = |bug: &str| summing("", &format!(r#"printf("%d ", sum); sum *= 2; {bug}"#));
+    let folder = solved_by(doubling("sum++;"))
+        .with("brute.c", doubling(""))
+        .with("checker.c", checker(OUTPUT, ANSWER, &decide));
+    folder
+        .run("--iters 9")
+        .exits(2)
+        .says("the solution's output");
+}
+
+#[test]
 fn full_points_are_what_the_brutes_answer_gets() {
     needs!("gcc");
     let decide =

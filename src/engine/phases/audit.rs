@@ -20,8 +20,8 @@ const CASES: u64 = 512;
 /// A long run has one case in so many audited, in this part of its time.
 const ONE_IN: u64 = 200;
 const PART_OF_A_LONG_RUN: u32 = 50;
-/// Any other gives this long to compiled programs. An interpreter takes far longer to start, and its
-/// fork server hides less.
+/// A short run audits C and C++ for this long. Python takes far longer to start and its fork server
+/// hides less, so it gets only the least.
 const TIME_IF_LINKED_OTHERWISE: Duration = Duration::from_millis(1500);
 const LEAST_TIME: Duration = Duration::from_millis(100);
 /// But no more than this part of a time that the user has set.

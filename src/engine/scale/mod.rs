@@ -12,7 +12,9 @@ use self::by_draws::{Lowered, Small};
 use self::by_format::Guessed;
 use super::{Candidate, Deadline, Evaluator, size_of_input};
 use crate::format::{Caps, FormatGenerator};
-use crate::model::{Case, CaseId, Error, Generator, Message, Result, Role, msg, unless_fault};
+use crate::model::{
+    Case, CaseId, Error, Generator, Message, Result, Role, Validity, msg, unless_fault,
+};
 use crate::problem::{FullSize, Problem};
 use crate::text;
 
@@ -25,8 +27,9 @@ const LEAST_SIZE: usize = 25;
 const LEAST_MAGNITUDE: u64 = 10_000;
 /// On this much, a crash means that its arrays are too short.
 const SIZE_TO_CRASH_ON: usize = 500;
-/// Unless `--iters` promises each case, a brute is waited for this long, and is slow past the second.
+/// How long a brute is waited for, unless `--iters` promises each case.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// One that answers but takes longer than this would leave time for few cases.
 const SLOW: Duration = Duration::from_millis(300);
 /// The most that a count is in a smaller input, which an exponential brute can still answer.
 const SMALL_COUNT: i64 = 8;
@@ -70,7 +73,7 @@ pub fn scale_down(problem: &mut Problem, seed: u64) -> Result<Option<Message>> {
     Ok(Some(msg!("scale.scaled", who, size, how)))
 }
 
-/// Whether the solution, and not the brute, is the one that a brute's speed gives away.
+/// Whether the solution is so much slower than the brute that they must be the other way round.
 pub fn solution_is_slower(problem: &Problem, seed: u64) -> bool {
     /// Less than this is noise, or the start of an interpreter.
     const NOTICEABLE: Duration = Duration::from_millis(150);
@@ -194,6 +197,13 @@ fn suits(generator: &dyn Generator, evaluator: &Evaluator) -> Result<bool> {
             evaluator.answer(&candidate)
         });
         match answered {
+            // A brute that finds no answer may have been promised one.
+            Ok(Some(answer))
+                if evaluator.judge.gave_up(&answer)
+                    && generator.validity() == Validity::Inferred =>
+            {
+                return Ok(false);
+            }
             Ok(_) => {}
             Err(Error::Interrupted) => return Err(Error::Interrupted),
             Err(_) => return Ok(false),

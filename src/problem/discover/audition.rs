@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::folder::Kind;
 use crate::exec::{Call, Workers};
 use crate::model::{CaseId, Error, Limits, Result, Role, Verdict, verbose};
 use crate::problem::{Problem, Roles, Settings};
@@ -17,13 +18,21 @@ const CASES: u64 = 24;
 /// agree on this many different answers.
 const SHARED_ANSWERS: usize = 2;
 
-/// For each source, whether it printed something without reading anything.
-pub fn are_generators(paths: &[&str], settings: &Settings, workers: &Workers) -> Result<Vec<bool>> {
+/// Each source with its kind. One that prints something without reading anything is a generator.
+pub fn kinds(
+    paths: Vec<String>,
+    settings: &Settings,
+    workers: &Workers,
+) -> Result<Vec<(String, Kind)>> {
     let builder = Arc::new(Builder::new(settings.build_options()?)?);
-    workers.all(paths.iter(), |path| match is_generator(&builder, path) {
-        // If it is chosen as a solver, the error comes again.
-        Err(Error::Refused(_)) => Ok(false),
-        tried => tried,
+    workers.all(paths.into_iter(), |path| {
+        let role = match is_generator(&builder, &path) {
+            Ok(true) => Role::Generator,
+            // If one that does not build is chosen as a solver, the error comes again.
+            Ok(false) | Err(Error::Refused(_)) => Role::Solution,
+            Err(error) => return Err(error),
+        };
+        Ok((path, Kind::Plays(role)))
     })
 }
 
@@ -48,8 +57,9 @@ fn is_generator(builder: &Arc<Builder>, path: &str) -> Result<bool> {
     Ok(!text::is_blank(&outcome.output) || program.mentions().arguments)
 }
 
-/// Those of the `rivals` that solve another problem than the solvers in `roles` do, or with none
-/// there, than the one group that agrees. `None` if that cannot be told.
+/// The `rivals` that solve another problem, or `None` if that cannot be told. Of `a`, `b` and `c`,
+/// it is `c` if only `a` and `b` agree with the brute, or with no brute, if only they agree with each
+/// other.
 pub fn strangers(
     roles: &Roles,
     rivals: &[String],
@@ -85,9 +95,6 @@ pub fn strangers(
     }
     let mut strangers = rivals.to_vec();
     strangers.retain(|rival| group.iter().all(|&at| names[at] != rival));
-    for name in &strangers {
-        verbose!("log.other_problem", name);
-    }
     Ok(Some(strangers))
 }
 

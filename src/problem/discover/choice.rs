@@ -1,11 +1,13 @@
 //! Chooses among a folder's candidates for each role.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::folder::{Folder, Kind, Source};
 use super::names::{Hint, Name};
 use crate::model::Role;
 use crate::problem::Roles;
+use crate::toolchain::Language;
 
 /// Building more sources than this to see what they do would take longer than asking.
 pub const MAX_AUDITIONS: usize = 8;
@@ -48,6 +50,10 @@ fn is_solver(source: &Source) -> bool {
         source.kind,
         Kind::Plays(Role::Solution) | Kind::GeneratorOrSolver
     )
+}
+
+fn is_safe_to_try(source: &Source) -> bool {
+    source.mentions.launches == 0 && !source.mentions.reaches_out
 }
 
 fn hinted(hint: Hint) -> impl Fn(&Source) -> bool {
@@ -98,24 +104,25 @@ impl Choice {
         }
     }
 
-    /// The sources that only a run can place, unless the others leave no doubt.
+    /// After a choice that has left something open, the sources that only a run can place. No script
+    /// that might change the user's files is among them.
     pub fn worth_running(&self) -> Vec<String> {
-        let mut unsure = self.free(|it| it.kind == Kind::GeneratorOrSolver);
-        let generators = self.free(|it| it.kind == Kind::Plays(Role::Generator));
-        let has_inputs =
-            self.roles.has_inputs() || !generators.is_empty() || !self.formats().is_empty();
-        if has_inputs && self.free(is_solver).len() + self.roles.solutions.len() <= 2 {
+        let lacks_a_solution = self.roles.solutions.is_empty();
+        if self.open.is_empty() && self.roles.has_inputs() && !lacks_a_solution {
             return Vec::new();
         }
         // `random.cpp` may solve a problem of that name.
-        let generators = self.likeliest(generators);
-        if generators.len() > 1 && !self.roles.has_inputs() {
-            unsure.extend(
-                generators
-                    .iter()
-                    .filter(|it| it.mentions.input && !it.mentions.other_programs),
-            );
-        }
+        let doubts_generators = self.open.iter().any(|it| it.0 == "--gen")
+            || (lacks_a_solution && self.open.is_empty());
+        let is_unsure = |it: &&Source| match it.kind {
+            Kind::GeneratorOrSolver => true,
+            Kind::Plays(Role::Generator) => {
+                doubts_generators && it.mentions.input && it.mentions.role.is_none()
+            }
+            _ => false,
+        };
+        let mut unsure: Vec<&Source> = self.folder.sources.iter().filter(is_unsure).collect();
+        unsure.retain(|it| is_safe_to_try(it) && !self.is_off_topic(&it.name));
         if unsure.len() > MAX_AUDITIONS {
             unsure.retain(|it| self.folder.is_driven(it) || self.is_on_topic(it));
         }
@@ -123,41 +130,37 @@ impl Choice {
         paths(&unsure)
     }
 
-    pub fn learn(&mut self, path: &str, is_generator: bool) {
-        for source in self.folder.sources.iter_mut().filter(|it| it.path == path) {
-            source.kind = Kind::Plays(if is_generator {
-                Role::Generator
-            } else {
-                Role::Solution
-            });
-        }
-    }
-
-    /// The solvers among which it could not choose, if the inputs are known to try them on.
+    /// The solvers among which it could not choose, if they can all be tried on known inputs.
     pub fn rivals(&self) -> Vec<String> {
         let is_about_solvers = |(flag, _): &(&str, _)| ["--sol", "--brute"].contains(flag);
-        if self.open.is_empty()
-            || !self.open.iter().all(is_about_solvers)
-            || !self.roles.has_inputs()
-        {
+        let rivals = self.free(is_solver);
+        let can_be_tried = self.roles.has_inputs() && rivals.iter().all(|it| is_safe_to_try(it));
+        if self.open.is_empty() || !self.open.iter().all(is_about_solvers) || !can_be_tried {
             return Vec::new();
         }
-        paths(&self.free(is_solver))
+        paths(&rivals)
     }
 
-    /// Starts again from the `named` roles, without the solvers of other problems.
-    pub fn again_without(mut self, strangers: &[String], named: Roles) -> Self {
-        for source in self
-            .folder
-            .sources
-            .iter_mut()
-            .filter(|it| strangers.contains(&it.path))
-        {
-            source.kind = Kind::Idle;
+    /// Chooses again from the `named` roles, now that the kinds of some sources have been `seen`.
+    pub fn again(mut self, named: Roles, seen: &[(String, Kind)], solvers_agree: bool) -> Self {
+        for source in &mut self.folder.sources {
+            if let Some(&(_, kind)) = seen.iter().find(|it| it.0 == source.path) {
+                source.kind = kind;
+            }
         }
-        Self {
-            solvers_agree: true,
-            ..Self::new(named, self.folder, self.title, self.wants_brute)
+        let mut again = Self::new(named, self.folder, self.title, self.wants_brute);
+        again.solvers_agree = solvers_agree;
+        again.choose();
+        again
+    }
+
+    /// A solver that may be a brute, though nothing ties it to the solution.
+    pub fn unused_reference(&self) -> Option<String> {
+        let solution = Name::of(self.roles.solutions.first()?);
+        let others = self.free(|it| is_solver(it) && !it.name.is_numbered_like(&solution));
+        match &others[..] {
+            [only] if self.wants_brute && self.roles.brute.is_none() => Some(only.path.clone()),
+            _ => None,
         }
     }
 
@@ -167,7 +170,7 @@ impl Choice {
                 self.problems.contains(&it.name.stem) && it.name.hint != Some(Hint::Brute)
             };
             let subjects = paths(&self.free(|it| is_solver(it) && is_subject(it)));
-            self.open.push(("--sol", subjects));
+            self.roles.solutions = Vec::from_iter(self.settle("--sol", subjects));
             return;
         }
         self.choose_inputs();
@@ -273,8 +276,10 @@ impl Choice {
         let mut generators =
             self.likeliest(self.free(|it| it.kind == Kind::Plays(Role::Generator)));
         if generators.is_empty() && formats.is_empty() {
-            generators =
-                self.free(|it| it.kind == Kind::Driver && it.mentions.generates_and_drives());
+            let has_shims =
+                |it: &Source| Language::of(Path::new(&it.path)).is_some_and(Language::has_shims);
+            let drivers = self.free(|it| it.mentions.generates_and_drives() && has_shims(it));
+            generators = self.likeliest(drivers);
         }
         let format_is_closer = formats.first().is_some_and(|format| {
             let is_closer = |it: &&Source| {
@@ -306,10 +311,18 @@ impl Choice {
     }
 
     fn choose_solutions(&mut self, needs_reference: bool) {
-        let solvers = self.free(|it| is_solver(it) && !hinted(Hint::Brute)(it));
+        // `good_pairs.py` may be a problem's name, but a second `bf.cpp` is only another brute.
+        let solvers = self.free(|it| {
+            is_solver(it)
+                && !(hinted(Hint::Brute)(it) && (it.name.stem.is_empty() || self.is_on_topic(it)))
+        });
         let solvers = narrow(
             solvers,
-            &[&|it| it.mentions.input, &|it| self.folder.is_driven(it)],
+            &[
+                &|it| !hinted(Hint::Brute)(it),
+                &|it| it.mentions.input,
+                &|it| self.folder.is_driven(it),
+            ],
         );
         let is_original = |it: &Source| {
             solvers
@@ -323,6 +336,7 @@ impl Choice {
                 &hinted(Hint::Solution),
                 &|it| it.name.whole == self.title.whole,
                 &hinted(Hint::Standard),
+                &is_safe_to_try,
                 &is_original,
             ],
         );
@@ -357,7 +371,9 @@ impl Choice {
                 || solution.is_variant_of(&it.name)
                 || self.is_on_topic(it)
         };
-        let mut others = self.free(is_solver);
+        let mut others = self.free(|it| {
+            is_solver(it) && (is_safe_to_try(it) || is_related(it) || self.folder.is_driven(it))
+        });
         // Where each problem has inputs under its own name, another name is another problem.
         let mut inputs = self.roles.generators.iter().chain(&self.roles.format);
         if inputs.any(|it| self.topic == Some(Name::of(it).stem)) {

@@ -39,6 +39,8 @@ pub struct Folder {
     pub unknown: Vec<String>,
     /// In lower case, the words of the drivers' commands.
     commands: BTreeSet<String>,
+    /// The files that those send their output to.
+    written: BTreeSet<String>,
 }
 
 impl Folder {
@@ -66,34 +68,51 @@ impl Folder {
             let file = Path::new(&path);
             if Language::of(file).is_some() {
                 let (name, mentions) = (Name::of(&path), Mentions::of(file, &text));
-                let kind = kind(&mentions, name.hint);
-                if mentions.other_programs {
-                    // "Test passed" names no program.
-                    let is_command = |it: &&str| {
-                        !it.contains(' ') || it.contains(['/', '\\', '<', '>', '|', '.'])
-                    };
-                    folder
-                        .commands
-                        .extend(mentions.literals.lines().filter(is_command).flat_map(words));
-                }
                 folder.sources.push(Source {
                     path,
                     name,
                     text,
                     mentions,
-                    kind,
+                    kind: Kind::Idle,
                 });
             } else if is_script(file) {
-                folder
-                    .commands
-                    .extend(text.lines().filter(|it| !is_remark(it)).flat_map(words));
+                text.lines()
+                    .filter(|it| !is_remark(it))
+                    .for_each(|it| folder.add_command(it));
             } else if Language::is_unknown(file) {
                 folder.unknown.push(path);
             } else if files::has_extension(file, "format") || file.ends_with("format.txt") {
                 folder.formats.push(path);
             }
         }
+        folder.classify();
         folder
+    }
+
+    fn classify(&mut self) {
+        let names: Vec<Name> = self.sources.iter().map(|it| it.name.clone()).collect();
+        let mut commands = Vec::new();
+        for source in &mut self.sources {
+            source.name.drop_hint_if_it_is_a_problems(&names);
+            let own: Vec<&str> = commands_of(&source.mentions).collect();
+            let words: BTreeSet<String> = own.iter().copied().flat_map(words).collect();
+            let runs_another = names
+                .iter()
+                .any(|it| it.whole != source.name.whole && is_named(it, &words));
+            source.kind = kind(&source.mentions, &source.name, runs_another);
+            if source.kind == Kind::Driver {
+                commands.extend(own.into_iter().map(String::from));
+            }
+        }
+        commands.iter().for_each(|it| self.add_command(it));
+    }
+
+    fn add_command(&mut self, command: &str) {
+        self.commands.extend(words(command));
+        let targets = command.split('>').skip(1);
+        self.written.extend(
+            targets.filter_map(|it| words(it).find(|word| word.contains(char::is_alphanumeric))),
+        );
     }
 
     pub fn has_inputs(&self) -> bool {
@@ -108,21 +127,19 @@ impl Folder {
 
     /// Whether a driver runs this source, or what is built from it.
     pub fn is_driven(&self, source: &Source) -> bool {
-        let file = files::name(Path::new(&source.path)).to_lowercase();
-        let whole = &source.name.whole;
-        [file, whole.clone(), format!("{whole}.exe")]
-            .iter()
-            .any(|it| self.commands.contains(it))
+        is_named(&source.name, &self.commands)
     }
 
-    /// Whether a driver or a generator names this file, which is then left over from their last
+    /// Whether a driver or a generator writes this file, which is then left over from their last
     /// round.
     pub fn is_left_over(&self, file: &str) -> bool {
         let file = file.to_lowercase();
         let writes_it = |source: &Source| {
-            source.kind == Kind::Plays(Role::Generator) && words(&source.text).any(|it| it == file)
+            let may_write = source.kind == Kind::Plays(Role::Generator)
+                || source.mentions.generates_and_drives();
+            may_write && words(&source.text).any(|it| it == file)
         };
-        self.commands.contains(&file) || self.sources.iter().any(writes_it)
+        self.written.contains(&file) || self.sources.iter().any(writes_it)
     }
 
     /// Whether any source names this file, even in a `freopen` that has been commented out since.
@@ -161,23 +178,47 @@ fn words(text: &str) -> impl Iterator<Item = String> {
     words.map(str::to_lowercase)
 }
 
-fn kind(mentions: &Mentions, hint: Option<Hint>) -> Kind {
-    let may_read = mentions.input || mentions.own_library;
-    let may_draw = mentions.randomness || mentions.own_library;
-    let role = match hint {
+/// Its literals, if it starts programs, apart from prose such as "Test passed".
+fn commands_of(mentions: &Mentions) -> impl Iterator<Item = &str> {
+    let is_command = |it: &&str| !it.contains(' ') || it.contains(['/', '\\', '<', '>', '|', '.']);
+    mentions
+        .literals
+        .lines()
+        .filter(move |it| mentions.launches > 0 && is_command(it))
+}
+
+/// Whether the `words` of some commands hold a source, or what is built from it.
+fn is_named(source: &Name, words: &BTreeSet<String>) -> bool {
+    let whole = &source.whole;
+    let is_a_program = |word: &String| {
+        let path = Path::new(word);
+        let has_its_stem = path.file_stem().is_some_and(|stem| *stem == **whole);
+        has_its_stem && (files::has_extension(path, "exe") || Language::of(path).is_some())
+    };
+    words.contains(whole) || words.iter().any(is_a_program)
+}
+
+/// `runs_another` says whether its commands name another of the folder's sources.
+fn kind(mentions: &Mentions, name: &Name, runs_another: bool) -> Kind {
+    let (reads, draws) = (mentions.input, mentions.randomness);
+    // A solver may call `diff` when it is built for debugging, and `gen` may only wrap a command.
+    let keeps_its_role = match name.hint {
+        Some(Hint::Generator) => name.stem.is_empty() && !mentions.generates_and_drives(),
+        Some(Hint::Solution | Hint::Brute | Hint::Standard) => reads && mentions.launches == 1,
+        _ => false,
+    };
+    let role = match name.hint {
         _ if mentions.role.is_some() => mentions.role,
-        Some(Hint::Generator) if may_draw || mentions.arguments || !may_read => {
-            Some(Role::Generator)
-        }
-        _ if mentions.other_programs => return Kind::Driver,
+        _ if mentions.launches > 0 && (runs_another || !keeps_its_role) => return Kind::Driver,
+        Some(Hint::Generator) if draws || mentions.arguments || !reads => Some(Role::Generator),
         Some(Hint::Checker) => Some(Role::Checker),
         Some(Hint::Validator) => Some(Role::Validator),
         Some(Hint::Interactor) => Some(Role::Interactor),
         Some(_) => Some(Role::Solution),
-        None if !mentions.main && !mentions.own_library => None,
-        None if may_read && may_draw => return Kind::GeneratorOrSolver,
-        None if may_read => Some(Role::Solution),
-        None if may_draw => Some(Role::Generator),
+        None if !mentions.main => None,
+        None if reads && draws => return Kind::GeneratorOrSolver,
+        None if reads => Some(Role::Solution),
+        None if draws && !mentions.reaches_out => Some(Role::Generator),
         None => None,
     };
     role.map_or(Kind::Idle, Kind::Plays)

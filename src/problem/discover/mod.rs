@@ -13,11 +13,13 @@ use std::path::Path;
 
 use self::choice::{Choice, MAX_AUDITIONS};
 pub(super) use self::folder::Folder;
+use self::folder::Kind;
 pub(super) use self::names::Name;
 use super::{Roles, Settings};
 use crate::exec::Workers;
 use crate::files;
 use crate::model::{Message, Result, Role, msg};
+use crate::toolchain::command_line;
 
 /// What there is to say about the roles.
 #[derive(Default)]
@@ -38,26 +40,33 @@ impl Roles {
         let (path, folder) = self.folder_to_search(is_complete)?;
         let title = Name::of(&files::name(&std::path::absolute(path)?));
         let mut choice = Choice::new(self.clone(), folder, title, !settings.judging.no_brute);
+        choice.choose();
         if is_complete {
-            choice.choose();
             return Ok(self.left_out(&choice));
         }
 
         let unsure = choice.worth_running();
         if !unsure.is_empty() {
-            let paths: Vec<&str> = unsure.iter().map(String::as_str).collect();
-            let found = audition::are_generators(&paths, settings, workers)?;
-            for (path, is_generator) in paths.into_iter().zip(found) {
-                choice.learn(path, is_generator);
-            }
+            let seen = audition::kinds(unsure, settings, workers)?;
+            choice = choice.again(self.clone(), &seen, false);
         }
-        choice.choose();
-        let rivals = choice.rivals();
+        let (rivals, mut warnings) = (choice.rivals(), Vec::new());
         if (2..=MAX_AUDITIONS).contains(&rivals.len())
             && let Some(strangers) = audition::strangers(&choice.roles, &rivals, settings, workers)?
         {
-            choice = choice.again_without(&strangers, self.clone());
-            choice.choose();
+            if let Some(first) = strangers.first() {
+                let command = command_line(&["duipai".to_owned(), first.clone()]);
+                warnings.push(msg!(
+                    "plan.strangers",
+                    files = Message::list_of(&strangers),
+                    command
+                ));
+            }
+            let seen: Vec<_> = strangers
+                .into_iter()
+                .map(|path| (path, Kind::Idle))
+                .collect();
+            choice = choice.again(self.clone(), &seen, true);
         }
         if let Some(question) = choice.question() {
             return Err(question.into());
@@ -66,7 +75,8 @@ impl Roles {
             filled_any: choice.roles.filled() > self.filled(),
             reference_is_a_guess: choice.reference_is_a_guess,
             notes: choice.notes(),
-            ..Discovery::default()
+            warnings,
+            unused_reference: choice.unused_reference(),
         };
         *self = choice.roles;
         Ok(discovery)
@@ -100,7 +110,11 @@ impl Roles {
             }
         }
         if self.brute.is_none() {
-            discovery.unused_reference = fuller.roles.brute.clone();
+            discovery.unused_reference = fuller
+                .roles
+                .brute
+                .clone()
+                .or_else(|| fuller.unused_reference());
         }
         discovery
     }

@@ -31,6 +31,9 @@ const WORDS: [(Hint, &str); 7] = [
     (Hint::Interactor, "interactor"),
 ];
 
+/// One name may start with another that is this short by chance.
+const MAX_CHANCE_PREFIX: usize = 3;
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Name {
     /// In lower case, without its folder or extension.
@@ -70,15 +73,35 @@ impl Name {
         }
     }
 
+    /// `good_pairs.py` is no brute if `good_pairs_brute.py` lies beside it.
+    pub fn drop_hint_if_it_is_a_problems(&mut self, others: &[Self]) {
+        let joined = words(&self.whole).concat();
+        let leads_with_it = !self.stem.is_empty() && joined.ends_with(&self.stem);
+        if leads_with_it
+            && others
+                .iter()
+                .any(|other| other.stem == joined && other.hint.is_some())
+        {
+            (self.hint, self.stem) = (None, joined);
+        }
+    }
+
     /// As `p1001_old` and `p1001tijie` are of `p1001`, and `apple` is not of `a`.
     pub fn is_variant_of(&self, other: &Self) -> bool {
-        let Some(rest) = self.whole.strip_prefix(&other.whole) else {
+        let rest = self.whole.strip_prefix(&other.whole).unwrap_or_default();
+        let (Some(last), Some(next)) = (other.whole.chars().next_back(), rest.chars().next())
+        else {
             return false;
         };
-        let joint = other.whole.chars().next_back().zip(rest.chars().next());
-        joint.is_some_and(|(last, next)| {
-            kind(last) != kind(next) || other.whole.len() > 3 && !last.is_numeric()
-        })
+        let is_a_long_word = other.whole.len() > MAX_CHANCE_PREFIX && !last.is_numeric();
+        Class::of(last) != Class::of(next) || is_a_long_word
+    }
+
+    /// As `B` is with `A`, and `p1002` with `p1001`: the way in which a contest names its problems.
+    pub fn is_numbered_like(&self, other: &Self) -> bool {
+        let shape = |name: &Self| Vec::from_iter(name.whole.chars().map(Class::of));
+        let is_short = |name: &Self| name.whole.len() <= 2;
+        shape(self) == shape(other) || (is_short(self) && is_short(other))
     }
 }
 
@@ -87,19 +110,31 @@ fn hint(word: &str) -> Option<Hint> {
     WORDS.into_iter().find(has_it).map(|(hint, _)| hint)
 }
 
-fn kind(letter: char) -> (bool, bool, bool) {
-    (
-        letter.is_ascii_alphabetic(),
-        letter.is_numeric(),
-        letter.is_alphanumeric(),
-    )
+#[derive(PartialEq)]
+enum Class {
+    Latin,
+    Digit,
+    OtherLetter,
+    Mark,
+}
+
+impl Class {
+    fn of(letter: char) -> Self {
+        match letter {
+            _ if letter.is_ascii_alphabetic() => Self::Latin,
+            _ if letter.is_numeric() => Self::Digit,
+            _ if letter.is_alphabetic() => Self::OtherLetter,
+            _ => Self::Mark,
+        }
+    }
 }
 
 /// In lower case. They part at marks, at capitals, and between letters, digits and Chinese.
 fn words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();
-    let goes_on =
-        |a: &char, b: &char| kind(*a) == kind(*b) && !(a.is_lowercase() && b.is_uppercase());
+    let goes_on = |a: &char, b: &char| {
+        Class::of(*a) == Class::of(*b) && !(a.is_lowercase() && b.is_uppercase())
+    };
     let words = letters
         .chunk_by(goes_on)
         .filter(|word| word[0].is_alphanumeric());

@@ -10,7 +10,9 @@ fn choice(files: &str, solution: Option<&str>) -> Choice {
             "long" => "cin >> n; n += 1 + 2 + 3;".to_owned(),
             "draws" => "cout << rand();".to_owned(),
             "interacts" => "registerInteraction(argc, argv);".to_owned(),
-            "loops" => r#"ofstream("a.in") << rand(); system("a.exe");"#.to_owned(),
+            "loops" => {
+                r#"ofstream("a.in") << rand(); system("a.exe"); system("fc a b");"#.to_owned()
+            }
             runs => format!(r#"system("{runs}");"#),
         };
         (name.to_owned(), format!("int main() {{ {body} }}"))
@@ -76,6 +78,15 @@ fn roles_come_from_what_programs_do_with_names_as_hints() {
             "x-gen.cpp=draws x-bf.cpp x.cpp y.cpp",
             "x-gen.cpp x-bf.cpp x.cpp",
         ),
+        (
+            "gen.py=draws good_sum.py good_sum_bf.py",
+            "gen.py good_sum_bf.py good_sum.py",
+        ),
+        ("gen.py=draws good_sum.py bf.py", "gen.py bf.py good_sum.py"),
+        (
+            "mk.py=draws random_test.py=./a a.py bf.py",
+            "mk.py bf.py a.py",
+        ),
     ] {
         assert_eq!(chosen(files, None), expected, "{files}");
     }
@@ -86,6 +97,9 @@ fn a_named_solution_takes_only_its_own_problems_files() {
     let contest = "A.cpp A.format B.cpp B_bf.cpp genB.py=draws C.cpp";
     assert_eq!(chosen(contest, Some("A.cpp")), "A.format A.cpp");
     assert_eq!(chosen(contest, Some("B.cpp")), "genB.py B_bf.cpp B.cpp");
+    assert_eq!(choice(contest, Some("A.cpp")).unused_reference(), None);
+    let unused = choice("A.py A_gen.py=draws dfs.py", None).unused_reference();
+    assert_eq!(unused.as_deref(), Some("dfs.py"));
     let question = choice(contest, None).question().unwrap().render(Lang::En);
     assert!(question.contains("--sol: A.cpp, B.cpp"), "{question}");
 }

@@ -1,6 +1,7 @@
 //! A user's program as a generator.
 
 mod probe;
+mod short_rand;
 
 use std::ffi::OsString;
 use std::sync::OnceLock;
@@ -96,7 +97,7 @@ impl Generator for ProgramGenerator {
 impl Runner {
     pub(super) fn run(&self, id: CaseId, call: Call) -> Result<Outcome> {
         let seed = id.argument();
-        // Even with nothing to read it gets a line, which shows whether it reads.
+        // The line end is always there, since reading an empty file would leave no trace.
         let stdin = self.stdin.as_deref().unwrap_or_default();
         let stdin = stdin.replace(SEED, &seed.to_string()) + "\n";
         let mut outcome = self.program.run(Call {

@@ -1,18 +1,15 @@
 //! Tries a generator before a run, to see whether it was written for another way of being called.
 
 use std::ffi::OsString;
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use regex::Regex;
-
 use super::{Runner, SEED, has_seed_marker};
-use crate::exec::{Call, HOST, Host};
+use crate::exec::Call;
 use crate::model::{CaseId, Limits, Message, Outcome, Result, msg, verbose};
 use crate::text::{self, MIB};
 
 /// One that takes the seed for a size should not be waited for long.
-const QUICK: Limits = Limits {
+pub(super) const QUICK: Limits = Limits {
     time: Duration::from_secs(2),
     output: 64 * MIB,
     ..Limits::HELPER
@@ -22,11 +19,8 @@ const SIZE: &str = "10";
 const MAX_SIZES: usize = 6;
 /// An input that such sizes give is shorter than this.
 const SMALL_INPUT: usize = 64 << 10;
-/// A failure on so many seeds is no chance.
+/// It must fail on this many seeds, or it may only have a rare bug.
 const SEEDS: u64 = 3;
-/// An overflow of `rand()` is looked for in so many inputs, or so many bytes.
-const RAND_SAMPLES: u64 = 40;
-const RAND_BYTES: usize = 64 << 10;
 
 pub fn adapted(mut runner: Runner, warnings: &mut Vec<Message>) -> Result<Runner> {
     let mut first = runner.afresh(0, &[])?;
@@ -42,17 +36,22 @@ pub fn adapted(mut runner: Runner, warnings: &mut Vec<Message>) -> Result<Runner
         runner = short;
         first = runner.afresh(0, &[])?;
     }
+    // The search reports a failure, under the full limits.
     if !first.termination.is_clean() {
         return Ok(runner);
     }
+    following_the_seed(runner, &first)
+}
 
-    // A driver takes its variety from its loop, of which only the first round is run.
+/// Replaces its seeds if the case's own does not decide its input, of which `first` is one.
+fn following_the_seed(mut runner: Runner, first: &Outcome) -> Result<Runner> {
+    // A driver may take all its variety from its loop, of which only the first round is run.
     let drives = runner.program.mentions().generates_and_drives();
-    let is_fixed = drives && runner.afresh(1, &[])?.output == first.output;
-    if !is_fixed && runner.run(case(0), Call::new(QUICK))?.output == first.output {
+    let never_varies = drives && runner.afresh(1, &[])?.output == first.output;
+    if !never_varies && runner.run(case(0), Call::new(QUICK))?.output == first.output {
         return Ok(runner);
     }
-    if (is_fixed || runner.afresh(0, &[])?.output != first.output)
+    if (never_varies || runner.afresh(0, &[])?.output != first.output)
         && let Some(program) = runner.program.adapted(|it| it.reseeds = true)?
     {
         let reseeded = runner.with(program);
@@ -66,7 +65,7 @@ pub fn adapted(mut runner: Runner, warnings: &mut Vec<Message>) -> Result<Runner
     Ok(runner)
 }
 
-fn case(index: u64) -> CaseId {
+pub(super) fn case(index: u64) -> CaseId {
     CaseId { seed: 0, index }
 }
 
@@ -110,7 +109,7 @@ fn with_stdin(runner: Runner, unfed: &Outcome, warnings: &mut Vec<Message>) -> R
 
 impl Runner {
     /// In a new process, with some more arguments before the seed.
-    fn afresh(&self, index: u64, args: &[OsString]) -> Result<Outcome> {
+    pub(super) fn afresh(&self, index: u64, args: &[OsString]) -> Result<Outcome> {
         let mut runner = self.clone();
         runner.program.executable = runner.program.executable.trusted();
         runner.run(
@@ -178,54 +177,5 @@ impl Runner {
             }
         }
         Ok(())
-    }
-
-    /// A build with the `rand()` of Windows, if it goes wrong with a longer one: by dividing by
-    /// that one's maximum, by taking one for a size, or by an overflow in joining two.
-    fn with_short_rand(&self, first: &Outcome) -> Result<Option<Self>> {
-        static USE: LazyLock<Regex> = LazyLock::new(|| {
-            let uses = r"(?<divides>rand\s*\(\)[^;,%]*/[\s()a-z]*3276[78])|<<\s*1[456]\b|3276[78]|RAND_MAX|rand\s*\(\)[\s)]*\*|\*[\s(]*rand\s*\(\)";
-            Regex::new(uses).expect("a fixed pattern")
-        });
-        let source = self.program.text();
-        let has_failed = !first.termination.is_clean();
-        if HOST == Host::Windows
-            || !source.contains("rand()")
-            || !(has_failed || USE.is_match(source))
-        {
-            return Ok(None);
-        }
-        let divides = USE
-            .captures_iter(source)
-            .any(|it| it.name("divides").is_some());
-        if !divides && !has_failed && !self.goes_negative_or_fails()? {
-            return Ok(None);
-        }
-        let Some(program) = self.program.adapted(|it| it.short_rand = true)? else {
-            return Ok(None);
-        };
-        let short = self.with(program);
-        let is_mended = if has_failed {
-            short.afresh(0, &[])?.termination.is_clean()
-        } else {
-            divides || !short.goes_negative_or_fails()?
-        };
-        Ok(is_mended.then_some(short))
-    }
-
-    fn goes_negative_or_fails(&self) -> Result<bool> {
-        let mut bytes = 0;
-        for index in 0..RAND_SAMPLES {
-            let outcome = self.run(case(index), Call::new(QUICK))?;
-            let mut numbers = text::tokens(&outcome.output).filter_map(text::integer);
-            if !outcome.termination.is_clean() || numbers.any(i64::is_negative) {
-                return Ok(true);
-            }
-            bytes += outcome.output.len();
-            if bytes > RAND_BYTES {
-                break;
-            }
-        }
-        Ok(false)
     }
 }

@@ -45,6 +45,11 @@ impl Language {
             .find(|language| language.extensions.contains(&extension.as_str()))
     }
 
+    /// Whether duipai's shims get into its programs on this system.
+    pub fn has_shims(&self) -> bool {
+        self.has(Variant::Taped)
+    }
+
     /// Whether it is a source that duipai cannot build.
     pub fn is_unknown(path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();

@@ -93,7 +93,7 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
     // The shim also lets a copy import the modules beside its original, and sees the files that
     // are opened.
     let mentions = Mentions::of(&job.spec.path, &job.text);
-    let command = if mode != "other" || needs_copy || mentions.files || mentions.own_library {
+    let command = if mode != "other" || needs_copy || mentions.files {
         shimmed.clone()
     } else {
         python.command([script])

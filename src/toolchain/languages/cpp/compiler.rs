@@ -198,7 +198,10 @@ impl<'a> Compiler<'a> {
             };
             let again = attempt(&ported, &include)?;
             // The name may only have been on a line with another mistake.
-            if again.termination.is_clean() || !port::misses_windows(&again.stderr) {
+            if port::misses_windows_header(&outcome.stderr)
+                || !port::misses_windows(&again.stderr)
+                || again.termination.is_clean()
+            {
                 (setup, outcome) = (ported, again);
             }
         }

@@ -8,7 +8,7 @@ use super::compiler::Compiler;
 use super::shim::{CLOCK, IO, RESEED, SERVER, SERVES, SHORT_RAND, Shim, TRACE, WORK};
 use crate::exec::{HOST, Host};
 use crate::model::{Outcome, Result, Role, verbose};
-use crate::text::MIB;
+use crate::text::{self, MIB};
 use crate::toolchain::Variant;
 use crate::toolchain::job::Job;
 use crate::toolchain::tool::{executable, require_success};
@@ -77,7 +77,13 @@ impl Compiler<'_> {
         let has_shims = std::thread::scope(|scope| {
             // If this one fails, the other takes its place.
             if self.links_twice() {
-                scope.spawn(|| link(Linking::AsAJudge, &folder.join(AS_A_JUDGE)));
+                scope.spawn(|| {
+                    let judged = folder.join(AS_A_JUDGE);
+                    if !succeeded(link(Linking::AsAJudge, &judged)) || self.lacks_a_library(&judged)
+                    {
+                        let _ = fs::remove_file(judged);
+                    }
+                });
             }
             succeeded(link(Linking::WithShims, &executable(folder)))
         });
@@ -94,6 +100,16 @@ impl Compiler<'_> {
             _ => Linking::Plain,
         };
         require_success(self.job, &link(linking, &executable(folder))?)
+    }
+
+    /// The linker may have found a shared library where the loader does not look.
+    fn lacks_a_library(&self, program: &Path) -> bool {
+        let listed = self
+            .builder
+            .run_tool(vec!["ldd".into(), program.into()], Path::new("/"));
+        listed.is_ok_and(|it| {
+            it.complains_of("not found") || text::decode(&it.output).contains("not found")
+        })
     }
 
     fn link_to(

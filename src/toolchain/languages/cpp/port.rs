@@ -54,13 +54,17 @@ pub fn misses_windows(complaints: &[u8]) -> bool {
     HOST != Host::Windows && (WINDOWS_HEADER.is_match(complaints) || DEFINED.is_match(complaints))
 }
 
+pub fn misses_windows_header(complaints: &[u8]) -> bool {
+    HOST != Host::Windows && WINDOWS_HEADER.is_match(complaints)
+}
+
 /// The names that the compiler says the library has already.
 pub fn clashes(complaints: &[u8]) -> Vec<String> {
     static CLASH: LazyLock<Regex> = LazyLock::new(|| {
         let kinds = [
             r"reference to \W+(\w+)\W+ is ambiguous",
             r"(\w+)(?: ?\[\d*\])*[^\w\s]+ redeclared as different kind",
-            r"ambiguating new declaration of [^(\n]*?(\w+)\(",
+            r"(?:ambiguating new declaration|redefinition) of [^(\n]*?(\w+)\(",
             r"conflicting types for \W+(\w+)",
         ];
         pattern(&kinds.join("|"))
@@ -78,6 +82,7 @@ pub fn ported(source: &[u8], job: &Job, dialect: Dialect, setup: &Setup) -> Vec<
         LazyLock::new(|| pattern(r"\b(?:mt19937(?:_64)?|default_random_engine|minstd_rand0?)\b"));
     static REGISTER: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\bregisterGen\s*\(\s*(\w+)\s*,\s*(\w+)([^()]*)\)"));
+    static PREPARE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bprepareOpts\s*\(\s*(\w+)\s*,"));
     static RAND_MAX: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bRAND_MAX\b"));
 
     let mut text = source.to_vec();
@@ -107,6 +112,7 @@ pub fn ported(source: &[u8], job: &Job, dialect: Dialect, setup: &Setup) -> Vec<
             &REGISTER,
             "(registerGen($1 - 1, $2$3), rnd.setSeed($1, $2))",
         );
+        replace(&PREPARE, "prepareOpts($1 - 1,");
     }
     if !setup.renamed.is_empty() {
         text = renamed(&text, &setup.renamed);
@@ -136,7 +142,11 @@ fn renamed(source: &[u8], names: &[String]) -> Vec<u8> {
 pub fn warnings(job: &Job, setup: &Setup) -> Vec<Message> {
     let name = &job.spec.text;
     let mut warnings = Vec::new();
-    if HOST != Host::Windows && LONG_FORMAT.is_match(job.text.as_bytes()) {
+    // One that has both chooses between them by a macro.
+    if HOST != Host::Windows
+        && LONG_FORMAT.is_match(job.text.as_bytes())
+        && !job.text.contains("WIN32")
+    {
         warnings.push(msg!("port.long_format", name));
     }
     if setup.windows {

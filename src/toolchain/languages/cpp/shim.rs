@@ -39,8 +39,8 @@ pub const TRACE: Shim = Shim {
 pub const IO: Shim = Shim {
     source: include_str!("../../../../shims/io.c"),
     wraps: match HOST {
-        Host::Windows => &["fopen", "freopen", "system"],
-        _ => &["fopen", "freopen", "system", "open"],
+        Host::Windows => &["fopen", "freopen", "system", "popen"],
+        _ => &["fopen", "freopen", "system", "popen", "freopen64", "open"],
     },
 };
 pub const RESEED: Shim = Shim {
