@@ -67,7 +67,7 @@ def observed_open(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
     if isinstance(file, int) or is_library:
         return real_open(file, mode, *args, **kwargs)
     writes = "r" not in mode
-    opened = real_open(placed(os.fsdecode(file), writes), mode, *args, **kwargs)  # noqa: SIM115
+    opened = real_open(placed(os.fsdecode(file), writes), mode, *args, **kwargs)
     if writes and ROLE == "driver":
         written.append(opened)
     return opened

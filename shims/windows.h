@@ -11,6 +11,8 @@
 #define __int64 long long
 #define __int32 int
 #define _int64 long long
+#define _tmain main
+#define _TCHAR char
 #define scanf_s scanf
 #define printf_s printf
 #define stricmp strcasecmp

@@ -157,16 +157,24 @@ impl Evaluator {
         if last.fails() {
             return Ok(Some(last));
         }
-        let (then, now) = (&suspect.judgement.outcome, last.judgement.outcome.time);
-        let has_hung =
-            then.termination == Termination::OverTime && then.time > now * HANG + LEAST_HANG;
-        if !has_hung {
+        let then = &suspect.judgement.outcome;
+        if then.termination != Termination::OverTime {
             verbose!("log.not_repeated", verdict = suspect.verdict());
             return Ok(None);
         }
-        // It may be the way of running that makes it hang.
+        // Once more in the way that it was run, which may be what makes it hang, and which leaves out
+        // the start of an interpreter.
         let again =
             self.evaluate_against(suspect.candidate.clone(), last.expected, suspect.solution)?;
+        let usual = again
+            .judgement
+            .outcome
+            .time
+            .min(last.judgement.outcome.time);
+        if then.time <= usual * HANG + LEAST_HANG {
+            verbose!("log.not_repeated", verdict = suspect.verdict());
+            return Ok(None);
+        }
         let executable = &self.solutions[suspect.solution].executable;
         if again.verdict() == Verdict::Tle && executable.takes_a_shortcut() {
             executable.blame_timeout_on_shortcut();

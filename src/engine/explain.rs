@@ -38,6 +38,21 @@ impl Session<'_> {
         is_steered.then(|| msg!("validity.steered"))
     }
 
+    /// Where duipai has chosen for the user.
+    pub(super) fn notes_on_setup(&self, counterexample: &Counterexample) -> Vec<Message> {
+        let (problem, mut notes) = (self.problem, Vec::new());
+        if problem.full_size.is_some() && counterexample.original.id.is_some() {
+            notes.push(msg!("scale.case_is_smaller"));
+        }
+        if problem.reference_is_a_guess
+            && counterexample.best.verdict() == Verdict::Wa
+            && let Some(brute) = &problem.judge.reference
+        {
+            notes.push(msg!("failure.either", brute = brute.name()));
+        }
+        notes
+    }
+
     /// What the verdict rests on, where that is more than the brute's word on a small input.
     pub(super) fn note_on(&self, counterexample: &Counterexample) -> Option<Message> {
         let finding = &counterexample.best;

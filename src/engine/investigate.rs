@@ -6,7 +6,7 @@ use super::vet::Vetted;
 use super::{Candidate, Counterexample, Event, Finding, Oracle, Session};
 use crate::format::Recipe;
 use crate::judge::sanitizer::{self, Overflow};
-use crate::model::{Extent, Message, PhaseName, Result, Verdict, msg};
+use crate::model::{Extent, Message, PhaseName, Result, Termination, Verdict, msg};
 use crate::text;
 
 /// An oracle that takes longer than this, and ten times as long under the sanitizers, is vetted only
@@ -32,11 +32,16 @@ impl Session<'_> {
                 Oracle::Nobody => suspect.judgement.is_undefined(),
                 _ => false,
             };
+            let ran_out_of_time = suspect.judgement.outcome.termination == Termination::OverTime;
+            let name = self.problem.solutions[suspect.solution].name();
             let confirmed = if is_unanswered {
                 self.confirm_with_reference(suspect)?
             } else {
                 self.confirm(suspect)?
             };
+            if ran_out_of_time && confirmed.is_none() && self.evaluator.fallbacks() == fallbacks {
+                self.emit(Event::Warning(msg!("caveat.timeout_not_repeated", name)));
+            }
             // A false alarm is part of the search, which must end however many there are.
             let mut is_charged = true;
             if let Some(finding) = confirmed {

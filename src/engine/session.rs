@@ -223,9 +223,7 @@ impl<'a> Session<'a> {
         }
         explanation.notes.extend(self.note_on(&counterexample));
         (explanation.notes).extend(self.note_on_steering(&counterexample));
-        if self.problem.full_size.is_some() && counterexample.original.id.is_some() {
-            explanation.notes.push(msg!("scale.case_is_smaller"));
-        }
+        (explanation.notes).extend(self.notes_on_setup(&counterexample));
 
         let solution = counterexample.best.solution;
         self.failures += 1;

@@ -97,6 +97,7 @@ pub fn problem(fails: impl Fn(&[u8]) -> bool + Send + Sync + 'static) -> Problem
         unbuilt: Vec::new(),
         warnings: Vec::new(),
         unused_reference: None,
+        reference_is_a_guess: false,
         full_size: None,
         settings: Settings::default(),
     }

@@ -136,7 +136,7 @@ fn scrutiny(program: &Program, protocol: Protocol, rights: &[Question]) -> Resul
 
 /// Copies without the last word, and with the first or the last one a little off. A checker that
 /// allows anything at least as good rejects one direction in each file.
-fn damaged(answer: &[u8]) -> Vec<Vec<u8>> {
+pub(super) fn damaged(answer: &[u8]) -> Vec<Vec<u8>> {
     let words: Vec<&[u8]> = text::tokens(answer).collect();
     let mut copies = Vec::new();
     let mut replace = |word: &[u8], with: &[u8]| {

@@ -115,10 +115,16 @@ impl Message {
         joined.unwrap_or_else(|| msg!("common.verbatim", text = ""))
     }
 
-    /// As [`Message::list`], for names and other texts that have no translation.
+    /// As [`Message::names`], for those that have no translation.
     pub fn list_of<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> Self {
         let verbatim = |text: T| msg!("common.verbatim", text = text.as_ref());
-        Self::list(texts.into_iter().map(verbatim))
+        Self::names(texts.into_iter().map(verbatim))
+    }
+
+    /// As [`Message::list`], for single words, which Chinese parts by another mark.
+    pub fn names(items: impl IntoIterator<Item = Self>) -> Self {
+        let joined = (items.into_iter()).reduce(|first, next| msg!("common.names", first, next));
+        Self::list(joined)
     }
 
     pub fn render(&self, lang: Lang) -> String {

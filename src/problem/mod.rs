@@ -39,6 +39,8 @@ pub struct Problem {
     pub warnings: Vec<Message>,
     /// A likely brute that has been given no role, so that a pass without one is no pass.
     pub unused_reference: Option<String>,
+    /// Nothing told the brute from the solution.
+    pub reference_is_a_guess: bool,
     /// Set if the generator's own inputs are too large for the brute, and `generator` makes smaller
     /// ones.
     pub full_size: Option<FullSize>,
@@ -142,6 +144,7 @@ impl Problem {
             unbuilt,
             warnings,
             unused_reference: None,
+            reference_is_a_guess: false,
             full_size: None,
             settings: settings.clone(),
         })

@@ -12,7 +12,7 @@ const MAX_RANGES: usize = 8;
 pub fn lines(results: &Results) -> Vec<Message> {
     let mut lines = Vec::new();
     for alike in results.phases.chunk_by(|a, b| a.summary == b.summary) {
-        let phases = Message::list(alike.iter().map(|phase| phase.name.in_words()));
+        let phases = Message::names(alike.iter().map(|phase| phase.name.in_words()));
         lines.push(msg!("covered.line", phases, summary = alike[0].summary));
     }
     for row in &results.solutions {

@@ -91,6 +91,13 @@ pub fn render(results: &Results) -> String {
     serde_json::to_string_pretty(&Summary::of(results)).expect("it holds only plain data")
 }
 
+/// The files of the failures that a summary lists.
+pub fn failure_paths(json: &[u8]) -> Vec<String> {
+    let summary = serde_json::from_slice::<Summary>(&text::without_bom(json));
+    let failures = summary.map(|it| it.failures).unwrap_or_default();
+    failures.into_iter().filter_map(|it| it.path).collect()
+}
+
 /// What a search came to, apart from its failures. `None` for the summary of any other command.
 pub fn read_search(json: &[u8]) -> serde_json::Result<Option<Results>> {
     let summary: Summary = serde_json::from_slice(&text::without_bom(json))?;

@@ -10,6 +10,7 @@ use crate::model::{Outcome, Role};
 use crate::text;
 
 const LOG: &str = ".duipai-opened";
+const LOG_WORDS: [&str; 5] = ["err", "error", "stderr", "log", "debug"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Open {
@@ -66,7 +67,10 @@ fn has_word(name: &str, words: &[&str]) -> bool {
 }
 
 pub(super) fn is_output(name: &str) -> bool {
-    has_word(name, &["out", "output", "ans", "answer", "stdout"])
+    has_word(
+        name,
+        &["out", "output", "ans", "answer", "result", "stdout"],
+    )
 }
 
 pub(super) fn is_input(name: &str) -> bool {
@@ -75,21 +79,14 @@ pub(super) fn is_input(name: &str) -> bool {
 
 pub(super) fn is_log(name: &str) -> bool {
     let is_data = ["in", "out", "ans"].iter().any(|it| name.ends_with(it));
-    !is_data && has_word(name, &["err", "error", "stderr", "log", "debug"])
-}
-
-/// Beside an answer on stdout, `debug.out` is no answer, but `a.out` is if the input was `a.in`, and
-/// `output.txt` if it was `input.txt`.
-fn pairs_with(input: &str, name: &str) -> bool {
-    let stem = |name: &str| name.rsplit_once('.').map_or(name, |it| it.0).to_lowercase();
-    is_output(name) && [stem(input), stem(input).replace("in", "out")].contains(&stem(name))
+    !is_data && has_word(name, &LOG_WORDS)
 }
 
 /// Makes the file that holds a solver's answer, or a generator's input, its output. `given` are the
 /// names that the input was laid out under.
 pub(super) fn take_output(outcome: &mut Outcome, role: Role, drives: bool, given: &[String]) {
     let opens = opens(outcome);
-    let inputs = [missing_files(outcome), given.to_vec()].concat();
+    let has_input_file = !given.is_empty() || !missing_files(outcome).is_empty();
     let is_silent = text::is_blank(&outcome.output);
     let mut candidates = Vec::new();
     for (at, (name, content)) in outcome.files.iter().enumerate() {
@@ -100,7 +97,7 @@ pub(super) fn take_output(outcome: &mut Outcome, role: Role, drives: bool, given
             Role::Generator => (is_input(name), drives || is_input(name)),
             _ => (
                 is_output(name),
-                inputs.iter().any(|input| pairs_with(input, name)),
+                has_input_file && is_output(name) && !has_word(name, &LOG_WORDS),
             ),
         };
         let may_be_it = match open {
@@ -137,6 +134,7 @@ mod tests {
         for (log, stdout, expected) in [
             ("r route.inp, o logic.ans", "", "logic.ans"),
             ("r input.txt, w output.txt", "done", "output.txt"),
+            ("r x.in, w result.txt", "Done", "result.txt"),
             ("r a.in, w debug.out", "5", "5"),
             ("r a.in, e trace, w result", "", "result"),
             ("r a.in, o a.out, o CON", "", "a.out"),

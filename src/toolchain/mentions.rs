@@ -23,6 +23,8 @@ pub struct Mentions {
     pub launches: usize,
     /// Some of those are not ones that the shims can hold back.
     launches_unchecked: bool,
+    /// The headers and modules beside it that it names.
+    pub libraries: BTreeSet<PathBuf>,
     /// The one that it registers with testlib for.
     pub role: Option<Role>,
     /// Its string literals, one a line.
@@ -57,8 +59,9 @@ patterns! {
 impl Mentions {
     pub fn of(path: &Path, source: &str) -> Self {
         let mut mentions = Self::of_one_file(path, source);
-        for library in own_libraries(path, source) {
-            let text = files::read_text(&library).unwrap_or_default();
+        let libraries = own_libraries(path, source);
+        for library in &libraries {
+            let text = files::read_text(library).unwrap_or_default();
             let library = Self::of_one_file(path, &text);
             mentions.main |= library.main;
             mentions.input |= library.input;
@@ -66,7 +69,10 @@ impl Mentions {
             mentions.files |= library.files;
             mentions.reaches_out |= library.reaches_out || library.launches > 0;
         }
-        mentions
+        Self {
+            libraries,
+            ..mentions
+        }
     }
 
     fn of_one_file(path: &Path, source: &str) -> Self {
@@ -110,6 +116,7 @@ impl Mentions {
                 .find_map(|(call, role)| words.contains(&call).then_some(role)),
             length: code.split_whitespace().map(str::len).sum(),
             literals,
+            libraries: BTreeSet::new(),
         }
     }
 
@@ -127,7 +134,7 @@ impl Mentions {
     }
 }
 
-/// The headers and modules beside a source that it names. testlib could do anything, and is left out.
+/// testlib could do anything, and is left out.
 fn own_libraries(path: &Path, source: &str) -> BTreeSet<PathBuf> {
     let mut libraries = BTreeSet::new();
     for import in IMPORT.captures_iter(source) {

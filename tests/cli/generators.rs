@@ -76,6 +76,10 @@ fn one_that_wants_its_size_is_refused_with_the_flag_to_give() {
             "n = atoi(argv[1]); assert(n < 1000);",
             r#"--gen "gen.c 10""#,
         ),
+        (
+            r#"n = 5; assert(!strcmp(argv[1], "--seed"));"#,
+            r#"--gen "gen.c --seed""#,
+        ),
     ] {
         folder.write("gen.c", of_size(first));
         folder.run("--no-retry").exits(2).says(advice);
@@ -136,7 +140,7 @@ fn a_driver_that_makes_its_own_inputs_gives_the_first_and_starts_nothing() {
         fprintf(to, "1\n%d\n", rand() % 100); fclose(to); system("{touch}"); puts("round agrees"); }}"#
     ));
     let in_python = format!(
-        "import os, random\nwhile True:\n print(1, random.randrange(100), sep='\\n', file=open('t', 'w'))\n os.system('{touch}')\n"
+        "import os, random\nwhile True:\n print(1, random.randrange(100), sep='\\n', file=open('t', 'w'))\n os.system('{touch}'); os.system('{touch}')\n"
     );
     for (name, source) in [("loop.c", in_c), ("loop.py", in_python)] {
         folder.write(name, source);

@@ -118,6 +118,17 @@ fn a_checker_that_asserts_on_the_output_is_not_taken_for_one_of_hustojs() {
 }
 
 #[test]
+fn a_checker_whose_verdict_is_only_a_word_is_refused() {
+    needs!("gcc");
+    let decide = r#"if (got < 0) return 1; puts(got == want ? "Correct" : "Incorrect");"#;
+    let folder = solved_by(wrong()).with("checker.c", checker(OUTPUT, ANSWER, decide));
+    folder
+        .run("--iters 300")
+        .exits(2)
+        .says("Make it exit with 1");
+}
+
+#[test]
 fn full_points_are_what_the_brutes_answer_gets() {
     needs!("gcc");
     let decide =

@@ -56,6 +56,14 @@ fn a_solution_is_ported_with_a_warning() {
             .says(warning)
             .says("Linux judge");
     }
+    let void = summing("", "")
+        .replace("int main", "void main")
+        .replace("return 0", "return");
+    problem()
+        .with("sol.c", void.replace("return;\n}", "}"))
+        .run("--iters 20")
+        .exits(0)
+        .says("void main");
     let clash = summing("", "") + "long long random() { return 4; }\n";
     problem()
         .with("sol.cpp", clash)

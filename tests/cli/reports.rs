@@ -134,7 +134,9 @@ fn a_report_takes_what_a_run_printed() {
             .exits(1)
             .stdout,
     );
-    let report = folder.run("report failures run.json").exits(1);
+    folder.run("report run.json").fails("WA");
+    let report = folder.run("report failures run.json");
+    report.fails("WA");
     assert!(
         report.json["error"].is_null() && report.count("cases") > 0,
         "{report}"

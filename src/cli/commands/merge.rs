@@ -121,10 +121,22 @@ fn add_runs(results: &mut Results, runs: &[Results]) {
 /// at.
 fn read_failures(folders: &[PathBuf], reporter: &mut Reporter) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
+    let mut paths = Vec::new();
     for path in failure::files_among(folders, DEPTH)? {
         if files::has_extension(&path, SUMMARY_EXTENSION) || read_run(&path)?.is_some() {
-            continue;
+            // Those that it lists may have been left on another machine.
+            let listed = json::failure_paths(&files::read(&path, files::MAX_DATA)?);
+            paths.extend(
+                listed
+                    .into_iter()
+                    .map(PathBuf::from)
+                    .filter(|it| it.is_file()),
+            );
+        } else {
+            paths.push(path);
         }
+    }
+    for path in paths {
         match Failure::load(&path) {
             Ok(failure) => entries.push(Entry {
                 failure,

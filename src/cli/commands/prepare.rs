@@ -54,6 +54,7 @@ pub fn prepare(
 
     let mut problem = load(&roles, settings, workers, reporter)?;
     problem.unused_reference = discovery.unused_reference;
+    problem.reference_is_a_guess = discovery.reference_is_a_guess;
     if settings.judging.checker.is_none() {
         set_aside_a_diff_script(&mut problem, reporter)?;
     }

@@ -40,6 +40,10 @@ fn run(session: &mut Session) -> Result<u64> {
     let expected = has_reference.then_some(&first.outcome);
     (judge.check_checker(first.candidate.input(), expected)).map_err(on(&first.candidate))?;
 
+    if let Some([right, wrong]) = checker.verdict_in_words(&rights)? {
+        let who = checker.helper.program.title();
+        return Err(msg!("fault.verdict_in_words", who, right, wrong).into());
+    }
     let accepts_nonsense = |right: &Question| {
         let answer = if has_reference { right.answer } else { &[] };
         NONSENSE.into_iter().all(|output| {

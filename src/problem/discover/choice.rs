@@ -335,7 +335,6 @@ impl Choice {
                 &|it| self.is_on_topic(it),
                 &hinted(Hint::Solution),
                 &|it| it.name.whole == self.title.whole,
-                &hinted(Hint::Standard),
                 &is_safe_to_try,
                 &is_original,
             ],

@@ -2,7 +2,7 @@
 //! can tell.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::names::{Hint, Name};
 use crate::files::{self, files_in};
@@ -19,7 +19,7 @@ pub enum Kind {
     GeneratorOrSolver,
     /// It starts other programs.
     Driver,
-    /// It neither reads an input nor draws one.
+    /// A library, or a program that neither reads an input nor draws one.
     Idle,
 }
 
@@ -91,6 +91,9 @@ impl Folder {
 
     fn classify(&mut self) {
         let names: Vec<Name> = self.sources.iter().map(|it| it.name.clone()).collect();
+        let users = self.sources.iter().filter(|it| it.mentions.launches == 0);
+        let libraries: BTreeSet<PathBuf> =
+            users.flat_map(|it| it.mentions.libraries.clone()).collect();
         let mut commands = Vec::new();
         for source in &mut self.sources {
             source.name.drop_hint_if_it_is_a_problems(&names);
@@ -100,6 +103,9 @@ impl Folder {
                 .iter()
                 .any(|it| it.whole != source.name.whole && is_named(it, &words));
             source.kind = kind(&source.mentions, &source.name, runs_another);
+            if source.name.hint.is_none() && libraries.contains(Path::new(&source.path)) {
+                source.kind = Kind::Idle;
+            }
             if source.kind == Kind::Driver {
                 commands.extend(own.into_iter().map(String::from));
             }

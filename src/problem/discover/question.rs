@@ -2,7 +2,7 @@
 
 use super::choice::{Choice, paths};
 use super::folder::Kind;
-use crate::model::{Message, msg};
+use crate::model::{Message, Role, msg};
 use crate::toolchain::command_line;
 
 /// So many files are named in one list.
@@ -65,8 +65,20 @@ impl Choice {
         if !drivers.is_empty() {
             notes.push(msg!("plan.drivers", files = some_of(&paths(&drivers))));
         }
+        if !self.roles.has_inputs()
+            && let Some(driver) = drivers.iter().find(|it| it.mentions.randomness)
+        {
+            notes.push(msg!("plan.driver_may_generate", name = driver.path));
+        }
         if !others.is_empty() {
             notes.push(msg!("plan.passed_over", files = some_of(&paths(&others))));
+        }
+        if let Some(solver) = others
+            .iter()
+            .find(|it| it.kind == Kind::Plays(Role::Solution))
+        {
+            let command = command_line(&["duipai".to_owned(), solver.path.clone()]);
+            notes.push(msg!("plan.to_test_another", command));
         }
         if !self.folder.unknown.is_empty() {
             notes.push(msg!(

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Runner, SEED, has_seed_marker};
 use crate::exec::Call;
-use crate::model::{CaseId, Limits, Message, Outcome, Result, msg, verbose};
+use crate::model::{CaseId, Extent, Limits, Message, Outcome, Result, msg, verbose};
 use crate::text::{self, MIB};
 
 /// One that takes the seed for a size should not be waited for long.
@@ -17,6 +17,9 @@ pub(super) const QUICK: Limits = Limits {
 /// What is offered for each size that a generator may want, and how many it may want.
 const SIZE: &str = "10";
 const MAX_SIZES: usize = 6;
+/// A seed is at least this many times such a size.
+const SEED_TO_SIZE: u64 = 10_000;
+const SEED_FLAG: &str = "--seed";
 /// An input that such sizes give is shorter than this.
 const SMALL_INPUT: usize = 64 << 10;
 /// It must fail on this many seeds, or it may only have a rare bug.
@@ -160,22 +163,41 @@ impl Runner {
         if !may_take_arguments || has_seed_marker(program.own_args()) {
             return Ok(());
         }
-        for count in 1..=MAX_SIZES {
-            let outcome = self.afresh(0, &vec![SIZE.into(); count])?;
-            if is_small_input(&outcome) {
-                for index in 1..SEEDS {
-                    if self.afresh(index, &[])?.termination.is_clean() {
-                        return Ok(());
-                    }
-                }
-                let command = program.name().to_owned() + &format!(" {SIZE}").repeat(count);
-                return Err(msg!("generator.wants_sizes", who = program.title(), command).into());
-            }
-            // More arguments will not make it quicker.
-            if outcome.time >= QUICK.time {
-                break;
+        let Some(args) = self.arguments_that_work()? else {
+            return Ok(());
+        };
+        for index in 1..SEEDS {
+            if self.afresh(index, &[])?.termination.is_clean() {
+                return Ok(());
             }
         }
-        Ok(())
+        let command = format!("{} {}", program.name(), args.join(" "));
+        Err(msg!("generator.wants_sizes", who = program.title(), command).into())
+    }
+
+    fn arguments_that_work(&self) -> Result<Option<Vec<&'static str>>> {
+        let run = |args: &[&str]| self.afresh(0, &Vec::from_iter(args.iter().map(OsString::from)));
+        if self.program.mentions().literals.contains(SEED_FLAG)
+            && run(&[SEED_FLAG])?.termination.is_clean()
+        {
+            return Ok(Some(vec![SEED_FLAG]));
+        }
+        let mut best: Option<(usize, u64)> = None;
+        for count in 1..=MAX_SIZES {
+            let outcome = run(&vec![SIZE; count])?;
+            let magnitude = Extent::of_text(&outcome.output).magnitude;
+            match best {
+                // The seed may still have been taken for a bound on the values.
+                _ if is_small_input(&outcome)
+                    && best.is_none_or(|it| it.1 / SEED_TO_SIZE > magnitude) =>
+                {
+                    best = Some((count, magnitude));
+                }
+                // More arguments will not make it quicker.
+                None if outcome.time < QUICK.time => {}
+                _ => break,
+            }
+        }
+        Ok(best.map(|(count, _)| vec![SIZE; count]))
     }
 }

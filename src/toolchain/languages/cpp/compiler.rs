@@ -23,6 +23,8 @@ const USUAL_STANDARD: &str = "gnu++17";
 const OTHER_STANDARDS: [&str; 4] = ["gnu++2a", "gnu++14", "gnu++2b", "gnu++98"];
 /// In an entry, the [`Setup`] that it was built with.
 pub const SETUP: &str = "setup.json";
+/// Beside a ported copy, what is included before it.
+pub const PRELUDE: &str = "duipai_prelude.h";
 const OBJECT: &str = "program.o";
 const DEPENDENCIES: &str = "program.d";
 /// In an entry, the compiler's warnings of uninitialised variables.
@@ -334,6 +336,9 @@ impl<'a> Compiler<'a> {
 
         let mut command = self.tool.command([format!("-std={standard}")]);
         command.extend_from_slice(before);
+        if source != self.job.spec.path {
+            command.extend(["-include", PRELUDE].map(OsString::from));
+        }
         command.extend(flags.map(OsString::from));
         // After the system's folders, so that `<testlib.h>` is found here but a program named
         // `random` is not.
@@ -357,7 +362,10 @@ impl<'a> Compiler<'a> {
     /// The source itself, or a copy in `folder` if it has to be changed.
     pub fn source_in(&self, folder: &Path, setup: &Setup) -> Result<PathBuf> {
         let ported = self.ported(setup);
-        if ported == self.job.bytes {
+        let prelude = port::prelude(self.job, self.dialect, setup);
+        // In a file of its own, so that the compiler quotes the right lines of the copy.
+        fs::write(folder.join(PRELUDE), &prelude)?;
+        if ported == self.job.bytes && prelude.is_empty() {
             return Ok(self.job.spec.path.clone());
         }
         let copy = folder.join(self.job.spec.file_name());

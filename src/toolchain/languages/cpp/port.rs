@@ -38,7 +38,10 @@ static WINDOWS_HEADER: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?i)#[ \t]*include[ \t]*[<"](?:windows|windef|winbase|mmsystem|conio|io|direct|process|dos|tchar|stdafx|sys[/\\]timeb)\.h[>"]"#,
     )
 });
-static LONG_FORMAT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(%[-+0-9.*]*)I64([diuxXo])"));
+static LONG_FORMAT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(%[-+0-9.*]*|")I64([diuxXo]|")"#));
+
+static VOID_MAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^([ \t]*)void(\s+main\s*\()"));
 
 /// Whether the compiler has complained of something that Windows has.
 pub fn misses_windows(complaints: &[u8]) -> bool {
@@ -76,6 +79,16 @@ pub fn clashes(complaints: &[u8]) -> Vec<String> {
     names
 }
 
+/// What has to come before the ported source.
+pub fn prelude(job: &Job, dialect: Dialect, setup: &Setup) -> String {
+    let parts = [
+        (setup.all_headers, "#include <bits/stdc++.h>\n"),
+        (setup.windows, WINDOWS),
+        (job.adaptations.reseeds && dialect == Dialect::Cpp, RESEED),
+    ];
+    parts.iter().filter(|it| it.0).map(|it| it.1).collect()
+}
+
 /// `source` is the job's, in any encoding that keeps ASCII.
 pub fn ported(source: &[u8], job: &Job, dialect: Dialect, setup: &Setup) -> Vec<u8> {
     static ENGINE: LazyLock<Regex> =
@@ -88,22 +101,18 @@ pub fn ported(source: &[u8], job: &Job, dialect: Dialect, setup: &Setup) -> Vec<
     let mut text = source.to_vec();
     let mut replace =
         |what: &Regex, with: &str| text = what.replace_all(&text, with.as_bytes()).into();
-    let mut prelude = String::new();
+    // In C it would exit with whatever its last call returned.
+    replace(&VOID_MAIN, "${1}int$2");
     if HOST != Host::Windows {
         replace(&LONG_FORMAT, "${1}ll$2");
     }
-    if setup.all_headers {
-        prelude += "#include <bits/stdc++.h>\n";
-    }
     if setup.windows {
-        prelude += WINDOWS;
         replace(&WINDOWS_HEADER, "");
     }
     if job.adaptations.short_rand {
         replace(&RAND_MAX, "32767");
     }
     if job.adaptations.reseeds && dialect == Dialect::Cpp {
-        prelude += RESEED;
         replace(&ENGINE, "duipai_reseeded<std::$0>");
     }
     // testlib would take the seed for one more option. It still goes into the hash.
@@ -117,11 +126,7 @@ pub fn ported(source: &[u8], job: &Job, dialect: Dialect, setup: &Setup) -> Vec<
     if !setup.renamed.is_empty() {
         text = renamed(&text, &setup.renamed);
     }
-    if prelude.is_empty() {
-        return text;
-    }
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
-    [prelude.as_bytes(), b"#line 1\n", text].concat()
+    text
 }
 
 fn renamed(source: &[u8], names: &[String]) -> Vec<u8> {
@@ -148,6 +153,9 @@ pub fn warnings(job: &Job, setup: &Setup) -> Vec<Message> {
         && !job.text.contains("WIN32")
     {
         warnings.push(msg!("port.long_format", name));
+    }
+    if VOID_MAIN.is_match(job.text.as_bytes()) {
+        warnings.push(msg!("port.void_main", name));
     }
     if setup.windows {
         warnings.push(msg!("port.windows", name));

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::compiler::Compiler;
+use super::compiler::{Compiler, PRELUDE};
 use super::port::{self, Setup};
 use super::{Dialect, rewrite, shim};
 use crate::model::{Result, msg, verbose};
@@ -54,6 +54,7 @@ pub(super) fn build(compiler: &mut Compiler, plain: &Entry, setup: &Setup) -> Re
                 fs::write(copy, text)?;
             }
             fs::write(copies.join(rewrite::SHIM_HEADER), HEADER)?;
+            fs::write(copies.join(PRELUDE), port::prelude(job, dialect, setup))?;
             let (source, standard) = (copies.join(&name), &setup.standard);
             let outcome = compiler.compile_to_object(&source, standard, &["-I.".into()], folder)?;
             if outcome.termination.is_clean() && compiler.link_object(standard, folder).is_ok() {
