@@ -1,8 +1,6 @@
 //! Folders as people leave them, and who is taken to play which role.
 
-use crate::programs::{
-    BUG, FORMAT, PRINT_INPUT, c, generator, problem, right, solved_by, summing, wrong,
-};
+use crate::programs::{BUG, FORMAT, c, generator, problem, right, solved_by, summing, wrong};
 use crate::support::{Folder, PYTHON, needs};
 
 const QUICK: &str = "--seed 1 --iters 300 --no-shrink";
@@ -17,7 +15,7 @@ fn stranger() -> String {
 fn a_generator_is_what_reads_nothing_whatever_its_name_and_template() {
     needs!("gcc");
     let template = "int next_number(void) { return getchar(); }\n";
-    let makes = c(&format!("srand(time(0)); {PRINT_INPUT}")) + template;
+    let makes = generator("srand(time(0));") + template;
     let folder = Folder::new()
         .with("shuju.c", makes)
         .with("data.c", summing("", BUG))
