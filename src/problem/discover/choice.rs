@@ -23,6 +23,8 @@ pub struct Choice {
     solvers_agree: bool,
     /// The stem of the problem that is being tested, if one stands out.
     topic: Option<String>,
+    /// A driver runs a whole test of its own, and none of the `problems` is part of it.
+    follows_a_driver: bool,
     /// The stems that have both a solver and a helper.
     problems: BTreeSet<String>,
     /// The flags that could not be filled, each with its candidates.
@@ -83,7 +85,14 @@ impl Choice {
             .map(|it| it.1)
             .chain(&roles.format)
             .collect();
+        let driven = Vec::from_iter(folder.sources.iter().filter(|it| folder.is_driven(it)));
+        let is_generator = |it: &&Source| it.kind == Kind::Plays(Role::Generator);
+        let follows_a_driver = named.is_empty()
+            && driven.iter().any(is_generator)
+            && driven.iter().filter(|it| is_solver(it)).count() > 1
+            && driven.iter().all(|it| !problems.contains(&it.name.stem));
         let topic = match (&roles.solutions[..], problems.len()) {
+            _ if follows_a_driver => None,
             ([solution], _) => Some(stem_of(solution)),
             ([], 1) => problems.first().cloned(),
             _ => named
@@ -93,6 +102,7 @@ impl Choice {
         };
         Self {
             topic: topic.filter(|stem| !stem.is_empty()),
+            follows_a_driver,
             problems,
             roles,
             reference_is_a_guess: false,
@@ -199,7 +209,8 @@ impl Choice {
 
     /// Whether the folder holds several problems, and nothing says which is meant.
     pub fn awaits_a_problem(&self) -> bool {
-        self.topic.is_none() && self.problems.len() > 1 && self.roles.solutions.is_empty()
+        let has_a_lead = self.topic.is_some() || self.follows_a_driver;
+        !has_a_lead && self.problems.len() > 1 && self.roles.solutions.is_empty()
     }
 
     /// Those that have no role yet, and are not about another problem.
@@ -222,7 +233,8 @@ impl Choice {
     }
 
     fn is_off_topic(&self, name: &Name) -> bool {
-        self.topic.as_ref().is_some_and(|it| *it != name.stem) && self.problems.contains(&name.stem)
+        let has_another_topic = self.topic.as_ref().is_some_and(|it| *it != name.stem);
+        (has_another_topic || self.follows_a_driver) && self.problems.contains(&name.stem)
     }
 
     fn is_on_topic(&self, source: &Source) -> bool {

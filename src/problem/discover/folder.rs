@@ -41,6 +41,8 @@ pub struct Folder {
     commands: BTreeSet<String>,
     /// The files that those send their output to.
     written: BTreeSet<String>,
+    /// The words of the commands that write an `.ans` file.
+    answering: BTreeSet<String>,
 }
 
 impl Folder {
@@ -111,14 +113,27 @@ impl Folder {
             }
         }
         commands.iter().for_each(|it| self.add_command(it));
+        self.hint_at_the_author_of_the_answers();
+    }
+
+    /// A driver that compares `a.out` with `a.ans` trusts the solver that wrote the second.
+    fn hint_at_the_author_of_the_answers(&mut self) {
+        let answers = |it: &&mut Source| is_named(&it.name, &self.answering);
+        if let [only] = &mut Vec::from_iter(self.sources.iter_mut().filter(answers))[..] {
+            only.name.hint.get_or_insert(Hint::Standard);
+        }
     }
 
     fn add_command(&mut self, command: &str) {
         self.commands.extend(words(command));
         let targets = command.split('>').skip(1);
-        self.written.extend(
-            targets.filter_map(|it| words(it).find(|word| word.contains(char::is_alphanumeric))),
-        );
+        for file in targets.filter_map(|it| words(it).find(|it| it.contains(char::is_alphanumeric)))
+        {
+            if file.ends_with(".ans") {
+                self.answering.extend(words(command));
+            }
+            self.written.insert(file);
+        }
     }
 
     pub fn has_inputs(&self) -> bool {

@@ -25,7 +25,7 @@ const WORDS: [(Hint, &str); 7] = [
         "brute bf baoli 暴力 naive correct good slow bruteforce force stupid",
     ),
     (Hint::Solution, "sol solve solution main my wa fast"),
-    (Hint::Standard, "std 正解"),
+    (Hint::Standard, "std ans ac 正解 标程"),
     (Hint::Checker, "checker spj chk"),
     (Hint::Validator, "validator val"),
     (Hint::Interactor, "interactor"),

@@ -73,6 +73,14 @@ fn roles_come_from_what_programs_do_with_names_as_hints() {
             "in.format checker.cpp=interacts a.cpp",
             "in.format checker.cpp a.cpp",
         ),
+        (
+            "mk.cpp=draws a.cpp c.cpp=long run.cpp=./c<a.in>a.ans x.cpp=./a<a.in>a.out",
+            "mk.cpp c.cpp a.cpp",
+        ),
+        (
+            "mk.cpp=draws sol.cpp b.cpp wall.cpp wall_bf.cpp run.cpp=./mk;./sol;./b",
+            "mk.cpp b.cpp sol.cpp",
+        ),
         ("loop.cpp=loops a.cpp bf.cpp", "loop.cpp bf.cpp a.cpp"),
         (
             "x-gen.cpp=draws x-bf.cpp x.cpp y.cpp",
