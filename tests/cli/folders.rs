@@ -23,6 +23,13 @@ fn a_generator_is_what_reads_nothing_whatever_its_name_and_template() {
     let run = folder.run(QUICK);
     run.says("the generator shuju.c, the brute bf.c, the solution data.c")
         .fails("WA");
+
+    // Nor need it draw anything.
+    folder.remove("shuju.c");
+    folder.write("x.c", summing("", "sum++;"));
+    folder.write("data.c", c(r#"puts("1\n1");"#) + template);
+    let run = folder.run(&format!("{QUICK} --no-retry"));
+    run.says("the generator data.c").fails("WA");
 }
 
 #[test]

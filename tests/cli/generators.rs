@@ -45,6 +45,18 @@ fn a_full_size_generator_gives_small_inputs_by_its_draws_or_its_format() {
 }
 
 #[test]
+fn counts_fall_further_for_a_brute_that_needs_it() {
+    needs!("gcc");
+    let folder = left_at("20000", wrong());
+    folder.write(
+        "brute.c",
+        summing("", "for (volatile int on = n > 4; on;) {}"),
+    );
+    let run = folder.run(IMPATIENT);
+    run.says("inferred from its own").fails("WA");
+}
+
+#[test]
 fn its_own_inputs_are_then_tested_without_the_brute() {
     needs!("gcc");
     let folder = left_at("20000", right());

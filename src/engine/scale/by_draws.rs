@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use duipai_generators::{Dice, Draw};
 
-use super::SMALL_COUNT;
+use super::SMALL_COUNTS;
 use crate::engine::size_of_input;
 use crate::model::{Case, CaseId, Error, Generator, Replayed, Result, Tape, Taped};
 use crate::text;
@@ -83,7 +83,7 @@ impl Lowered {
         case: &Case,
         id: CaseId,
     ) -> Result<BTreeSet<u64>> {
-        let most = GROWTH * (size_of_input(&case.input) + SMALL_COUNT as usize);
+        let most = GROWTH * (size_of_input(&case.input) + SMALL_COUNTS[0] as usize);
         let mut free = BTreeSet::new();
         for &lane in self.lanes.keys() {
             let mut raised = tape.to_vec();
@@ -142,7 +142,7 @@ impl Lowered {
             let value = if self.free.contains(&draw.lane) {
                 dice.roll(draw.low..=draw.high)
             } else {
-                dice.roll(least..=draw.high.min(least.saturating_add(SMALL_COUNT - 1)))
+                dice.roll(least..=draw.high.min(least.saturating_add(SMALL_COUNTS[0] - 1)))
             };
             Draw { value, ..draw }
         };

@@ -31,8 +31,9 @@ const SIZE_TO_CRASH_ON: usize = 500;
 const PATIENCE: Duration = Duration::from_secs(3);
 /// One that answers but takes longer than this would leave time for few cases.
 const SLOW: Duration = Duration::from_millis(300);
-/// The most that a count is in a smaller input, which an exponential brute can still answer.
-const SMALL_COUNT: i64 = 8;
+/// The most that a count is in a smaller input. An exponential brute can still answer the first, and
+/// one that permutes two arrays the second.
+const SMALL_COUNTS: [i64; 2] = [8, 4];
 /// A way to make smaller inputs is tried on so many, which must be answered this much sooner.
 const TRIALS: u64 = 12;
 const SPEED_UP: u32 = 4;
@@ -157,14 +158,16 @@ fn smaller_inputs(
 ) -> Result<Option<(Arc<dyn Generator>, Message)>> {
     let mut evaluator = Evaluator::new(problem);
     evaluator.judge.reference_limits.time = time;
-    let caps = Caps {
-        size: SMALL_COUNT,
+    let small_caps = SMALL_COUNTS.map(|size| Caps {
+        size,
         ..problem.settings.caps()
-    };
+    });
     if let Some(format) = &problem.format {
-        let generator = FormatGenerator::new(Arc::clone(&format.format), caps);
-        if suits(&generator, &evaluator)? {
-            return Ok(Some((Arc::new(generator), msg!("scale.by_users_format"))));
+        for caps in small_caps {
+            let generator = FormatGenerator::new(Arc::clone(&format.format), caps);
+            if suits(&generator, &evaluator)? {
+                return Ok(Some((Arc::new(generator), msg!("scale.by_users_format"))));
+            }
         }
     }
     for small in [Small::Counts, Small::Everything] {
@@ -174,11 +177,14 @@ fn smaller_inputs(
             return Ok(Some((Arc::new(generator), msg!("scale.by_draws"))));
         }
     }
-    if let Some(generator) = Guessed::new(samples, caps, &problem.judge)
-        && suits(&generator, &evaluator)?
-    {
-        let how = msg!("scale.by_guess", format = generator.format());
-        return Ok(Some((Arc::new(generator), how)));
+    for caps in small_caps {
+        let Some(generator) = Guessed::new(samples, caps, &problem.judge) else {
+            break;
+        };
+        if suits(&generator, &evaluator)? {
+            let how = msg!("scale.by_guess", format = generator.format());
+            return Ok(Some((Arc::new(generator), how)));
+        }
     }
     Ok(None)
 }

@@ -23,7 +23,7 @@ pub struct Choice {
     solvers_agree: bool,
     /// The stem of the problem that is being tested, if one stands out.
     topic: Option<String>,
-    /// A driver runs a whole test of its own, and none of the `problems` is part of it.
+    /// No role is named, and a driver runs a generator and two solvers, which are then the test.
     follows_a_driver: bool,
     /// The stems that have both a solver and a helper.
     problems: BTreeSet<String>,
@@ -89,12 +89,21 @@ impl Choice {
         let is_generator = |it: &&Source| it.kind == Kind::Plays(Role::Generator);
         let follows_a_driver = named.is_empty()
             && driven.iter().any(is_generator)
-            && driven.iter().filter(|it| is_solver(it)).count() > 1
-            && driven.iter().all(|it| !problems.contains(&it.name.stem));
+            && driven.iter().filter(|it| is_solver(it)).count() > 1;
+        let generators = folder.sources.iter().filter(is_generator);
+        let inputs = generators.map(|it| &it.path).chain(&folder.formats);
+        let with_inputs = BTreeSet::from_iter(inputs.map(|it| Name::of(it).stem));
         let topic = match (&roles.solutions[..], problems.len()) {
-            _ if follows_a_driver => None,
+            _ if follows_a_driver => {
+                let mut stems = driven.iter().map(|it| it.name.stem.clone());
+                stems.find(|it| problems.contains(it))
+            }
             ([solution], _) => Some(stem_of(solution)),
             ([], 1) => problems.first().cloned(),
+            // Only one of them can be tested.
+            ([], _) if named.is_empty() && with_inputs.len() == 1 => {
+                problems.intersection(&with_inputs).next().cloned()
+            }
             _ => named
                 .into_iter()
                 .map(stem_of)
@@ -209,8 +218,11 @@ impl Choice {
 
     /// Whether the folder holds several problems, and nothing says which is meant.
     pub fn awaits_a_problem(&self) -> bool {
-        let has_a_lead = self.topic.is_some() || self.follows_a_driver;
-        !has_a_lead && self.problems.len() > 1 && self.roles.solutions.is_empty()
+        !self.has_a_lead() && self.problems.len() > 1 && self.roles.solutions.is_empty()
+    }
+
+    fn has_a_lead(&self) -> bool {
+        self.topic.is_some() || self.follows_a_driver
     }
 
     /// Those that have no role yet, and are not about another problem.
@@ -233,8 +245,9 @@ impl Choice {
     }
 
     fn is_off_topic(&self, name: &Name) -> bool {
-        let has_another_topic = self.topic.as_ref().is_some_and(|it| *it != name.stem);
-        (has_another_topic || self.follows_a_driver) && self.problems.contains(&name.stem)
+        self.has_a_lead()
+            && self.topic.as_ref() != Some(&name.stem)
+            && self.problems.contains(&name.stem)
     }
 
     fn is_on_topic(&self, source: &Source) -> bool {
@@ -309,10 +322,12 @@ impl Choice {
     }
 
     fn choose_named_brute(&mut self) {
-        let mut brutes = self.free(|it| is_solver(it) && hinted(Hint::Brute)(it));
-        let others = self.free(|it| is_solver(it) && !hinted(Hint::Standard)(it));
+        let takes_part =
+            |it: &Source| is_solver(it) && (!self.follows_a_driver || self.folder.is_driven(it));
+        let mut brutes = self.free(|it| takes_part(it) && hinted(Hint::Brute)(it));
+        let others = self.free(|it| takes_part(it) && !hinted(Hint::Standard)(it));
         if brutes.is_empty() && (!others.is_empty() || !self.roles.solutions.is_empty()) {
-            brutes = self.free(|it| is_solver(it) && hinted(Hint::Standard)(it));
+            brutes = self.free(|it| takes_part(it) && hinted(Hint::Standard)(it));
         }
         let mut brutes = self.likeliest(brutes);
         // Any brute for this problem will do.

@@ -15,7 +15,7 @@ const SCRIPT_EXTENSIONS: [&str; 4] = ["sh", "bat", "cmd", "ps1"];
 pub enum Kind {
     /// A solver has [`Role::Solution`], whichever of the two it is going to be.
     Plays(Role),
-    /// It mentions both input and randomness, so only running it can tell.
+    /// It mentions input, and also randomness or has a generator's name, so only running it can tell.
     GeneratorOrSolver,
     /// It starts other programs.
     Driver,
@@ -232,6 +232,8 @@ fn kind(mentions: &Mentions, name: &Name, runs_another: bool) -> Kind {
         _ if mentions.role.is_some() => mentions.role,
         _ if mentions.launches > 0 && (runs_another || !keeps_its_role) => return Kind::Driver,
         Some(Hint::Generator) if draws || mentions.arguments || !reads => Some(Role::Generator),
+        // A template's `read()` may never be called.
+        Some(Hint::Generator) => return Kind::GeneratorOrSolver,
         Some(Hint::Checker) => Some(Role::Checker),
         Some(Hint::Validator) => Some(Role::Validator),
         Some(Hint::Interactor) => Some(Role::Interactor),

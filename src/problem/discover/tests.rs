@@ -81,6 +81,14 @@ fn roles_come_from_what_programs_do_with_names_as_hints() {
             "mk.cpp=draws sol.cpp b.cpp wall.cpp wall_bf.cpp run.cpp=./mk;./sol;./b",
             "mk.cpp b.cpp sol.cpp",
         ),
+        (
+            "mk.cpp=draws b.cpp=long ok.cpp bf.cpp run.cpp=./mk;./b;./ok",
+            "mk.cpp ok.cpp b.cpp",
+        ),
+        (
+            "a.cpp a_bf.cpp b.cpp b_bf.cpp b_gen.cpp=draws",
+            "b_gen.cpp b_bf.cpp b.cpp",
+        ),
         ("loop.cpp=loops a.cpp bf.cpp", "loop.cpp bf.cpp a.cpp"),
         (
             "x-gen.cpp=draws x-bf.cpp x.cpp y.cpp",
