@@ -60,31 +60,42 @@ impl Cache {
 
     pub fn get(&self, key: &str) -> Option<Entry> {
         let folder = self.root.join(key);
+        let marker = folder.join(IN_USE);
+        let in_use = File::options().read(true).write(true).open(&marker).ok();
+        // Locked before it is checked, since an eviction under way looks like damage.
+        if let Some(in_use) = &in_use {
+            // Without locks or times the entry still works; it is only evicted less wisely.
+            let _ = in_use.lock_shared();
+            let _ = in_use.set_modified(SystemTime::now());
+        }
         if folder.exists() && !is_whole(&folder) {
             verbose!("log.damaged_entry", folder);
+            drop(in_use);
             let _ = self.discard(&folder);
             return None;
         }
-        let marker = folder.join(IN_USE);
-        let in_use = File::options().read(true).write(true).open(&marker).ok()?;
-        // Without locks or times the entry still works; it is only evicted less wisely.
-        let _ = in_use.lock_shared();
-        let _ = in_use.set_modified(SystemTime::now());
         // It may have been evicted while the lock was waited for.
         marker.exists().then_some(Entry {
             folder,
-            _in_use: in_use,
+            _in_use: in_use?,
         })
     }
 
     pub fn put(&self, key: &str, built: TempDir) -> io::Result<Entry> {
-        File::create(built.path().join(IN_USE))?;
+        let in_use = File::create(built.path().join(IN_USE))?;
         fs::write(built.path().join(MANIFEST), manifest(built.path())?)?;
-        let renamed = fs::rename(built.path(), self.root.join(key));
-        // If the rename failed because another run got there first, its entry is as good.
-        let entry = self
-            .get(key)
-            .ok_or_else(|| renamed.err().unwrap_or(io::ErrorKind::NotFound.into()))?;
+        // So that no other run evicts it as soon as it is in place. Windows cannot move a folder
+        // that holds an open file.
+        let _ = in_use.lock_shared();
+        let _held = (HOST != Host::Windows).then_some(in_use);
+        let place = || {
+            let renamed = fs::rename(built.path(), self.root.join(key));
+            // If the rename failed because another run got there first, its entry is as good.
+            self.get(key)
+                .ok_or_else(|| renamed.err().unwrap_or(io::ErrorKind::NotFound.into()))
+        };
+        // That entry may have been evicted since, which leaves room for this one.
+        let entry = place().or_else(|_| place())?;
         self.evict();
         Ok(entry)
     }
