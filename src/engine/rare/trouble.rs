@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::engine::shrink::Rank;
 use crate::model::{Fault, Message, msg};
 use crate::text;
 
@@ -18,9 +19,9 @@ struct State {
     /// Their hashes, so that each is tried and counted once.
     inputs: HashSet<u64>,
     timeouts: u32,
-    /// About the first failure, until it has been shown.
-    warning: Option<Message>,
-    has_failure: bool,
+    /// About the least input that failed. Which one fails first depends on the workers' timing.
+    warning: Option<(Rank, Message)>,
+    has_warned: bool,
 }
 
 impl Trouble {
@@ -39,9 +40,12 @@ impl Trouble {
         }
         if fault.timed_out {
             state.timeouts = state.timeouts.saturating_add(1);
-        } else if !std::mem::replace(&mut state.has_failure, true) {
+            return;
+        }
+        let rank = Rank::of(input);
+        if !state.has_warned && (state.warning.as_ref()).is_none_or(|(least, _)| rank < *least) {
             let (what, input) = (&fault.what, text::quote(input));
-            state.warning = Some(msg!("caveat.helper_failed", what, input));
+            state.warning = Some((rank, msg!("caveat.helper_failed", what, input)));
         }
     }
 
@@ -49,7 +53,31 @@ impl Trouble {
         self.state().timeouts >= TELLING_TIMEOUTS
     }
 
+    /// There is at most one in a run.
     pub fn take_warning(&self) -> Option<Message> {
-        self.state().warning.take()
+        let mut state = self.state();
+        let (_, warning) = state.warning.take()?;
+        state.has_warned = true;
+        Some(warning)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_one_warning_names_the_least_input_whatever_the_order() {
+        let fault = Fault::new(msg!("common.verbatim", text = "it crashed"), &[]);
+        for inputs in [["1 9", "2 9", "1 10"], ["1 10", "2 9", "1 9"]] {
+            let trouble = Trouble::default();
+            for input in inputs {
+                trouble.add(input.as_bytes(), &fault);
+            }
+            let warning = trouble.take_warning().unwrap().to_string();
+            assert!(warning.contains("1 9"), "{warning}");
+            trouble.add(b"1 1", &fault);
+            assert!(trouble.take_warning().is_none());
+        }
     }
 }
