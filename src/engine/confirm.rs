@@ -20,10 +20,6 @@ const FLAKY_RERUNS: usize = 30;
 const HANG: u32 = 10;
 const LEAST_HANG: Duration = Duration::from_millis(80);
 
-fn is_measured(finding: &Finding) -> bool {
-    matches!(finding.verdict(), Verdict::Tle | Verdict::Mle)
-}
-
 /// What became of a saved failure.
 pub enum Recheck {
     Fails(Box<Finding>),
@@ -102,7 +98,7 @@ impl Evaluator {
 
         let rerun = || trusted.evaluate_against(candidate.clone(), expected.clone(), *solution);
         let first = rerun()?;
-        if is_measured(&first) || is_measured(&suspect) {
+        if first.verdict().is_measured() || suspect.verdict().is_measured() {
             return self.confirm_measured(suspect.clone(), first, rerun);
         }
         if first.verdict() == Verdict::Wa {

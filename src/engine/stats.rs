@@ -28,6 +28,13 @@ pub struct Cost {
     pub slowest_input: Option<Slowest>,
 }
 
+impl Cost {
+    fn note(&mut self, time: Duration, memory: u64) {
+        self.slowest = self.slowest.max(time);
+        self.peak_memory = self.peak_memory.max(memory);
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Slowest {
     pub recipe: Arc<Recipe>,
@@ -185,8 +192,7 @@ impl Stats {
         for (solution, time, memory) in case.runs {
             let cost = &mut self.costs[solution];
             cost.cases += 1;
-            cost.slowest = cost.slowest.max(time);
-            cost.peak_memory = cost.peak_memory.max(memory);
+            cost.note(time, memory);
             if let Some((recipe, about)) = &case.recipe
                 && cost.slowest_input.as_ref().is_none_or(|it| it.time < time)
             {
@@ -212,9 +218,7 @@ impl Stats {
     /// For a case that is not one of the search's.
     pub(super) fn note_costs(&mut self, evaluation: &Evaluation) {
         for (solution, judgement) in &evaluation.judgements {
-            let cost = &mut self.costs[*solution];
-            cost.slowest = cost.slowest.max(judgement.outcome.time);
-            cost.peak_memory = cost.peak_memory.max(judgement.outcome.memory);
+            self.costs[*solution].note(judgement.outcome.time, judgement.outcome.memory);
         }
     }
 

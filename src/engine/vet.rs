@@ -100,7 +100,7 @@ impl Evaluator {
         }
         let (candidate, expected) = (finding.candidate.clone(), finding.expected.clone());
         let fails = (self.evaluate_against(candidate, expected, finding.solution)?).fails();
-        let varies = finding.flaky || matches!(finding.verdict(), Verdict::Tle | Verdict::Mle);
+        let varies = finding.flaky || finding.verdict().is_measured();
         Ok((fails || !varies).then_some(fails))
     }
 }

@@ -31,6 +31,11 @@ impl Verdict {
         }
     }
 
+    /// Whether it rests on a measurement, which a busy machine can change.
+    pub fn is_measured(self) -> bool {
+        matches!(self, Self::Tle | Self::Mle)
+    }
+
     pub fn in_words(self) -> Message {
         match self {
             Self::Ac => msg!("verdict.ac"),

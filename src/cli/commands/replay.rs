@@ -327,7 +327,7 @@ impl Replayer<'_, '_> {
 }
 
 fn is_over_a_limit(recheck: &Recheck) -> bool {
-    matches!(recheck, Recheck::Fails(it) if matches!(it.verdict(), Verdict::Tle | Verdict::Mle))
+    matches!(recheck, Recheck::Fails(it) if it.verdict().is_measured())
 }
 
 fn recheck(problem: &Problem, saved: &Failure, test: Test, flaky: bool) -> Result<Recheck> {
