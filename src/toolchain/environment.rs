@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 
-use super::Mentions;
 use super::job::Job;
 use crate::model::Role;
 
@@ -46,10 +45,10 @@ pub fn fixed() -> Vec<(&'static str, OsString)> {
 }
 
 /// What the shims are told.
-pub fn for_shims(job: &Job, mentions: &Mentions) -> Vec<(&'static str, OsString)> {
+pub fn for_shims(job: &Job) -> Vec<(&'static str, OsString)> {
     let role = match job.role {
         Role::Solution | Role::Brute | Role::Validator => "reader",
-        Role::Generator if mentions.generates_and_drives() => "driver",
+        Role::Generator if job.mentions.generates_and_drives() => "driver",
         _ => "other",
     };
     let mut environment = vec![("DUIPAI_ROLE", role.into())];

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Spec;
 use super::cache::Entry;
 use super::trace::Block;
+use super::{Mentions, Spec};
 use crate::files::{self, MAX_SOURCE};
 use crate::model::{Limits, Result, Role};
 use crate::text::{self, MIB};
@@ -61,6 +61,7 @@ pub struct Job<'a> {
     /// The source, as saved and as text. Empty for an executable.
     pub bytes: Vec<u8>,
     pub text: String,
+    pub mentions: Mentions,
 }
 
 impl<'a> Job<'a> {
@@ -69,13 +70,15 @@ impl<'a> Job<'a> {
             Some(_) => files::read(&spec.path, MAX_SOURCE)?,
             None => Vec::new(),
         };
+        let text = text::decode(&bytes);
         Ok(Self {
             spec,
             role,
             limits,
             variant,
             adaptations: Adaptations::default(),
-            text: text::decode(&bytes),
+            mentions: Mentions::of(&spec.path, &text),
+            text,
             bytes,
         })
     }

@@ -23,6 +23,8 @@ pub struct Mentions {
     pub launches: usize,
     /// Some of those are not ones that the shims can hold back.
     launches_unchecked: bool,
+    /// How many of its literals look like a program's name.
+    program_names: usize,
     /// The headers and modules beside it that it names.
     pub libraries: BTreeSet<PathBuf>,
     /// The one that it registers with testlib for.
@@ -112,6 +114,7 @@ impl Mentions {
                 || (is_python && ABSOLUTE_PATH.is_match(&literals)),
             launches: CHECKED_LAUNCH.find_iter(&code).count() + unchecked,
             launches_unchecked: unchecked > 0,
+            program_names: PROGRAM_NAME.find_iter(&literals).count(),
             role: (registrations.into_iter())
                 .find_map(|(call, role)| words.contains(&call).then_some(role)),
             length: code.split_whitespace().map(str::len).sum(),
@@ -123,11 +126,8 @@ impl Mentions {
     /// Whether it looks like a loop that writes a random input to a file and then runs two solvers,
     /// by calls that the shims can hold back.
     pub fn generates_and_drives(&self) -> bool {
-        let programs = self
-            .launches
-            .max(PROGRAM_NAME.find_iter(&self.literals).count());
         self.launches > 0
-            && programs >= 2
+            && self.launches.max(self.program_names) >= 2
             && !self.launches_unchecked
             && self.randomness
             && self.files

@@ -175,8 +175,7 @@ impl Program {
             who = role.title(&spec.text),
             recipe = Path::new(&built.recipe.join(" ".as_ref()))
         );
-        let mentions = Mentions::of(&spec.path, &job.text);
-        let executable = executable(builder, job, &built, &mentions);
+        let executable = executable(builder, job, &built);
         executable.announce();
         let is_linked_twice =
             built.binary.is_some() && built.fork_server.is_some_and(|it| it != built.command);
@@ -196,7 +195,7 @@ impl Program {
             flags: takes_flags.then(|| builder.options.flags.clone()),
             overhead: built.overhead,
             input_names: input_names(builder, job, built.shows_opens, binary.as_deref()),
-            mentions,
+            mentions: job.mentions.clone(),
             is_linked_twice,
             uninitialised: built.uninitialised,
             text: job.text.clone(),
@@ -342,10 +341,10 @@ impl Program {
     }
 }
 
-fn executable(builder: &Builder, job: &Job, built: &Built, mentions: &Mentions) -> Executable {
+fn executable(builder: &Builder, job: &Job, built: &Built) -> Executable {
     let mut environment = built.environment.clone();
     environment.extend(environment::fixed());
-    environment.extend(environment::for_shims(job, mentions));
+    environment.extend(environment::for_shims(job));
     let launch = |command: &Vec<OsString>| Launch {
         command: command.clone(),
         environment: environment.clone(),

@@ -11,7 +11,7 @@ use crate::text;
 use crate::toolchain::job::{Built, Job};
 use crate::toolchain::tool::{Tool, require_success};
 use crate::toolchain::trace::Block;
-use crate::toolchain::{Builder, Mentions, Variant};
+use crate::toolchain::{Builder, Variant};
 
 pub const PYTHON: Language = Language {
     extensions: &["py"],
@@ -92,8 +92,7 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
     ]);
     // The shim also lets a copy import the modules beside its original, and sees the files that
     // are opened.
-    let mentions = Mentions::of(&job.spec.path, &job.text);
-    let command = if mode != "other" || needs_copy || mentions.files {
+    let command = if mode != "other" || needs_copy || job.mentions.files {
         shimmed.clone()
     } else {
         python.command([script])
