@@ -1,9 +1,11 @@
 //! Small inputs from a generator of large ones, by a format that is inferred from those.
 
+use std::sync::Arc;
+
 use duipai_generators::Draw;
 
 use crate::format::infer::{self, Trust};
-use crate::format::{Caps, FormatGenerator};
+use crate::format::{Caps, Format, FormatGenerator};
 use crate::judge::Judge;
 use crate::model::{Case, CaseId, Generator, Replayed, Result, Taped, Validity, msg};
 
@@ -17,24 +19,27 @@ pub struct Guessed {
     judge: Judge,
 }
 
+/// `cases` has the largest first.
+pub fn infer_from(cases: &[Case]) -> Option<Arc<Format>> {
+    let (mut samples, mut bytes) = (Vec::new(), 0);
+    for case in cases.iter().rev() {
+        if bytes < SAMPLE_BYTES {
+            samples.push(case.input.as_ref());
+            bytes += case.input.len();
+        }
+    }
+    if samples.is_empty() {
+        return None;
+    }
+    Some(infer::infer(&samples, Trust::Guess)?.format)
+}
+
 impl Guessed {
-    /// `cases` has the largest first.
-    pub fn new(cases: &[Case], caps: Caps, judge: &Judge) -> Option<Self> {
-        let (mut samples, mut bytes) = (Vec::new(), 0);
-        for case in cases.iter().rev() {
-            if bytes < SAMPLE_BYTES {
-                samples.push(case.input.as_ref());
-                bytes += case.input.len();
-            }
-        }
-        if samples.is_empty() {
-            return None;
-        }
-        let guess = infer::infer(&samples, Trust::Guess)?;
-        Some(Self {
-            generator: FormatGenerator::new(guess.format, caps),
+    pub fn new(format: Arc<Format>, caps: Caps, judge: &Judge) -> Self {
+        Self {
+            generator: FormatGenerator::new(format, caps),
             judge: judge.clone(),
-        })
+        }
     }
 
     /// On one line.

@@ -177,10 +177,11 @@ fn smaller_inputs(
             return Ok(Some((Arc::new(generator), msg!("scale.by_draws"))));
         }
     }
+    let Some(format) = by_format::infer_from(samples) else {
+        return Ok(None);
+    };
     for caps in small_caps {
-        let Some(generator) = Guessed::new(samples, caps, &problem.judge) else {
-            break;
-        };
+        let generator = Guessed::new(Arc::clone(&format), caps, &problem.judge);
         if suits(&generator, &evaluator)? {
             let how = msg!("scale.by_guess", format = generator.format());
             return Ok(Some((Arc::new(generator), how)));
