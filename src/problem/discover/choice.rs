@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::folder::{Folder, Kind, Source};
+use super::folder::{Folder, Kind, Source, is_solver};
 use super::names::{Hint, Name};
+use super::topic;
 use crate::model::Role;
 use crate::problem::Roles;
 use crate::toolchain::Language;
@@ -47,13 +48,6 @@ pub fn paths(sources: &[&Source]) -> Vec<String> {
     sources.iter().map(|it| it.path.clone()).collect()
 }
 
-fn is_solver(source: &Source) -> bool {
-    matches!(
-        source.kind,
-        Kind::Plays(Role::Solution) | Kind::GeneratorOrSolver
-    )
-}
-
 fn is_safe_to_try(source: &Source) -> bool {
     source.mentions.launches == 0 && !source.mentions.reaches_out
 }
@@ -64,53 +58,10 @@ fn hinted(hint: Hint) -> impl Fn(&Source) -> bool {
 
 impl Choice {
     pub fn new(roles: Roles, folder: Folder, title: Name, wants_brute: bool) -> Self {
-        let is_subject = |it: &&Source| is_solver(it) && it.name.hint != Some(Hint::Brute);
-        let (subjects, helpers): (Vec<_>, Vec<_>) = folder.sources.iter().partition(is_subject);
-        let helpers = helpers.into_iter().filter(|it| it.name.hint.is_some());
-        let mut problems: BTreeSet<String> = helpers.map(|it| it.name.stem.clone()).collect();
-        problems.extend(folder.formats.iter().map(|it| Name::of(it).stem));
-        problems.retain(|stem| !stem.is_empty() && subjects.iter().any(|it| it.name.stem == *stem));
-
-        // `a_old.cpp` is about problem `a`.
-        let stem_of = |path: &String| {
-            let name = Name::of(path);
-            let of_a_problem = problems.iter().find(|it| name.is_variant_of(&Name::of(it)));
-            match problems.contains(&name.stem) {
-                true => name.stem,
-                false => of_a_problem.cloned().unwrap_or(name.stem),
-            }
-        };
-        let named: Vec<&String> = roles
-            .programs()
-            .map(|it| it.1)
-            .chain(&roles.format)
-            .collect();
-        let driven = Vec::from_iter(folder.sources.iter().filter(|it| folder.is_driven(it)));
-        let is_generator = |it: &&Source| it.kind == Kind::Plays(Role::Generator);
-        let follows_a_driver = named.is_empty()
-            && driven.iter().any(is_generator)
-            && driven.iter().filter(|it| is_solver(it)).count() > 1;
-        let generators = folder.sources.iter().filter(is_generator);
-        let inputs = generators.map(|it| &it.path).chain(&folder.formats);
-        let with_inputs = BTreeSet::from_iter(inputs.map(|it| Name::of(it).stem));
-        let topic = match (&roles.solutions[..], problems.len()) {
-            _ if follows_a_driver => {
-                let mut stems = driven.iter().map(|it| it.name.stem.clone());
-                stems.find(|it| problems.contains(it))
-            }
-            ([solution], _) => Some(stem_of(solution)),
-            ([], 1) => problems.first().cloned(),
-            // Only one of them can be tested.
-            ([], _) if named.is_empty() && with_inputs.len() == 1 => {
-                problems.intersection(&with_inputs).next().cloned()
-            }
-            _ => named
-                .into_iter()
-                .map(stem_of)
-                .find(|it| problems.contains(it)),
-        };
+        let problems = topic::problems(&folder);
+        let follows_a_driver = topic::follows_a_driver(&roles, &folder);
         Self {
-            topic: topic.filter(|stem| !stem.is_empty()),
+            topic: topic::stem(&roles, &folder, &problems),
             follows_a_driver,
             problems,
             roles,

@@ -31,6 +31,13 @@ pub struct Source {
     pub kind: Kind,
 }
 
+pub fn is_solver(source: &Source) -> bool {
+    matches!(
+        source.kind,
+        Kind::Plays(Role::Solution) | Kind::GeneratorOrSolver
+    )
+}
+
 #[derive(Default)]
 pub struct Folder {
     pub sources: Vec<Source>,

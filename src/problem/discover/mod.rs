@@ -8,6 +8,7 @@ mod names;
 mod question;
 #[cfg(test)]
 mod tests;
+mod topic;
 
 use std::path::Path;
 
