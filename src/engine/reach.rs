@@ -73,6 +73,10 @@ impl Reach {
 }
 
 fn is_past(extent: &Extent, limits: &[Extent]) -> bool {
+    // An input is given no extent if it is too small for any brute to mind.
+    if *extent == Extent::default() {
+        return false;
+    }
     limits.iter().any(|limit| {
         let mut sizes = extent.sizes.iter().zip(&limit.sizes);
         extent.magnitude >= limit.magnitude && sizes.all(|(own, limit)| own >= limit)
@@ -93,6 +97,7 @@ mod tests {
         reach.ends_at(&extent([8000, 8000], 1_000_000));
         assert!(!reach.covers(&extent([200_000, 7900], 1)));
         assert!(reach.covers(&extent([200_000, 400], 1)));
+        assert!(reach.covers(&Extent::default()));
 
         reach.ends_at(&extent([3, 3], 1_000_000));
         assert!(!reach.covers(&extent([50, 50], 900_000)));
