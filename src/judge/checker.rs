@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::detect::{self, Detected};
 use super::helper::{self, Helper};
-use super::protocol::{Convention, Decision, Protocol, testlib};
+use super::protocol::{Convention, Decision, Protocol};
 use crate::exec::Call;
 use crate::model::{Limits, Message, Outcome, Result};
 use crate::text;
@@ -107,48 +107,6 @@ impl Checker {
         })?;
         let program = &self.helper.program;
         (convention.decide)(&question.put_to(program, convention)?, program.title())
-    }
-
-    /// Its words for a right and for a damaged output, if it tells them apart by those alone and exits
-    /// with 0 for both.
-    pub fn verdict_in_words(&self, rights: &[Question]) -> Result<Option<[String; 2]>> {
-        let Some(protocol @ (Protocol::Testlib | Protocol::Hustoj)) = self.helper.protocol() else {
-            return Ok(None);
-        };
-        let (program, convention) = (&self.helper.program, protocol.convention());
-        let word_if_accepted = |question: Question| -> Result<Option<String>> {
-            let outcome = question.put_to(program, convention)?;
-            let said = text::decode_start(&[&outcome.output[..], &outcome.stderr].concat());
-            let word = said
-                .split(|it: char| !it.is_alphabetic())
-                .find(|it| !it.is_empty());
-            let decision = (convention.decide)(&outcome, program.title());
-            let accepts = matches!(decision, Ok(Decision::Accepted)) && !testlib::says_ok(&outcome);
-            Ok(word.filter(|_| accepts).map(String::from))
-        };
-        let words: Vec<_> = rights
-            .iter()
-            .map(|&right| word_if_accepted(right))
-            .collect::<Result<_>>()?;
-        let Some(Some(usual)) = words
-            .first()
-            .filter(|first| words.iter().all(|it| it == *first))
-        else {
-            return Ok(None);
-        };
-        for &right in rights {
-            for output in &detect::damaged(right.output) {
-                // It may only be echoing the output.
-                let is_its_own =
-                    |word: &String| word != usual && !text::decode(output).contains(word);
-                if let Some(other) =
-                    word_if_accepted(Question { output, ..right })?.filter(is_its_own)
-                {
-                    return Ok(Some([usual.clone(), other]));
-                }
-            }
-        }
-        Ok(None)
     }
 
     /// The files that it tries to read, if none of them is one that a judge gives a checker.

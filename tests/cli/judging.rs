@@ -120,12 +120,22 @@ fn a_checker_that_asserts_on_the_output_is_not_taken_for_one_of_hustojs() {
 #[test]
 fn a_checker_whose_verdict_is_only_a_word_is_refused() {
     needs!("gcc");
-    let decide = r#"if (got < 0) return 1; puts(got == want ? "Correct" : "Incorrect");"#;
-    let folder = solved_by(wrong()).with("checker.c", checker(OUTPUT, ANSWER, decide));
-    folder
-        .run("--iters 300")
-        .exits(2)
-        .says("Make it exit with 1");
+    let judged_by = |says: &str| {
+        let decide = format!("if (got < 0) return 1; {says}");
+        solved_by(wrong()).with("checker.c", checker(OUTPUT, ANSWER, &decide))
+    };
+    for says in [
+        r#"puts(got == want ? "Correct" : "Incorrect");"#,
+        r#"puts(got == want ? "Answer is correct" : "Answer is wrong");"#,
+        r#"if (got != want) puts("Mismatch");"#,
+    ] {
+        let folder = judged_by(says);
+        let run = folder.run("--iters 300");
+        run.exits(2).says("Make it exit with 1");
+    }
+    let folder = judged_by("");
+    let run = folder.run("--iters 5");
+    run.exits(0).says("it rejects too little");
 }
 
 #[test]

@@ -40,10 +40,7 @@ fn run(session: &mut Session) -> Result<u64> {
     let expected = has_reference.then_some(&first.outcome);
     (judge.check_checker(first.candidate.input(), expected)).map_err(on(&first.candidate))?;
 
-    if let Some([right, wrong]) = checker.verdict_in_words(&rights)? {
-        let who = checker.helper.program.title();
-        return Err(msg!("fault.verdict_in_words", who, right, wrong).into());
-    }
+    let warning = checker.check_exit_code(&rights)?;
     let accepts_nonsense = |right: &Question| {
         let answer = if has_reference { right.answer } else { &[] };
         NONSENSE.into_iter().all(|output| {
@@ -58,6 +55,10 @@ fn run(session: &mut Session) -> Result<u64> {
             false => msg!("fault.lax_without_answer", who),
         }
         .into());
+    }
+    // After an interactor, the checker may have nothing left to do.
+    if let (Some(warning), None) = (warning, &judge.interactor) {
+        session.emit(Event::Warning(warning));
     }
     Ok(cases.len() as u64)
 }
