@@ -13,16 +13,21 @@ if TYPE_CHECKING:
     from typing import Any
 
 LOG = ".duipai-opened"
+STDIN_ONLY = ".duipai-stdin-only"
 DATA_WORDS = {"in", "inp", "input", "out", "output", "ans"}
 LIBRARIES = tuple(os.path.normcase(os.path.join(prefix, "lib")) for prefix in (sys.prefix, sys.base_prefix))
 ROLE = os.environ.get("DUIPAI_ROLE")
 
 real_open = builtins.open
 written: list[Any] = []
+# A script may leave this one with `os.chdir`.
+private_folder = ""
+# Nothing is written below this one.
+protected_folder: str | None = None
 
 
 def note(kind: str, name: str) -> None:
-    with real_open(LOG, "ab") as log:
+    with real_open(os.path.join(private_folder, LOG), "ab") as log:
         log.write(os.fsencode(f"{kind} {name}\n"))
 
 
@@ -37,27 +42,45 @@ def copy_input_to(name: str) -> None:
             stdin.seek(position)
 
 
+def is_protected(path: str) -> bool:
+    return protected_folder is not None and os.path.abspath(path).startswith(os.path.join(protected_folder, ""))
+
+
+def is_left_outside(path: str, name: str, writes: bool) -> bool:
+    """Whether a path into a folder that exists may be a table's or a log's."""
+    words = "".join(letter if letter.isalpha() else " " for letter in name.lower()).split()
+    if DATA_WORDS.intersection(words):
+        return False
+    if os.path.isabs(path):
+        return not (writes and is_protected(path))
+    return not writes and os.path.exists(path) and not os.path.exists(os.path.join(private_folder, name))
+
+
 def placed(path: str, writes: bool) -> str:
     """The path to open instead."""
     name = path.replace("\\", "/").replace(":", "/").rpartition("/")[2]
     if not name or path.startswith((".duipai", "/dev/", "/proc/")):
         return path
-    if name != path:
-        words = "".join(letter if letter.isalpha() else " " for letter in name.lower()).split()
-        leaves = bool(DATA_WORDS.intersection(words)) if os.path.isabs(path) else ".." in path
-        if leaves or not os.path.isdir(path[: -len(name)]):
-            path = name
-        elif os.path.isabs(path):
+    has_moved = os.getcwd() != private_folder
+    if not os.path.isdir(path[: -len(name)] or "."):
+        path = name
+    elif os.path.isabs(path) or has_moved:
+        if is_left_outside(path, name, writes):
             if not writes and os.path.exists(path):
                 note("x", path)
             return path
+        path = name
+    elif ".." in path:
+        path = name
+    placed = os.path.join(private_folder, path) if has_moved else path
     if writes:
         note("w", path)
-    elif not os.path.exists(path):
+    elif not os.path.exists(placed):
         note("r", path)
-        if ROLE == "reader":
-            copy_input_to(path)
-    return path
+        has_stdin_only = os.path.exists(os.path.join(private_folder, STDIN_ONLY))
+        if ROLE == "reader" and not name.startswith(".") and not has_stdin_only:
+            copy_input_to(placed)
+    return placed
 
 
 def observed_open(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
@@ -87,7 +110,9 @@ def refuse_command(*_: Any, **__: Any) -> None:
     sys.exit("it starts another program before it has written an input to a file")
 
 
-def start() -> None:
+def start(protected: str | None) -> None:
+    global private_folder, protected_folder
+    private_folder, protected_folder = os.getcwd(), protected
     patches: list[tuple[object, str, object]] = [(builtins, "open", observed_open), (io, "open", observed_open)]
     if ROLE == "driver":
         import subprocess

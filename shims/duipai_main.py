@@ -64,7 +64,7 @@ def main() -> None:
         duipai_tape.start()
     if role == "traced":
         duipai_trace.start()
-    duipai_io.start()
+    duipai_io.start(folder if role == "generator" else None)
     status = execute(code, module)
     if serving:
         duipai_server.leave(status, module)

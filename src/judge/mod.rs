@@ -3,6 +3,7 @@
 mod checker;
 mod compare;
 mod detect;
+mod exit_code;
 mod helper;
 mod interactor;
 mod protocol;
@@ -13,6 +14,7 @@ mod undefined;
 mod validator;
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 pub use self::checker::{Checker, Question};
 pub use self::compare::{Comparison, Mode};
@@ -24,10 +26,13 @@ pub use self::validator::{Validation, Validator};
 use crate::exec::Call;
 use crate::model::{Case, Error, Limits, Message, Outcome, Result, Validity, Verdict, msg};
 use crate::text;
-use crate::toolchain::Program;
+use crate::toolchain::{Program, may_do_without_a_file};
 
 /// Kattis packages seldom have more than two.
 const MAX_PASSES: usize = 16;
+/// A solution that misses its input file may loop, so it gets only this much more than twice its time
+/// with the file.
+const WITHOUT_ITS_FILE: Duration = Duration::from_millis(100);
 
 #[derive(Debug, Clone)]
 pub struct Judgement {
@@ -144,6 +149,25 @@ impl Judge {
         answer: Option<&[u8]>,
         solution: &Program,
     ) -> Result<Judgement> {
+        let judgement = self.judge_passes(case, answer, solution, self.limits)?;
+        if judgement.verdict != Verdict::Wa || !may_do_without_a_file(&judgement.outcome) {
+            return Ok(judgement);
+        }
+        // Finding the file may have switched on what it prints only at home.
+        let time = (judgement.outcome.time * 2 + WITHOUT_ITS_FILE).min(self.limits.time);
+        let limits = self.limits.with_time(time);
+        let again = self.judge_passes(case, answer, &solution.with_stdin_only(), limits)?;
+        let is_right = again.verdict == Verdict::Ac && again.outcome.read_stdin;
+        Ok(if is_right { again } else { judgement })
+    }
+
+    fn judge_passes(
+        &self,
+        case: &Case,
+        answer: Option<&[u8]>,
+        solution: &Program,
+        limits: Limits,
+    ) -> Result<Judgement> {
         let mut later: Option<Case> = None;
         let mut kept: BTreeMap<String, Vec<u8>> = BTreeMap::new();
         for _ in 0..MAX_PASSES {
@@ -152,7 +176,7 @@ impl Judge {
                 .iter()
                 .map(|it| (it.0.as_str(), it.1.as_slice()))
                 .collect();
-            let mut judgement = self.run(case, answer, solution, self.limits, &files)?;
+            let mut judgement = self.run(case, answer, solution, limits, &files)?;
             if judgement.verdict == Verdict::Ac && judgement.next_pass.is_none() {
                 judgement = self.judge_output(case, answer, judgement, &files)?;
             }

@@ -30,6 +30,8 @@ const MAX_BINARY: u64 = 64 * MIB;
 pub struct Program {
     pub executable: Executable,
     role: Role,
+    /// Whether a file that it looks for stays missing.
+    has_stdin_only: bool,
     details: Arc<Details>,
 }
 
@@ -80,6 +82,7 @@ impl Program {
         Self {
             executable,
             role,
+            has_stdin_only: false,
             details: Arc::new(Details {
                 name: name.to_owned(),
                 ..Details::default()
@@ -212,8 +215,17 @@ impl Program {
         Ok(Self {
             executable,
             role,
+            has_stdin_only: false,
             details: Arc::new(details),
         })
+    }
+
+    /// As on a judge that gives no input file.
+    pub fn with_stdin_only(&self) -> Self {
+        Self {
+            has_stdin_only: true,
+            ..self.clone()
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -296,7 +308,10 @@ impl Program {
             _ => [self.own_args(), call.args].concat(),
         };
         let inputs = input_names.iter().map(|name| (name.as_str(), call.stdin));
-        let files: Vec<_> = inputs.chain(call.files.iter().copied()).collect();
+        let mut files: Vec<_> = inputs.chain(call.files.iter().copied()).collect();
+        if self.has_stdin_only {
+            files.push((file_io::STDIN_ONLY, b""));
+        }
         let limits = overhead.added_to(call.limits);
         match self.executable.run(&Call {
             args: &args,

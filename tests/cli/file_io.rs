@@ -1,7 +1,7 @@
 //! Programs that read and write files, under any names.
 
 use crate::programs::{BUG, generator, problem, solved_by, summing};
-use crate::support::{PYTHON, needs};
+use crate::support::{Folder, PYTHON, needs};
 
 #[test]
 fn whatever_a_program_opens_is_its_input_and_its_answer() {
@@ -68,5 +68,42 @@ fn streams_and_python_are_seen_too() {
         problem()
             .with(name, source)
             .both_ways("--iters 5", |run| _ = run.exits(0));
+    }
+}
+
+#[test]
+fn a_file_that_only_switches_on_debugging_blames_nobody() {
+    needs!("gcc");
+    for first in [
+        r#"if (fopen("local", "r")) puts("at home");"#,
+        r#"FILE *from = fopen("input.txt", "r"); if (from) stdin = from, puts("at home");"#,
+    ] {
+        let folder = solved_by(summing(first, ""));
+        folder.run("--iters 20").exits(0);
+        folder.write("sol.c", summing(first, BUG));
+        folder.run("--seed 1 --iters 300 --no-shrink").fails("WA");
+    }
+}
+
+#[test]
+fn a_script_that_goes_to_its_own_folder_changes_nothing_there() {
+    needs!("gcc", PYTHON);
+    let start = "import os, random\nhere = os.path.dirname(os.path.abspath(__file__))\n";
+    let solves = "os.chdir(here)\nprint(sum(map(int, open('in.txt').read().split()[1:])) + int(open('zero').read()))";
+    for opens in [
+        "os.chdir(here)\nto = open('in.txt', 'w')",
+        "to = open(here + '/case', 'w')",
+    ] {
+        let makes = format!("{start}{opens}\nprint(1, random.randrange(99), file=to)\nto.close()");
+        let folder = Folder::new()
+            .with("brute.c", summing("", ""))
+            .with("gen.py", makes)
+            .with("sol.py", format!("{start}{solves}"))
+            .with("in.txt", "mine")
+            .with("case", "mine")
+            .with("zero", "0");
+        folder.both_ways("--iters 5", |run| _ = run.exits(0));
+        assert_eq!([folder.read("in.txt"), folder.read("case")], ["mine"; 2]);
+        assert!(!folder.path(".duipai-opened").exists());
     }
 }
