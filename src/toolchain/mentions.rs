@@ -51,7 +51,7 @@ patterns! {
     ARGUMENTS = r"sys\.argv|import\s+argv|argv\s*\[\s*\w|argparse|os\.Args|env::args";
     RANDOMNESS = r"(?i)rand|mt19937|\brnd\b|\brng\b|seed|cyaron";
     FILES = r"open\b|fstream|File|fileinput|txt\(|(?:read|write)_(?:text|bytes)";
-    REACHES_OUT = r"__file__|expanduser|\bhome\(|\b(?:shutil|unlink|rmdir|remove_all|socket|urllib|requests)\b|os\.(?:remove|rename|replace)";
+    REACHES_OUT = r"__file__|\(\s*sys\.argv\[0\]\s*\)|expanduser|\bhome\(|\b(?:chdir|shutil|unlink|rmdir|remove_all|socket|urllib|requests)\b|os\.(?:remove|rename|replace)";
     ABSOLUTE_PATH = r#"(?m)^["'](?:~?/\w+/|[A-Za-z]:[/\\])"#;
     CHECKED_LAUNCH = r"\b(?:system|_?popen)\s*\(|\bsubprocess\s*\.\s*\w+\s*\(|\bfrom\s+subprocess\b";
     UNCHECKED_LAUNCH = r"\b(?:exec[lv][pe]*|posix_spawnp?|CreateProcess\w?|WinExec|ShellExecute\w?)\s*\(|new\s+ProcessBuilder|getRuntime\(\)\s*\.exec|Command::new|exec\.Command|boost::process";

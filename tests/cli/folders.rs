@@ -102,6 +102,27 @@ fn nothing_passes_with_no_reference_while_a_likely_one_lies_unused() {
         .run(&format!("{line} --no-brute"))
         .exits(0)
         .says("only crashes and limits");
+
+    folder.compile("brute");
+    folder.run(line).exits(2).says("--brute brute");
+    for names in [["brute.pas", "notes.txt"], ["exact.c", "older.c"]] {
+        let folder = solved_by(wrong())
+            .with(names[0], right())
+            .with(names[1], right());
+        folder.remove("brute.c");
+        folder
+            .run(line)
+            .exits(2)
+            .says(&format!("--brute {}", names[0]));
+    }
+}
+
+#[test]
+fn the_next_problem_of_a_contest_is_no_reference() {
+    needs!("gcc");
+    let folder = problem().with("A.c", right()).with("B.c", stranger());
+    folder.remove("brute.c");
+    folder.run("A.c").exits(2).says("B.c hardly ever answers");
 }
 
 #[test]
@@ -116,6 +137,7 @@ fn naming_a_solution_takes_the_files_and_samples_that_share_its_stem() {
     folder
         .run(&format!("round/A.c {QUICK}"))
         .says("A_brute.c")
+        .says("Not used: round/B.c, round/B_brute.c")
         .fails("WA");
     folder.write("round/B1.in", "1\n5\n");
     folder.write("round/B1.ans", "4\n");
@@ -210,7 +232,13 @@ fn no_script_is_tried_while_the_names_suffice_or_if_it_reaches_out() {
     folder.run(QUICK).fails("WA");
     folder.remove("gen.c");
     folder.run(QUICK).exits(2);
-    assert!(!folder.path("make_tests.py.ran").exists());
+    let drives = "import os\nos.remove(__file__)\nos.system('./a'); os.system('./b')\n";
+    folder.write("loop.py", drives.to_owned() + script);
+    folder
+        .run(QUICK)
+        .exits(2)
+        .says("If loop.py is the generator");
+    assert!(!folder.path("make_tests.py.ran").exists() && folder.path("loop.py").exists());
 }
 
 #[test]

@@ -66,24 +66,16 @@ pub fn strangers(
     settings: &Settings,
     workers: &Workers,
 ) -> Result<Option<Vec<String>>> {
-    let mut trying = roles.clone();
-    trying.solutions.extend(trying.brute.take());
-    let known = trying.solutions.clone();
-    trying.solutions.extend_from_slice(rivals);
-    trying.checker = None;
-    let problem = Problem::load(&trying, settings, workers)?;
+    let problem = all_as_solutions(roles, rivals, settings, workers)?;
     let answers = answers(&problem, workers)?;
     let names: Vec<&str> = problem.solutions.iter().map(Program::name).collect();
+    let known: Vec<&String> = roles.solutions.iter().chain(&roles.brute).collect();
 
-    let agree = |one: usize, other: usize| {
-        let pairs = answers[one].iter().zip(&answers[other]);
-        let shared: BTreeSet<_> = pairs.filter(|(a, b)| a == b && !a.is_empty()).collect();
-        shared.len() >= SHARED_ANSWERS
-    };
+    let agree = |one: usize, other: usize| share_answers(&answers[one], &answers[other]);
     let all = 0..names.len();
     let is_anchor = |&at: &usize| match known.is_empty() {
         true => all.clone().any(|other| other != at && agree(at, other)),
-        false => known.iter().any(|name| name == names[at]),
+        false => known.iter().any(|name| *name == names[at]),
     };
     let anchors: Vec<usize> = all.clone().filter(is_anchor).collect();
     let Some(&first) = anchors.first() else {
@@ -96,6 +88,35 @@ pub fn strangers(
     let mut strangers = rivals.to_vec();
     strangers.retain(|rival| group.iter().all(|&at| names[at] != rival));
     Ok(Some(strangers))
+}
+
+/// Whether the brute and the one solution mostly differ, as the solvers of two problems would.
+pub fn solve_two_problems(roles: &Roles, settings: &Settings, workers: &Workers) -> Result<bool> {
+    let problem = all_as_solutions(roles, &[], settings, workers)?;
+    let [one, other] = &answers(&problem, workers)?[..] else {
+        return Ok(false);
+    };
+    let differing = one.iter().zip(other).filter(|(a, b)| a != b).count();
+    Ok(differing as u64 > CASES / 2 && !share_answers(one, other))
+}
+
+fn all_as_solutions(
+    roles: &Roles,
+    rivals: &[String],
+    settings: &Settings,
+    workers: &Workers,
+) -> Result<Problem> {
+    let mut trying = roles.clone();
+    trying.solutions.extend(trying.brute.take());
+    trying.solutions.extend_from_slice(rivals);
+    trying.checker = None;
+    Problem::load(&trying, settings, workers)
+}
+
+fn share_answers(one: &[Vec<u8>], other: &[Vec<u8>]) -> bool {
+    let pairs = one.iter().zip(other);
+    let shared: BTreeSet<_> = pairs.filter(|(a, b)| a == b && !a.is_empty()).collect();
+    shared.len() >= SHARED_ANSWERS
 }
 
 /// The words of each solution's answers to the first cases, until it goes over a limit.

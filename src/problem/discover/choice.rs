@@ -12,6 +12,8 @@ use crate::toolchain::Language;
 
 /// Building more sources than this to see what they do would take longer than asking.
 pub const MAX_AUDITIONS: usize = 8;
+/// Among more unrelated solvers than this, none is likely to be the brute.
+const MAX_LIKELY: usize = 3;
 
 pub struct Choice {
     pub roles: Roles,
@@ -124,14 +126,24 @@ impl Choice {
         again
     }
 
-    /// A solver that may be a brute, though nothing ties it to the solution.
+    /// A file that may be a brute, though nothing ties it to the solution or it cannot be built.
     pub fn unused_reference(&self) -> Option<String> {
         let solution = Name::of(self.roles.solutions.first()?);
-        let others = self.free(|it| is_solver(it) && !it.name.is_numbered_like(&solution));
-        match &others[..] {
-            [only] if self.wants_brute && self.roles.brute.is_none() => Some(only.path.clone()),
-            _ => None,
+        if !self.wants_brute || self.roles.brute.is_some() {
+            return None;
         }
+        let mut files = paths(&self.free(|it| it.mentions.input && it.kind == Kind::Driver));
+        files.extend_from_slice(&self.folder.unknown);
+        files.extend_from_slice(&self.folder.executables);
+        let is_its_brute = |file: &String| {
+            let name = Name::of(file);
+            name.hint == Some(Hint::Brute)
+                && (name.stem.is_empty() || name.stem == solution.stem)
+                && name.whole != solution.whole
+        };
+        let others = self.free(|it| is_solver(it) && !it.name.is_numbered_like(&solution));
+        let other = others.first().filter(|_| others.len() <= MAX_LIKELY);
+        (files.into_iter().find(is_its_brute)).or(other.map(|it| it.path.clone()))
     }
 
     pub fn choose(&mut self) {
@@ -176,23 +188,23 @@ impl Choice {
         self.topic.is_some() || self.follows_a_driver
     }
 
-    /// Those that have no role yet, and are not about another problem.
-    pub fn free(&self, suits: impl Fn(&Source) -> bool) -> Vec<&Source> {
-        let is_free = |source: &&Source| {
-            let mut names = self
-                .roles
-                .programs()
-                .map(|it| it.1.trim_start_matches("./"));
-            let is_taken =
-                |name: &str| name == source.path || name.split(' ').any(|it| it == source.path);
-            !names.any(is_taken) && !self.is_off_topic(&source.name)
+    /// Those that have no role yet.
+    pub fn unused(&self) -> Vec<&Source> {
+        let is_unused = |source: &&Source| {
+            let mut words = self.roles.programs().flat_map(|(_, name)| {
+                let name = name.trim_start_matches("./");
+                name.split(' ').chain([name])
+            });
+            words.all(|it| it != source.path)
         };
-        self.folder
-            .sources
-            .iter()
-            .filter(is_free)
-            .filter(|it| suits(it))
-            .collect()
+        self.folder.sources.iter().filter(is_unused).collect()
+    }
+
+    /// Those of them that are not about another problem.
+    fn free(&self, suits: impl Fn(&Source) -> bool) -> Vec<&Source> {
+        let mut free = self.unused();
+        free.retain(|it| !self.is_off_topic(&it.name) && suits(it));
+        free
     }
 
     fn is_off_topic(&self, name: &Name) -> bool {
@@ -254,7 +266,9 @@ impl Choice {
         if generators.is_empty() && formats.is_empty() {
             let has_shims =
                 |it: &Source| Language::of(Path::new(&it.path)).is_some_and(Language::has_shims);
-            let drivers = self.free(|it| it.mentions.generates_and_drives() && has_shims(it));
+            let drivers = self.free(|it| {
+                it.mentions.generates_and_drives() && has_shims(it) && !it.mentions.reaches_out
+            });
             generators = self.likeliest(drivers);
         }
         let format_is_closer = formats.first().is_some_and(|format| {
@@ -320,7 +334,7 @@ impl Choice {
         if needs_reference && (likeliest.len() == 2 || (self.solvers_agree && likeliest.len() > 2))
         {
             // A brute is usually the shortest.
-            likeliest.sort_by_key(|it| it.mentions.length);
+            likeliest.sort_by_key(|it| (it.name.casts_doubt(), it.mentions.length));
             likeliest.remove(0);
         }
         if self.solvers_agree {

@@ -44,6 +44,7 @@ pub struct Folder {
     pub formats: Vec<String>,
     /// Sources in languages that duipai lacks.
     pub unknown: Vec<String>,
+    pub executables: Vec<String>,
     /// In lower case, the words of the drivers' commands.
     commands: BTreeSet<String>,
     /// The files that those send their output to.
@@ -54,7 +55,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn read(folder: &Path) -> Result<Self> {
-        let mut files = Vec::new();
+        let (mut files, mut executables) = (Vec::new(), Vec::new());
         for path in files_in(folder, 0).map_err(Error::reading(folder))? {
             // An editor's backup, or what macOS leaves in a zip.
             if files::name(&path).starts_with('.') {
@@ -64,10 +65,15 @@ impl Folder {
             if Language::of(&path).is_some() || is_script(&path) {
                 // If it is chosen, building it will say what is wrong.
                 text = files::read_text(&path).unwrap_or_default();
+            } else if is_executable(&path) {
+                executables.push(files::as_text(&path));
             }
             files.push((files::as_text(&path), text));
         }
-        Ok(Self::of(files))
+        Ok(Self {
+            executables,
+            ..Self::of(files)
+        })
     }
 
     /// Each file is its path and its text.
@@ -182,6 +188,12 @@ impl Folder {
             words.contains(&file) || (words.contains(stem) && has_extension)
         })
     }
+}
+
+/// On a disk from Windows every file may be marked as one.
+fn is_executable(path: &Path) -> bool {
+    let has_its_name = path.extension().is_none() || files::has_extension(path, "exe");
+    has_its_name && which::which(Path::new(".").join(path)).is_ok()
 }
 
 fn is_script(path: &Path) -> bool {

@@ -72,6 +72,15 @@ impl Roles {
         if let Some(question) = choice.question() {
             return Err(question.into());
         }
+        // `duipai A.cpp` is how a contest folder is used, and there `B.cpp` is another problem.
+        if let ([solution], Some(brute)) = (&self.solutions[..], &choice.roles.brute)
+            && choice.reference_is_a_guess
+            && choice.roles.checker.is_none()
+            && Name::of(brute).is_numbered_like(&Name::of(solution))
+            && audition::solve_two_problems(&choice.roles, settings, workers)?
+        {
+            return Err(msg!("plan.another_problems", brute, solution).into());
+        }
         let discovery = Discovery {
             filled_any: choice.roles.filled() > self.filled(),
             reference_is_a_guess: choice.reference_is_a_guess,

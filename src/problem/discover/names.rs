@@ -86,6 +86,12 @@ impl Name {
         }
     }
 
+    /// Whether it is the one under test even beside `sol` or `main`.
+    pub fn casts_doubt(&self) -> bool {
+        let is_doubting = |word: &String| ["wa", "my", "fast"].contains(&word.as_str());
+        words(&self.whole).iter().any(is_doubting)
+    }
+
     /// As `p1001_old` and `p1001tijie` are of `p1001`, and `apple` is not of `a`.
     pub fn is_variant_of(&self, other: &Self) -> bool {
         let rest = self.whole.strip_prefix(&other.whole).unwrap_or_default();

@@ -2,6 +2,7 @@
 
 use super::choice::{Choice, paths};
 use super::folder::Kind;
+use super::names::Hint;
 use crate::model::{Message, Role, msg};
 use crate::toolchain::command_line;
 
@@ -58,7 +59,7 @@ impl Choice {
     /// The sources that were passed over, and why.
     pub fn notes(&self) -> Vec<Message> {
         let (drivers, others): (Vec<_>, Vec<_>) = self
-            .free(|_| true)
+            .unused()
             .into_iter()
             .partition(|it| it.kind == Kind::Driver);
         let mut notes = Vec::new();
@@ -75,7 +76,7 @@ impl Choice {
         }
         if let Some(solver) = others
             .iter()
-            .find(|it| it.kind == Kind::Plays(Role::Solution))
+            .find(|it| it.kind == Kind::Plays(Role::Solution) && it.name.hint != Some(Hint::Brute))
         {
             let command = command_line(&["duipai".to_owned(), solver.path.clone()]);
             notes.push(msg!("plan.to_test_another", command));

@@ -64,6 +64,7 @@ fn roles_come_from_what_programs_do_with_names_as_hints() {
             "mk.cpp=draws 11.cpp 11tijie.cpp=long",
             "mk.cpp 11tijie.cpp 11.cpp",
         ),
+        ("mk.cpp=draws sol.cpp=long wa.cpp", "mk.cpp sol.cpp wa.cpp"),
         ("mk.cpp=draws x.cpp=long peak.cpp", "mk.cpp x.cpp peak.cpp"),
         (
             "mk.cpp=draws a.cpp b.cpp c.cpp=long main.cpp=./a;c.exe",
