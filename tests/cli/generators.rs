@@ -66,16 +66,14 @@ fn its_own_inputs_are_then_tested_without_the_brute() {
 }
 
 #[test]
-fn a_bare_run_skips_the_few_cases_that_the_brute_is_slow_on() {
+fn a_bare_run_skips_only_the_cases_that_the_brute_is_slow_on() {
     needs!("gcc");
-    let folder = solved_by(right())
-        .with("gen.c", of_size("n = rand() % 300 ? 5 : 2000;"))
-        .with(
-            "brute.c",
-            summing("", "for (volatile int on = n > 1000; on;) {}"),
-        );
-    let run = folder.run("--seed 1 --phases random --time 2s --brute-time-limit 100ms");
-    run.exits(0).says("skipped as too large for the brute");
+    let folder = left_at("rand() % 300 ? 5 : 2000", summing("", "sum += sum == 430;"));
+    let line = "--seed 1 --phases random --time 5m --brute-time-limit 100ms --no-shrink";
+    let run = folder.run(line).never_says("kept low");
+    // The first large case comes long before the first that fails.
+    assert!(run.count("cases") > 1000);
+    run.fails("WA");
 }
 
 #[test]
@@ -99,6 +97,23 @@ fn one_that_wants_its_size_is_refused_with_the_flag_to_give() {
             .run(&format!("--no-retry --no-shrink {advice}"))
             .fails("WA");
     }
+}
+
+#[test]
+fn a_seed_is_not_taken_for_a_bound_on_the_values() {
+    needs!("gcc");
+    let printing = |seed: &str| {
+        c(&format!(
+            r#"srand({seed}); printf("1\n%d\n", rand() % atoi(argv[1]));"#
+        ))
+    };
+    let folder = solved_by(right()).with("gen.c", printing("time(0)"));
+    folder.run("--iters 9").exits(2).says(r#"--gen "gen.c 10""#);
+    for line in ["gen.c 10", "gen.c {seed}"] {
+        folder.run(&format!("--iters 9 --gen '{line}'")).exits(0);
+    }
+    folder.write("gen.c", printing("atoi(argv[1])"));
+    folder.run("--iters 9").exits(0);
 }
 
 #[test]
@@ -185,11 +200,11 @@ fn testlib_hashes_the_seed_and_never_takes_it_for_an_option() {
     let header = "#include <cstdio>\n#include <cstdlib>
         struct { int seed; void setSeed(int argc, char **argv) { seed = atoi(argv[argc - 1]); } } rnd;
         int options;\nvoid registerGen(int argc, char **argv, int) { rnd.setSeed(argc, argv); options = argc - 1; }";
-    let source = "#include \"testlib.h\"\nint main(int argc, char **argv) { registerGen(argc, argv, 1); printf(\"%d %d\", options, rnd.seed > 99); }";
+    let source = "#include \"testlib.h\"\nint main(int argc, char **argv) { registerGen(argc, argv, 1); printf(\"%d %d %d\", options, argc - 1, rnd.seed > 99); }";
     let folder = Folder::new()
         .with("testlib.h", header)
         .with("gen.cpp", source);
-    for (line, expected) in [("gen.cpp 5", "1 1"), ("gen.cpp 5 {seed}", "2 1")] {
+    for (line, expected) in [("gen.cpp 5", "1 1 1"), ("gen.cpp 5 {seed}", "2 2 1")] {
         assert_eq!(
             folder
                 .pipe(&format!("gen --gen '{line}' --seed 1"), "")

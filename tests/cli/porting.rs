@@ -56,7 +56,7 @@ fn a_solution_is_ported_with_a_warning() {
             .says(warning)
             .says("Linux judge");
     }
-    let void = summing("", "")
+    let void = summing("", r#"if (n % 2) { printf("%d", sum); return 0; }"#)
         .replace("int main", "void main")
         .replace("return 0", "return");
     problem()

@@ -1,5 +1,6 @@
 //! Tries a generator before a run, to see whether it was written for another way of being called.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::time::Duration;
 
@@ -24,6 +25,8 @@ const SEED_FLAG: &str = "--seed";
 const SMALL_INPUT: usize = 64 << 10;
 /// It must fail on this many seeds, or it may only have a rare bug.
 const SEEDS: u64 = 3;
+/// Its numbers must follow the argument on this many, or they may only vary widely.
+const SEEDS_FOR_A_BOUND: u64 = 6;
 
 pub fn adapted(mut runner: Runner, warnings: &mut Vec<Message>) -> Result<Runner> {
     let mut first = runner.afresh(0, &[])?;
@@ -31,8 +34,12 @@ pub fn adapted(mut runner: Runner, warnings: &mut Vec<Message>) -> Result<Runner
         runner = with_stdin(runner, &first, warnings)?;
         first = runner.afresh(0, &[])?;
     }
-    if !first.termination.is_clean() {
-        runner.refuse_if_it_wants_sizes()?;
+    if runner.may_want_arguments() {
+        if first.termination.is_clean() {
+            runner.refuse_if_its_seed_is_a_bound(&first)?;
+        } else {
+            runner.refuse_if_it_wants_sizes()?;
+        }
     }
     if let Some(short) = runner.with_short_rand(&first)? {
         warnings.push(msg!("generator.short_rand", who = runner.program.title()));
@@ -70,6 +77,10 @@ fn following_the_seed(mut runner: Runner, first: &Outcome) -> Result<Runner> {
 
 pub(super) fn case(index: u64) -> CaseId {
     CaseId { seed: 0, index }
+}
+
+fn magnitude(outcome: &Outcome) -> u64 {
+    Extent::of_text(&outcome.output).magnitude
 }
 
 fn is_small_input(outcome: &Outcome) -> bool {
@@ -157,12 +168,46 @@ impl Runner {
         Ok(sizes(1))
     }
 
-    fn refuse_if_it_wants_sizes(&self) -> Result<()> {
+    fn may_want_arguments(&self) -> bool {
         let program = &self.program;
         let may_take_arguments = program.mentions().arguments || program.text().is_empty();
-        if !may_take_arguments || has_seed_marker(program.own_args()) {
+        may_take_arguments && !has_seed_marker(program.own_args())
+    }
+
+    /// Its numbers would be far past the statement's limits, and a right solution would be blamed.
+    fn refuse_if_its_seed_is_a_bound(&self, first: &Outcome) -> Result<()> {
+        if magnitude(first) < SEED_TO_SIZE {
             return Ok(());
         }
+        let sizes = vec![OsString::from(SIZE); MAX_SIZES];
+        let mut bounded = HashSet::new();
+        for index in 0..SEEDS_FOR_A_BOUND {
+            let outcome = self.afresh(index, &sizes)?;
+            let unbounded = match index {
+                0 => magnitude(first),
+                _ => magnitude(&self.afresh(index, &[])?),
+            };
+            if !is_small_input(&outcome) || unbounded / SEED_TO_SIZE <= magnitude(&outcome) {
+                return Ok(());
+            }
+            bounded.insert(outcome.output);
+        }
+        // If these are all alike, the argument is its only seed, whatever else it is used for.
+        if bounded.len() > 1
+            && let Some(args) = self.arguments_that_work()?
+        {
+            let (who, name) = (self.program.title(), self.program.name());
+            let (command, marked) = (
+                format!("{name} {}", args.join(" ")),
+                format!("{name} {SEED}"),
+            );
+            return Err(msg!("generator.seed_is_a_bound", who, command, marked).into());
+        }
+        Ok(())
+    }
+
+    fn refuse_if_it_wants_sizes(&self) -> Result<()> {
+        let program = &self.program;
         let Some(args) = self.arguments_that_work()? else {
             return Ok(());
         };
@@ -185,7 +230,7 @@ impl Runner {
         let mut best: Option<(usize, u64)> = None;
         for count in 1..=MAX_SIZES {
             let outcome = run(&vec![SIZE; count])?;
-            let magnitude = Extent::of_text(&outcome.output).magnitude;
+            let magnitude = magnitude(&outcome);
             match best {
                 // The seed may still have been taken for a bound on the values.
                 _ if is_small_input(&outcome)

@@ -41,7 +41,8 @@ static WINDOWS_HEADER: LazyLock<Regex> = LazyLock::new(|| {
 static LONG_FORMAT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(%[-+0-9.*]*|")I64([diuxXo]|")"#));
 
-static VOID_MAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^([ \t]*)void(\s+main\s*\()"));
+static VOID_MAIN: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^[ \t]*void(\s+)main[ \t]*(\([^()\n]*\))(\s*[^;\s])"));
 
 /// Whether the compiler has complained of something that Windows has.
 pub fn misses_windows(complaints: &[u8]) -> bool {
@@ -94,15 +95,13 @@ pub fn ported(source: &[u8], job: &Job, dialect: Dialect, setup: &Setup) -> Vec<
     static ENGINE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\b(?:mt19937(?:_64)?|default_random_engine|minstd_rand0?)\b"));
     static REGISTER: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"\bregisterGen\s*\(\s*(\w+)\s*,\s*(\w+)([^()]*)\)"));
+        LazyLock::new(|| pattern(r"\bregisterGen\s*\(\s*([A-Za-z_]\w*)\s*,\s*(\w+)([^()]*)\)"));
     static PREPARE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bprepareOpts\s*\(\s*(\w+)\s*,"));
     static RAND_MAX: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bRAND_MAX\b"));
 
-    let mut text = source.to_vec();
+    let mut text = VOID_MAIN.replace_all(source, returning_zero).into_owned();
     let mut replace =
         |what: &Regex, with: &str| text = what.replace_all(&text, with.as_bytes()).into();
-    // In C it would exit with whatever its last call returned.
-    replace(&VOID_MAIN, "${1}int$2");
     if HOST != Host::Windows {
         replace(&LONG_FORMAT, "${1}ll$2");
     }
@@ -117,16 +116,31 @@ pub fn ported(source: &[u8], job: &Job, dialect: Dialect, setup: &Setup) -> Vec<
     }
     // testlib would take the seed for one more option. It still goes into the hash.
     if job.role == Role::Generator && !generator::has_seed_marker(&job.spec.args) {
-        replace(
-            &REGISTER,
-            "(registerGen($1 - 1, $2$3), rnd.setSeed($1, $2))",
-        );
-        replace(&PREPARE, "prepareOpts($1 - 1,");
+        if REGISTER.is_match(source) {
+            replace(
+                &REGISTER,
+                "(registerGen($1 - 1, $2$3), rnd.setSeed($1, $2), --const_cast<int &>($1))",
+            );
+        } else {
+            replace(&PREPARE, "prepareOpts($1 - 1,");
+        }
     }
     if !setup.renamed.is_empty() {
         text = renamed(&text, &setup.renamed);
     }
     text
+}
+
+/// In C a `void main` would exit with whatever its last call returned.
+fn returning_zero(void_main: &Captures) -> Vec<u8> {
+    let [gap, parameters, next] = void_main.extract().1;
+    let main: &[u8] = if parameters.contains(&b',') {
+        b"; int main(int c, char **v) { duipai_main(c, v); return 0; } void"
+    } else {
+        b"; int main(void) { duipai_main(); return 0; } void"
+    };
+    let declared = [b"void duipai_main", parameters].concat();
+    [&declared, main, gap, b"duipai_main", parameters, next].concat()
 }
 
 fn renamed(source: &[u8], names: &[String]) -> Vec<u8> {
