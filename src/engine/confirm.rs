@@ -6,8 +6,10 @@ use bytes::Bytes;
 
 use super::evaluator::on;
 use super::{Candidate, Evaluator, Finding, Oracle};
-use crate::exec::Executable;
-use crate::model::{Error, Outcome, Result, Termination, Verdict, msg, unless_fault, verbose};
+use crate::exec::{Executable, lower_hard_limits};
+use crate::model::{
+    Error, Limits, Outcome, Result, Termination, Verdict, msg, unless_fault, verbose,
+};
 
 /// How many reruns a wrong answer or a crash has to survive to be called repeatable.
 const RERUNS: usize = 3;
@@ -72,9 +74,27 @@ impl Evaluator {
             Err(Error::Fault(_)) if !is_helpers_job => None,
             confirmed => confirmed?,
         };
+        if let Some(finding) = &confirmed {
+            self.check_hard_limits(finding)?;
+        }
         // Two builds may differ by chance, if the solution draws on the clock.
         let is_chance = |it: &Finding| it.flaky && it.judgement.is_undefined();
         Ok(confirmed.filter(|finding| !is_chance(finding)))
+    }
+
+    /// Nothing tells a crash at the machine's limit on memory or time from any other.
+    fn check_hard_limits(&self, finding: &Finding) -> Result<()> {
+        let limits = Limits {
+            output: 0,
+            ..self.judge.limits
+        };
+        if matches!(finding.verdict(), Verdict::Re | Verdict::Mle)
+            && let Some(why) = lower_hard_limits(limits, 0).pop()
+        {
+            let who = self.solutions[finding.solution].title();
+            return Err(msg!("machine.crash_not_blamed", who, why).into());
+        }
+        Ok(())
     }
 
     fn rerun(&self, suspect: Finding) -> Result<Option<Finding>> {
@@ -154,7 +174,8 @@ impl Evaluator {
             return Ok(Some(last));
         }
         let then = &suspect.judgement.outcome;
-        if then.termination != Termination::OverTime {
+        // On a busy machine a hang may reach the wall limit first.
+        if suspect.verdict() != Verdict::Tle {
             verbose!("log.not_repeated", verdict = suspect.verdict());
             return Ok(None);
         }

@@ -76,7 +76,7 @@ fn shrinking_one_solution_does_not_take_anothers_time() {
     needs!("gcc");
     let folder = problem()
         .with("class/early.c", summing("", "usleep(300000); sum++;"))
-        .with("class/late.c", summing("", "sum += sum % 50 == 7;"));
+        .with("class/late.c", summing("", "sum += sum % 5 == 2;"));
     let run = folder.run("--sol class --seed 1 --phases random --time 2s --shrink-time 2s");
     assert_eq!(run.exits(1).json["solutions"][1]["verdict"], "WA");
 }

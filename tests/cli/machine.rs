@@ -77,6 +77,20 @@ fn a_low_hard_stack_limit_is_named_and_blames_nobody() {
 }
 
 #[test]
+fn a_crash_under_a_low_hard_limit_on_memory_or_time_blames_nobody() {
+    needs!("gcc");
+    let folder = solved_by(summing("abort();", ""));
+    folder.run("--iters 1 --no-shrink").fails("RE");
+    for limit in ["-v 3000000", "-t 60"] {
+        let line =
+            format!("ulimit {limit}; duipai --iters 1 --jobs 1 --memory-limit 4G --time-limit 2m");
+        in_a_shell(&folder, &line)
+            .exits(2)
+            .says("crashed, and is not blamed");
+    }
+}
+
+#[test]
 fn a_full_disk_is_no_wrong_answer() {
     needs!("gcc", "unshare");
     let folder = solved_by(summing(
@@ -126,7 +140,7 @@ fn a_hang_up_is_ignored_under_nohup() {
     needs!("nohup");
     let folder = Folder::new();
     let mut command = folder.program("nohup");
-    let mut running = folder.start(command.args(["duipai", "p8050", "--time", "1s"]), b"");
+    let mut running = folder.start(command.args(["duipai", "p8050", "--time", "3s"]), b"");
     running.await_words("jobs", 1);
     running.signal(Signal::HUP);
     running.wait().exits(0);

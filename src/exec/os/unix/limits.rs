@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -74,6 +75,15 @@ pub fn lower_hard_limits(limits: Limits, stack: u64) -> Vec<Message> {
             let [hard, promised] = [hard, promised].map(text::size);
             warnings.push(msg!("machine.low_limit", flag, hard, promised));
         }
+    }
+    let seconds = hard(Resource::Cpu).map(Duration::from_secs);
+    if let Some(hard) = seconds.filter(|&hard| hard < limits.time) {
+        warnings.push(msg!(
+            "machine.low_limit",
+            flag = "-t",
+            hard,
+            promised = limits.time
+        ));
     }
     warnings
 }
