@@ -5,29 +5,34 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::{Results, html, junit, markdown};
+use crate::files;
 use crate::model::{Error, Result, msg};
 use crate::problem::settings::Reports;
+use crate::toolchain::Language;
 
 /// A report's sign is within so many bytes of its start.
 const SIGN_WITHIN: u64 = 1024;
-const MARKDOWN_EXTENSIONS: [&str; 2] = ["md", "markdown"];
+const DATA_EXTENSIONS: [&str; 8] = ["h", "hpp", "in", "out", "ans", "format", "json", "toml"];
 
 /// Called before the work, so that a slip in a name costs no time.
 pub fn check_destinations(reports: &Reports) -> Result<()> {
     if let Some(path) = &reports.junit {
         check_replaceable(path, junit::SIGN)?;
     }
-    // Other text may come first in a Markdown file, or in a step summary, which has no extension.
+    // It is only added to, so other text may come first, as in a step summary.
     if let Some(path) = &reports.markdown
-        && path.extension().is_some_and(|it| {
-            !MARKDOWN_EXTENSIONS
-                .iter()
-                .any(|own| it.eq_ignore_ascii_case(own))
-        })
+        && is_source_or_data(path)
     {
         check_replaceable(path, markdown::SIGN)?;
     }
     Ok(())
+}
+
+fn is_source_or_data(path: &Path) -> bool {
+    let is_data = DATA_EXTENSIONS
+        .iter()
+        .any(|it| files::has_extension(path, it));
+    is_data || Language::of(path).is_some() || Language::is_unknown(path)
 }
 
 pub fn check_page(path: &Path) -> Result<()> {

@@ -145,10 +145,12 @@ fn a_report_takes_what_a_run_printed() {
 
 #[test]
 fn markdown_is_never_appended_to_a_source() {
-    let folder = Folder::new().with("sol.c", "mine").with("notes.md", "mine");
+    let folder = Folder::new()
+        .with("sol.c", "mine")
+        .with("notes.txt", "mine");
     folder.run("p8050 --iters 5 --markdown sol.c").exits(2);
-    folder.run("p8050 --iters 5 --markdown notes.md").exits(0);
+    folder.run("p8050 --iters 5 --markdown notes.txt").exits(0);
     assert!(
-        folder.read("sol.c") == "mine" && folder.read("notes.md").starts_with("mine\n## duipai")
+        folder.read("sol.c") == "mine" && folder.read("notes.txt").starts_with("mine\n## duipai")
     );
 }
