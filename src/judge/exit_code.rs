@@ -6,7 +6,7 @@ use super::protocol::{Decision, Protocol, testlib};
 use crate::model::{Message, Result, msg};
 use crate::text;
 
-/// What a checker said as it accepted, without its numbers or the words that it may be echoing.
+/// What a checker said as it accepted, without its numbers.
 type Words = Vec<String>;
 
 impl Checker {
@@ -16,19 +16,31 @@ impl Checker {
         let Some(protocol @ (Protocol::Testlib | Protocol::Hustoj)) = self.helper.protocol() else {
             return Ok(None);
         };
-        let (mut for_right, mut for_altered) = (Vec::new(), Vec::new());
+        let mut accepted = Vec::new();
         for &right in rights {
-            for_right.push(self.acceptance(protocol, right)?);
-            let length = text::tokens(right.output).count();
-            for output in &damaged(right.output) {
-                if text::tokens(output).count() == length {
-                    for_altered.push(self.acceptance(protocol, Question { output, ..right })?);
-                }
+            let Some(said) = self.acceptance(protocol, right)? else {
+                return Ok(None);
+            };
+            accepted.push(said);
+        }
+        // A verdict may be a word of the answer too, such as `YES`. It is said alone, or every time.
+        let own_words = |mut said: Words, question: Question| {
+            if said.len() == 1 {
+                return said;
+            }
+            let echoed = words(&[question.output, b" ", question.answer].concat());
+            said.retain(|it| !echoed.contains(it) || accepted.iter().all(|all| all.contains(it)));
+            said
+        };
+        let (mut for_right, mut for_altered) = (Vec::new(), Vec::new());
+        for (&right, said) in rights.iter().zip(&accepted) {
+            for_right.push(own_words(said.clone(), right));
+            for output in &altered(right.output) {
+                let question = Question { output, ..right };
+                let said = self.acceptance(protocol, question)?;
+                for_altered.push(said.map(|said| own_words(said, question)));
             }
         }
-        let Some(for_right) = for_right.into_iter().collect::<Option<Vec<_>>>() else {
-            return Ok(None);
-        };
         // One that does reject may have its reasons to vary the rest of its words.
         let never_rejects = for_altered.iter().all(Option::is_some);
         let compared = if never_rejects { usize::MAX } else { 1 };
@@ -55,11 +67,23 @@ impl Checker {
         if !matches!(decision, Ok(Decision::Accepted)) || testlib::says_ok(&outcome) {
             return Ok(None);
         }
-        let echoed = words(&[question.output, b" ", question.answer].concat());
-        let mut said = words(&[&outcome.output[..], b" ", &outcome.stderr].concat());
-        said.retain(|word| !echoed.contains(word));
-        Ok(Some(said))
+        Ok(Some(words(
+            &[&outcome.output[..], b" ", &outcome.stderr].concat(),
+        )))
     }
+}
+
+/// Copies that are wrong, and have as many words.
+fn altered(output: &[u8]) -> Vec<Vec<u8>> {
+    let length = text::tokens(output).count();
+    let mut copies = damaged(output);
+    copies.retain(|copy| text::tokens(copy).count() == length);
+    // A large number that is off by one may be within a tolerance.
+    let last = text::tokens(output).last().and_then(text::integer);
+    if last.is_some_and(|number| number != 0) {
+        copies.push([output.trim_ascii_end(), b"0\n"].concat());
+    }
+    copies
 }
 
 fn words(said: &[u8]) -> Words {

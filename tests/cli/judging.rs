@@ -1,7 +1,7 @@
 //! Checkers and validators, each by its own protocol.
 
 use crate::programs::{LEAST, c, problem, right, solved_by, summing, wrong};
-use crate::support::needs;
+use crate::support::{PYTHON, needs};
 
 /// Reads the two answers into `got` and `want`, from the streams given, and then decides.
 fn checker(got: &str, want: &str, decide: &str) -> String {
@@ -136,6 +136,22 @@ fn a_checker_whose_verdict_is_only_a_word_is_refused() {
     let folder = judged_by("");
     let run = folder.run("--iters 5");
     run.exits(0).says("it rejects too little");
+
+    let remarks = r#"if (abs(got - want) > 1) return 1; if (got != want) puts("Close");"#;
+    let folder = judged_by(remarks).with("sol.c", right());
+    folder.run("--iters 5").exits(0).never_says("too little");
+}
+
+#[test]
+fn a_checkers_verdict_is_seen_though_it_is_a_word_of_the_answer() {
+    needs!("gcc", PYTHON);
+    let decides = summing("", r#"puts(sum % 2 ? "YES" : "NO"); return 0;"#);
+    let checks = "import sys\ngot, want = (open(it).read().split() for it in sys.argv[2:4])\nprint('YES' if got == want else 'NO')\nsys.exit(len(got) != 1)";
+    let folder = solved_by(decides.clone())
+        .with("brute.c", decides)
+        .with("checker.py", checks);
+    let run = folder.run("--seed 1 --iters 5");
+    run.exits(2).says(r#""YES" for a right output and "NO""#);
 }
 
 #[test]
