@@ -42,7 +42,7 @@ static LONG_FORMAT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(%[-+0-9.*]*|")I64([diuxXo]|")"#));
 
 static VOID_MAIN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)^[ \t]*void(\s+)main[ \t]*(\([^()\n]*\))(\s*[^;\s])"));
+    LazyLock::new(|| pattern(r"(?m)^([ \t]*void\s+)main(\s*\(([^()]*)\))"));
 
 /// Whether the compiler has complained of something that Windows has.
 pub fn misses_windows(complaints: &[u8]) -> bool {
@@ -97,9 +97,14 @@ pub fn ported(source: &[u8], job: &Job, dialect: Dialect, setup: &Setup) -> Vec<
     static REGISTER: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\bregisterGen\s*\(\s*([A-Za-z_]\w*)\s*,\s*(\w+)([^()]*)\)"));
     static PREPARE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bprepareOpts\s*\(\s*(\w+)\s*,"));
+    static LAST_ARGUMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[\s*argc\s*-\s*1\s*\]"));
     static RAND_MAX: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bRAND_MAX\b"));
 
-    let mut text = VOID_MAIN.replace_all(source, returning_zero).into_owned();
+    let mut text = source.to_vec();
+    if let Some(parameters) = void_main(source) {
+        text = VOID_MAIN.replace_all(source, b"${1}duipai_main$2").into();
+        text.extend(main_that_returns_zero(parameters));
+    }
     let mut replace =
         |what: &Regex, with: &str| text = what.replace_all(&text, with.as_bytes()).into();
     if HOST != Host::Windows {
@@ -117,10 +122,13 @@ pub fn ported(source: &[u8], job: &Job, dialect: Dialect, setup: &Setup) -> Vec<
     // testlib would take the seed for one more option. It still goes into the hash.
     if job.role == Role::Generator && !generator::has_seed_marker(&job.spec.args) {
         if REGISTER.is_match(source) {
-            replace(
-                &REGISTER,
-                "(registerGen($1 - 1, $2$3), rnd.setSeed($1, $2), --const_cast<int &>($1))",
-            );
+            let hashed = "registerGen($1 - 1, $2$3), rnd.setSeed($1, $2)";
+            // Nor may the generator count it, unless it reads its last argument itself.
+            if LAST_ARGUMENT.is_match(source) {
+                replace(&REGISTER, &format!("({hashed})"));
+            } else {
+                replace(&REGISTER, &format!("({hashed}, --const_cast<int &>($1))"));
+            }
         } else {
             replace(&PREPARE, "prepareOpts($1 - 1,");
         }
@@ -131,16 +139,31 @@ pub fn ported(source: &[u8], job: &Job, dialect: Dialect, setup: &Setup) -> Vec<
     text
 }
 
+/// Its parameters. Beside a proper `main`, it is only a function in a namespace or a class.
+fn void_main(source: &[u8]) -> Option<&[u8]> {
+    static PROPER: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?m)(?:^|[;}])[ \t]*(?:(?:(?:int|signed|auto|ll|\w+_t)\s+)+main\s*\(|main\s*\([^()]*\)\s*\{)",
+        )
+    });
+    let definition = VOID_MAIN.captures_iter(source).last()?;
+    (!PROPER.is_match(source)).then(|| definition.extract::<3>().1[2])
+}
+
 /// In C a `void main` would exit with whatever its last call returned.
-fn returning_zero(void_main: &Captures) -> Vec<u8> {
-    let [gap, parameters, next] = void_main.extract().1;
-    let main: &[u8] = if parameters.contains(&b',') {
-        b"; int main(int c, char **v) { duipai_main(c, v); return 0; } void"
-    } else {
-        b"; int main(void) { duipai_main(); return 0; } void"
-    };
-    let declared = [b"void duipai_main", parameters].concat();
-    [&declared, main, gap, b"duipai_main", parameters, next].concat()
+fn main_that_returns_zero(parameters: &[u8]) -> Vec<u8> {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w[\s*]+(\w+)[\s\[\]]*(?:,|$)"));
+    let names = NAME.captures_iter(parameters);
+    let names: Vec<&[u8]> = names.map(|it| it.extract::<1>().1[0]).collect();
+    let arguments = names.join(&b',');
+    let parts: [&[u8]; 5] = [
+        b"\n\nint main(",
+        parameters,
+        b") { duipai_main(",
+        &arguments,
+        b"); return 0; }\n",
+    ];
+    parts.concat()
 }
 
 fn renamed(source: &[u8], names: &[String]) -> Vec<u8> {
@@ -168,7 +191,7 @@ pub fn warnings(job: &Job, setup: &Setup) -> Vec<Message> {
     {
         warnings.push(msg!("port.long_format", name));
     }
-    if VOID_MAIN.is_match(job.text.as_bytes()) {
+    if void_main(job.text.as_bytes()).is_some() {
         warnings.push(msg!("port.void_main", name));
     }
     if setup.windows {
@@ -199,5 +222,28 @@ mod tests {
         let expected =
             "#include <random>\nnext_duipai[random_duipai()] = *std::next(it); puts(\"index\");";
         assert_eq!(renamed(source, &names), expected.as_bytes());
+    }
+
+    #[test]
+    fn only_a_void_main_that_is_the_programs_own_is_called_from_another() {
+        for (source, call) in [
+            ("void main() {}", "duipai_main()"),
+            ("void main(void);\nvoid main(void) {}", "duipai_main()"),
+            (
+                "// int main() {}\nvoid main(int n, const char *all[]) {}",
+                "duipai_main(n,all)",
+            ),
+            (
+                "void main(int a, char** b, char **c)\n{}",
+                "duipai_main(a,b,c)",
+            ),
+        ] {
+            let main = main_that_returns_zero(void_main(source.as_bytes()).unwrap());
+            assert!(String::from_utf8(main).unwrap().contains(call), "{source}");
+        }
+        for proper in ["int main()", "signed\nmain()", "main()", "int32_t main()"] {
+            let source = format!("namespace small {{\nvoid main() {{}}\n}}\n{proper} {{}}");
+            assert_eq!(void_main(source.as_bytes()), None, "{proper}");
+        }
     }
 }
