@@ -112,8 +112,12 @@ fn a_seed_is_not_taken_for_a_bound_on_the_values() {
     for line in ["gen.c 10", "gen.c {seed}"] {
         folder.run(&format!("--iters 9 --gen '{line}'")).exits(0);
     }
-    folder.write("gen.c", printing("atoi(argv[1])"));
-    folder.run("--iters 9").exits(0);
+    let by_default = printing("atoi(argv[argc - 1])")
+        .replace("% atoi(argv[1])", "% (argc > 2 ? atoi(argv[1]) : 1 << 30)");
+    for source in [printing("atoi(argv[1])"), by_default] {
+        folder.write("gen.c", source);
+        folder.run("--iters 9").exits(0);
+    }
 }
 
 #[test]

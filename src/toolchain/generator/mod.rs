@@ -96,7 +96,10 @@ impl Generator for ProgramGenerator {
 
 impl Runner {
     pub(super) fn run(&self, id: CaseId, call: Call) -> Result<Outcome> {
-        let seed = id.argument();
+        self.run_with(id.argument(), call)
+    }
+
+    fn run_with(&self, seed: u32, call: Call) -> Result<Outcome> {
         // The line end is always there, since reading an empty file would leave no trace.
         let stdin = self.stdin.as_deref().unwrap_or_default();
         let stdin = stdin.replace(SEED, &seed.to_string()) + "\n";

@@ -20,6 +20,7 @@ const SIZE: &str = "10";
 const MAX_SIZES: usize = 6;
 /// A seed is at least this many times such a size.
 const SEED_TO_SIZE: u64 = 10_000;
+const SMALL_SEED: u32 = 10;
 const SEED_FLAG: &str = "--seed";
 /// An input that such sizes give is shorter than this.
 const SMALL_INPUT: usize = 64 << 10;
@@ -124,15 +125,19 @@ fn with_stdin(runner: Runner, unfed: &Outcome, warnings: &mut Vec<Message>) -> R
 impl Runner {
     /// In a new process, with some more arguments before the seed.
     pub(super) fn afresh(&self, index: u64, args: &[OsString]) -> Result<Outcome> {
-        let mut runner = self.clone();
-        runner.program.executable = runner.program.executable.trusted();
-        runner.run(
+        self.in_new_processes().run(
             case(index),
             Call {
                 args,
                 ..Call::new(QUICK)
             },
         )
+    }
+
+    fn in_new_processes(&self) -> Self {
+        let mut runner = self.clone();
+        runner.program.executable = runner.program.executable.trusted();
+        runner
     }
 
     fn reading(&self, stdin: &str) -> Self {
@@ -177,6 +182,13 @@ impl Runner {
     /// Its numbers would be far past the statement's limits, and a right solution would be blamed.
     fn refuse_if_its_seed_is_a_bound(&self, first: &Outcome) -> Result<()> {
         if magnitude(first) < SEED_TO_SIZE {
+            return Ok(());
+        }
+        // A bound that it has by default would not fall with the seed.
+        let by_small_seed = self
+            .in_new_processes()
+            .run_with(SMALL_SEED, Call::new(QUICK))?;
+        if magnitude(first) / SEED_TO_SIZE <= magnitude(&by_small_seed) {
             return Ok(());
         }
         let sizes = vec![OsString::from(SIZE); MAX_SIZES];
