@@ -71,7 +71,7 @@ pub fn strangers(
     let names: Vec<&str> = problem.solutions.iter().map(Program::name).collect();
     let known: Vec<&String> = roles.solutions.iter().chain(&roles.brute).collect();
 
-    let agree = |one: usize, other: usize| share_answers(&answers[one], &answers[other]);
+    let agree = |one: usize, other: usize| share_answers(&problem, &answers[one], &answers[other]);
     let all = 0..names.len();
     let is_anchor = |&at: &usize| match known.is_empty() {
         true => all.clone().any(|other| other != at && agree(at, other)),
@@ -96,8 +96,12 @@ pub fn solve_two_problems(roles: &Roles, settings: &Settings, workers: &Workers)
     let [one, other] = &answers(&problem, workers)?[..] else {
         return Ok(false);
     };
-    let differing = one.iter().zip(other).filter(|(a, b)| a != b).count();
-    Ok(differing as u64 > CASES / 2 && !share_answers(one, other))
+    let differing = one
+        .iter()
+        .zip(other)
+        .filter(|(a, b)| !problem.judge.comparison.accepts(a, b))
+        .count();
+    Ok(differing as u64 > CASES / 2 && !share_answers(&problem, one, other))
 }
 
 fn all_as_solutions(
@@ -113,9 +117,10 @@ fn all_as_solutions(
     Problem::load(&trying, settings, workers)
 }
 
-fn share_answers(one: &[Vec<u8>], other: &[Vec<u8>]) -> bool {
+fn share_answers(problem: &Problem, one: &[Vec<u8>], other: &[Vec<u8>]) -> bool {
     let pairs = one.iter().zip(other);
-    let shared: BTreeSet<_> = pairs.filter(|(a, b)| a == b && !a.is_empty()).collect();
+    let alike = pairs.filter(|(a, b)| !a.is_empty() && problem.judge.comparison.accepts(a, b));
+    let shared: BTreeSet<_> = alike.map(|(answer, _)| answer).collect();
     shared.len() >= SHARED_ANSWERS
 }
 
