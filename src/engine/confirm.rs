@@ -58,6 +58,7 @@ impl Evaluator {
             let finding =
                 trusted.evaluate_against(candidate.clone(), expected.clone(), solution)?;
             if finding.fails() {
+                self.check_hard_limits(&finding)?;
                 return Ok(Recheck::Fails(Box::new(Finding { flaky, ..finding })));
             }
         }
