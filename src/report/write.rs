@@ -12,7 +12,9 @@ use crate::toolchain::Language;
 
 /// A report's sign is within so many bytes of its start.
 const SIGN_WITHIN: u64 = 1024;
-const DATA_EXTENSIONS: [&str; 8] = ["h", "hpp", "in", "out", "ans", "format", "json", "toml"];
+const DATA_EXTENSIONS: [&str; 11] = [
+    "h", "hpp", "sh", "bat", "in", "inp", "out", "ans", "format", "json", "toml",
+];
 
 /// Called before the work, so that a slip in a name costs no time.
 pub fn check_destinations(reports: &Reports) -> Result<()> {
