@@ -51,9 +51,10 @@ def is_left_outside(path: str, name: str, writes: bool) -> bool:
     words = "".join(letter if letter.isalpha() else " " for letter in name.lower()).split()
     if DATA_WORDS.intersection(words):
         return False
+    is_its_own = writes or os.path.exists(os.path.join(private_folder, name))
     if os.path.isabs(path):
-        return not (writes and is_protected(path))
-    return not writes and os.path.exists(path) and not os.path.exists(os.path.join(private_folder, name))
+        return not (is_its_own and is_protected(path))
+    return not is_its_own and os.path.exists(path)
 
 
 def placed(path: str, writes: bool) -> str:
@@ -78,7 +79,7 @@ def placed(path: str, writes: bool) -> str:
     elif not os.path.exists(placed):
         note("r", path)
         has_stdin_only = os.path.exists(os.path.join(private_folder, STDIN_ONLY))
-        if ROLE == "reader" and not name.startswith(".") and not has_stdin_only:
+        if ROLE == "reader" and not has_stdin_only:
             copy_input_to(placed)
     return placed
 

@@ -88,8 +88,8 @@ static const char *placed(const char *path, int writes, FILE *stream) {
         has_written |= stream != stderr;
         note(stream == stdout ? 'o' : stream == stderr ? 'e' : 'w', path);
     } else if (!EXISTS(path)) {
-        note(stream == stdin ? 'i' : 'r', path);
-        if (role_is("reader") && *name != '.' && !EXISTS(".duipai-stdin-only")) copy_input_to(path);
+        note('r', path);
+        if (role_is("reader") && !EXISTS(".duipai-stdin-only")) copy_input_to(path);
     }
     return path;
 }

@@ -8,7 +8,7 @@ use super::{Budget, Event, Session};
 use crate::model::{CaseId, Generator, Message, PhaseName, Result, Role, msg};
 use crate::problem::Problem;
 use crate::text;
-use crate::toolchain::Program;
+use crate::toolchain::{FileUse, Program};
 
 /// With fewer cases than this, their being alike says little.
 const TELLING: u64 = 20;
@@ -57,6 +57,11 @@ pub fn review_pass(session: &mut Session) -> Result<()> {
         warnings.extend(variety_warnings(problem, stats));
     }
     warnings.extend(judging_warnings(problem));
+    for solution in &problem.solutions {
+        if let Some(FileUse::MisledBy(file)) = solution.file_use() {
+            warnings.push(msg!("caveat.misled_by_file", name = solution.name(), file));
+        }
+    }
     // In any other run, the cases that it is too slow for are skipped.
     if stats.slowest_reference > SLOW_REFERENCE && problem.settings.search.iters.is_some() {
         warnings.extend(advice_for_slow_brute(problem));

@@ -105,6 +105,7 @@ impl WorkerSlot {
         Ok(Outcome {
             termination,
             output: output.bytes.into(),
+            output_is_a_guess: false,
             stderr: self.streams.take_stderr()?,
             read_stdin: self.streams.stdin.stream_position()? > 0,
             files: files

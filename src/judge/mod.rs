@@ -6,6 +6,7 @@ mod detect;
 mod exit_code;
 mod helper;
 mod interactor;
+mod optional_file;
 mod protocol;
 pub mod sanitizer;
 mod soundness;
@@ -14,7 +15,6 @@ mod undefined;
 mod validator;
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 pub use self::checker::{Checker, Question};
 pub use self::compare::{Comparison, Mode};
@@ -26,13 +26,10 @@ pub use self::validator::{Validation, Validator};
 use crate::exec::Call;
 use crate::model::{Case, Error, Limits, Message, Outcome, Result, Validity, Verdict, msg};
 use crate::text;
-use crate::toolchain::{Program, may_do_without_a_file};
+use crate::toolchain::Program;
 
 /// Kattis packages seldom have more than two.
 const MAX_PASSES: usize = 16;
-/// A solution that misses its input file may loop, so it gets only this much more than twice its time
-/// with the file.
-const WITHOUT_ITS_FILE: Duration = Duration::from_millis(100);
 
 #[derive(Debug, Clone)]
 pub struct Judgement {
@@ -150,15 +147,10 @@ impl Judge {
         solution: &Program,
     ) -> Result<Judgement> {
         let judgement = self.judge_passes(case, answer, solution, self.limits)?;
-        if judgement.verdict != Verdict::Wa || !may_do_without_a_file(&judgement.outcome) {
-            return Ok(judgement);
+        if judgement.verdict == Verdict::Wa {
+            return self.unless_misled_by_a_file(case, answer, solution, judgement);
         }
-        // Finding the file may have switched on what it prints only at home.
-        let time = (judgement.outcome.time * 2 + WITHOUT_ITS_FILE).min(self.limits.time);
-        let limits = self.limits.with_time(time);
-        let again = self.judge_passes(case, answer, &solution.with_stdin_only(), limits)?;
-        let is_right = again.verdict == Verdict::Ac && again.outcome.read_stdin;
-        Ok(if is_right { again } else { judgement })
+        Ok(judgement)
     }
 
     fn judge_passes(
@@ -252,11 +244,15 @@ impl Judge {
                 files,
             );
         }
-        let outcome = solver.run(Call {
+        let mut outcome = solver.run(Call {
             stdin: &case.input,
             witness: case.witness.as_deref(),
             ..Call::new(limits)
         })?;
+        // Its silence is right, so the file is more likely a trace.
+        if outcome.output_is_a_guess && answer.is_some_and(text::is_blank) {
+            outcome.output.clear();
+        }
         Ok(Judgement::of(outcome))
     }
 

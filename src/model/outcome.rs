@@ -105,6 +105,8 @@ fn exit_code(code: i32) -> Message {
 pub struct Outcome {
     pub termination: Termination,
     pub output: Bytes,
+    /// Whether that is a file which was taken only because nothing was printed.
+    pub output_is_a_guess: bool,
     pub stderr: Vec<u8>,
     /// Whether it took anything from its standard input.
     pub read_stdin: bool,

@@ -4,8 +4,8 @@
 //! or whose folder is not there, is cut down to its last part. An absolute path into a folder that
 //! exists may be a table or a log, and is left alone, unless it is to become a standard stream or is
 //! named like an input or an output. When a program that takes input opens a file that is not there,
-//! the shim makes it a copy of stdin, unless its name starts with a dot or [`STDIN_ONLY`] is there.
-//! Each such open is a line of [`LOG`]: a letter, then the name.
+//! the shim makes it a copy of stdin, unless [`STDIN_ONLY`] is there. Each such open is a line of
+//! [`LOG`]: a letter, then the name.
 
 use crate::model::{Outcome, Role};
 use crate::text;
@@ -14,12 +14,19 @@ const LOG: &str = ".duipai-opened";
 pub(super) const STDIN_ONLY: &str = ".duipai-stdin-only";
 const LOG_WORDS: [&str; 5] = ["err", "error", "stderr", "log", "debug"];
 
+/// What an input file means to a solution.
+#[derive(PartialEq)]
+pub enum FileUse {
+    /// It reads no stdin, or the user has said that the judge gives it a file.
+    Needed,
+    /// It has been wrong with this file, and right without.
+    MisledBy(String),
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Open {
     /// To be read, and it was not there.
     Missing,
-    /// Likewise, in the place of stdin.
-    AsStdin,
     /// To be read, by an absolute path.
     Outside,
     Written,
@@ -33,7 +40,6 @@ fn opens(outcome: &Outcome) -> Vec<(Open, String)> {
         let (letter, name) = line.split_once(' ')?;
         let open = match letter {
             "r" => Open::Missing,
-            "i" => Open::AsStdin,
             "x" => Open::Outside,
             "o" => Open::AsStdout,
             "e" => Open::AsStderr,
@@ -44,22 +50,16 @@ fn opens(outcome: &Outcome) -> Vec<(Open, String)> {
     log.lines().filter_map(open).collect()
 }
 
-fn opened(outcome: &Outcome, wanted: &[Open]) -> Vec<String> {
+fn opened(outcome: &Outcome, wanted: Open) -> Vec<String> {
     let opens = opens(outcome)
         .into_iter()
-        .filter(|(open, _)| wanted.contains(open));
+        .filter(|(open, _)| *open == wanted);
     opens.map(|(_, name)| name).collect()
 }
 
 /// The files that a program tried to read, and had not been given.
 pub fn missing_files(outcome: &Outcome) -> Vec<String> {
-    opened(outcome, &[Open::Missing, Open::AsStdin])
-}
-
-/// Whether it may only have been trying a file, to tell its author's machine from the judge. There
-/// is no way back to a stdin that has been replaced.
-pub fn may_do_without_a_file(outcome: &Outcome) -> bool {
-    !opened(outcome, &[Open::Missing]).is_empty()
+    opened(outcome, Open::Missing)
 }
 
 /// The user's file that a solver has read in place of its input, if it has read nothing else.
@@ -67,7 +67,7 @@ pub(super) fn stale_input(outcome: &Outcome) -> Option<String> {
     if outcome.read_stdin || !missing_files(outcome).is_empty() {
         return None;
     }
-    opened(outcome, &[Open::Outside]).into_iter().next()
+    opened(outcome, Open::Outside).into_iter().next()
 }
 
 /// `logic.ans` has `ans` for a word, and not `log`.
@@ -111,18 +111,17 @@ pub(super) fn take_output(outcome: &mut Outcome, role: Role, drives: bool, given
                 has_input_file && is_output(name) && !has_word(name, &LOG_WORDS),
             ),
         };
-        // The right answer may be empty, and a judge that gives stdin looks at no file.
-        let may_fill_silence = role != Role::Solution || has_input_file || has_the_name;
         let may_be_it = match open {
             Open::AsStdout => is_silent || !is_log(name),
-            Open::Written => !is_log(name) && ((is_silent && may_fill_silence) || outranks_stdout),
-            Open::Missing | Open::AsStdin | Open::Outside | Open::AsStderr => false,
+            Open::Written => !is_log(name) && (is_silent || outranks_stdout),
+            Open::Missing | Open::Outside | Open::AsStderr => false,
         };
         if may_be_it && !text::is_blank(content) && !name.starts_with(".duipai") {
             candidates.push(((!has_the_name, open != Open::AsStdout, order), at));
         }
     }
-    if let Some((_, at)) = candidates.into_iter().min() {
+    if let Some(((lacks_the_name, is_not_stdout, _), at)) = candidates.into_iter().min() {
+        outcome.output_is_a_guess = lacks_the_name && is_not_stdout;
         outcome.output = std::mem::take(&mut outcome.files[at].1).into();
     }
 }
@@ -152,7 +151,6 @@ mod tests {
             ("r a.in, e trace, w result", "", "result"),
             ("r a.in, o a.out, o CON", "", "a.out"),
             ("r a.in", "", ""),
-            ("w trace.txt", "", ""),
         ] {
             assert_eq!(taken(Role::Solution, log, stdout), expected, "{log}");
         }

@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::cache::Entry;
 use super::job::{Adaptations, Built, Job, Overhead};
 use super::trace::{self, Block};
-use super::{Builder, Mentions, Spec, Variant, environment, file_io, input_names};
+use super::{Builder, FileUse, Mentions, Spec, Variant, environment, file_io, input_names};
 use crate::exec::{Call, Executable, Launch, lower_hard_limits};
 use crate::files;
 use crate::model::{Error, Limits, Message, Outcome, Result, Role, Termination, msg, verbose};
@@ -46,6 +46,7 @@ struct Details {
     overhead: Overhead,
     /// The files that it may read its input from.
     input_names: Vec<String>,
+    file_use: OnceLock<FileUse>,
     mentions: Mentions,
     is_linked_twice: bool,
     uninitialised: Vec<String>,
@@ -198,6 +199,10 @@ impl Program {
             flags: takes_flags.then(|| builder.options.flags.clone()),
             overhead: built.overhead,
             input_names: input_names(builder, job, built.shows_opens, binary.as_deref()),
+            file_use: match builder.options.input_file {
+                Some(_) => FileUse::Needed.into(),
+                None => OnceLock::new(),
+            },
             mentions: job.mentions.clone(),
             is_linked_twice,
             uninitialised: built.uninitialised,
@@ -226,6 +231,25 @@ impl Program {
             has_stdin_only: true,
             ..self.clone()
         }
+    }
+
+    /// A file that it may have found in this run, and may be able to do without.
+    pub fn optional_file(&self, outcome: &Outcome) -> Option<String> {
+        if self.file_use() == Some(&FileUse::Needed) {
+            return None;
+        }
+        let laid_out = self.details.input_names.first();
+        let missing = file_io::missing_files(outcome).into_iter().next();
+        missing.or(laid_out.filter(|_| !outcome.read_stdin).cloned())
+    }
+
+    pub fn file_use(&self) -> Option<&FileUse> {
+        self.details.file_use.get()
+    }
+
+    /// The first that is learned stands.
+    pub fn learn(&self, file_use: FileUse) {
+        self.details.file_use.get_or_init(|| file_use);
     }
 
     pub fn name(&self) -> &str {
@@ -307,11 +331,13 @@ impl Program {
             }
             _ => [self.own_args(), call.args].concat(),
         };
-        let inputs = input_names.iter().map(|name| (name.as_str(), call.stdin));
-        let mut files: Vec<_> = inputs.chain(call.files.iter().copied()).collect();
-        if self.has_stdin_only {
-            files.push((file_io::STDIN_ONLY, b""));
-        }
+        let mut files: Vec<(&str, &[u8])> = if self.has_stdin_only {
+            vec![(file_io::STDIN_ONLY, b"")]
+        } else {
+            let with_input = input_names.iter().map(|name| (name.as_str(), call.stdin));
+            with_input.collect()
+        };
+        files.extend_from_slice(call.files);
         let limits = overhead.added_to(call.limits);
         match self.executable.run(&Call {
             args: &args,

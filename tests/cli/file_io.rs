@@ -8,6 +8,7 @@ fn whatever_a_program_opens_is_its_input_and_its_answer() {
     needs!("gcc");
     for opens in [
         r#"freopen("route.inp", "r", stdin); freopen("logic.ans", "w", stdout);"#,
+        r#"freopen(".in", "r", stdin); freopen(".out", "w", stdout);"#,
         r#"char name[] = "SUM.???"; memcpy(name + 4, "INP", 3); freopen(name, "r", stdin);"#,
         r#"freopen("D:\\oi\\in.txt", "r", stdin); freopen("../out/a.txt", "w", stdout);"#,
         r#"freopen("input.txt", "r", stdin); puts("working"); stdout = fopen("output.txt", "w");"#,
@@ -74,15 +75,32 @@ fn streams_and_python_are_seen_too() {
 #[test]
 fn a_file_that_only_switches_on_debugging_blames_nobody() {
     needs!("gcc");
-    for first in [
-        r#"if (fopen("local", "r")) puts("at home");"#,
-        r#"FILE *from = fopen("input.txt", "r"); if (from) stdin = from, puts("at home");"#,
+    for (file, first) in [
+        (".local", r#"if (fopen(".local", "r")) puts("at home");"#),
+        (
+            "input.txt",
+            r#"FILE *from = fopen("input.txt", "r"); if (from) stdin = from, puts("at home");"#,
+        ),
     ] {
         let folder = solved_by(summing(first, ""));
-        folder.run("--iters 20").exits(0);
-        folder.write("sol.c", summing(first, BUG));
+        let run = folder.run("--iters 20");
+        run.exits(0).says(&format!("add --input-file {file}"));
+        let line = format!("--iters 20 --no-shrink --input-file {file}");
+        folder.run(&line).fails("WA");
+        let folder = solved_by(summing(first, BUG));
         folder.run("--seed 1 --iters 300 --no-shrink").fails("WA");
     }
+}
+
+#[test]
+fn a_silent_solutions_file_is_its_answer_unless_that_should_be_empty() {
+    needs!("gcc");
+    let to_a_file = r#"fprintf(fopen("sum.txt", "w"), "%d", sum); return 0;"#;
+    solved_by(summing("", to_a_file)).run("--iters 20").exits(0);
+    let silent = "if (n % 2) return 0;";
+    let traces = r#"fputs("here", fopen("trace.txt", "w"));"#;
+    let folder = solved_by(summing(traces, silent)).with("brute.c", summing("", silent));
+    folder.run("--seed 1 --iters 20").exits(0);
 }
 
 #[test]
@@ -93,6 +111,7 @@ fn a_script_that_goes_to_its_own_folder_changes_nothing_there() {
     for opens in [
         "os.chdir(here)\nto = open('in.txt', 'w')",
         "to = open(here + '/case', 'w')",
+        "open(here + '/case', 'w').close()\nassert not open(here + '/case').read()\nto = open('in.txt', 'w')",
     ] {
         let makes = format!("{start}{opens}\nprint(1, random.randrange(99), file=to)\nto.close()");
         let folder = Folder::new()
