@@ -100,6 +100,15 @@ fn one_that_wants_its_size_is_refused_with_the_flag_to_give() {
 }
 
 #[test]
+fn a_solver_that_is_named_like_a_generator_is_pointed_out() {
+    needs!("gcc");
+    let reads = r#"if (!freopen("q.in", "r", stdin)) abort(); srand(1);"#;
+    let folder = solved_by(right()).with("gen.c", summing(reads, ""));
+    let run = folder.run("--iters 9");
+    run.exits(2).says("looking for the file q.in");
+}
+
+#[test]
 fn a_seed_is_not_taken_for_a_bound_on_the_values() {
     needs!("gcc");
     let printing = |seed: &str| {
@@ -118,6 +127,9 @@ fn a_seed_is_not_taken_for_a_bound_on_the_values() {
         folder.write("gen.c", source);
         folder.run("--iters 9").exits(0);
     }
+    let reads_it = r#"int most; scanf("%d", &most); printf("1\n%d\n", rand() % most);"#;
+    folder.write("gen.c", c(reads_it));
+    folder.run("--iters 9").exits(2).says("--gen-stdin");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use super::{Runner, SEED, has_seed_marker};
 use crate::exec::Call;
 use crate::model::{CaseId, Extent, Limits, Message, Outcome, Result, msg, verbose};
 use crate::text::{self, MIB};
+use crate::toolchain::missing_files;
 
 /// One that takes the seed for a size should not be waited for long.
 pub(super) const QUICK: Limits = Limits {
@@ -47,11 +48,20 @@ pub fn adapted(mut runner: Runner, warnings: &mut Vec<Message>) -> Result<Runner
         runner = short;
         first = runner.afresh(0, &[])?;
     }
-    // The search reports a failure, under the full limits.
-    if !first.termination.is_clean() {
-        return Ok(runner);
+    if first.termination.is_clean() {
+        return following_the_seed(runner, &first);
     }
-    following_the_seed(runner, &first)
+    if let Some(file) = missing_files(&first).first()
+        && !runner
+            .run(case(1), Call::new(Limits::HELPER))?
+            .termination
+            .is_clean()
+    {
+        let who = runner.program.title();
+        return Err(msg!("generator.reads_a_file", who, file).into());
+    }
+    // The search reports a failure, under the full limits.
+    Ok(runner)
 }
 
 /// Replaces its seeds if the case's own does not decide its input, of which `first` is one.
@@ -93,7 +103,7 @@ fn is_small_input(outcome: &Outcome) -> bool {
 fn with_stdin(runner: Runner, unfed: &Outcome, warnings: &mut Vec<Message>) -> Result<Runner> {
     let seeded = runner.reading(SEED);
     let (one, other) = (seeded.afresh(0, &[])?, seeded.afresh(1, &[])?);
-    // A seed is not printed, makes no input large, and is all that there is to read.
+    // A seed is not printed, makes neither an input nor its numbers large, and is all that there is to read.
     let is_printed =
         text::tokens(&one.output).any(|it| it == case(0).argument().to_string().as_bytes());
     if one.termination.is_clean() && one.output != other.output && !is_printed {
@@ -103,7 +113,9 @@ fn with_stdin(runner: Runner, unfed: &Outcome, warnings: &mut Vec<Message>) -> R
         let same_stdin = runner
             .reading(&case(0).argument().to_string())
             .afresh(1, &[])?;
-        if with_more.output == one.output && same_stdin.output == one.output {
+        let by_size = runner.reading(SIZE).afresh(0, &[])?;
+        let is_a_bound = magnitude(&one) / SEED_TO_SIZE > magnitude(&by_size);
+        if with_more.output == one.output && same_stdin.output == one.output && !is_a_bound {
             verbose!("log.seed_on_stdin", who = runner.program.title());
             return Ok(seeded);
         }
