@@ -83,6 +83,11 @@ fn a_missing_library_gets_a_line_of_advice() {
         ),
         ("sol.c", "#include <atcoder/all>", "AtCoder Library"),
         (
+            "sol.c",
+            "int solve(void);\nint main() { return solve(); }",
+            "If a grader calls",
+        ),
+        (
             "sol.rs",
             "use proconio::input;\nfn main() {}",
             "cargo build",
