@@ -49,7 +49,7 @@ pub struct Folder {
     commands: BTreeSet<String>,
     /// The files that those send their output to.
     written: BTreeSet<String>,
-    /// The words of the commands that write an `.ans` file.
+    /// The words of the commands that write a file such as `a.ans` or `std.txt`.
     answering: BTreeSet<String>,
 }
 
@@ -142,7 +142,7 @@ impl Folder {
         let targets = command.split('>').skip(1);
         for file in targets.filter_map(|it| words(it).find(|it| it.contains(char::is_alphanumeric)))
         {
-            if file.ends_with(".ans") {
+            if file.ends_with(".ans") || Name::of(&file).hint == Some(Hint::Standard) {
                 self.answering.extend(words(command));
             }
             self.written.insert(file);

@@ -61,6 +61,13 @@ impl Name {
             Some((last, rest)) if is_number(last) => rest,
             _ => &words,
         };
+        // `brute_solution` and `main_sol` are told apart by the word before.
+        if let [stem @ .., kind, last] = unnumbered
+            && hint(last) == Some(Hint::Solution)
+            && let Some(kind @ (Hint::Brute | Hint::Solution | Hint::Standard)) = hint(kind)
+        {
+            return name(Some(kind), stem);
+        }
         // The longest hint at the end, and failing that one word at the start.
         for at in 0..unnumbered.len() {
             if let Some(hint) = hint(&unnumbered[at..].concat()) {
@@ -161,6 +168,7 @@ mod tests {
             ("gen2.py", Some(Hint::Generator), ""),
             ("brute_force.cpp", Some(Hint::Brute), ""),
             ("P1001暴力.cpp", Some(Hint::Brute), "p1001"),
+            ("two_slow_solution.cpp", Some(Hint::Brute), "two"),
             ("P1001.cpp", None, "p1001"),
             ("bfs.cpp", None, "bfs"),
         ] {

@@ -79,6 +79,10 @@ fn roles_come_from_what_programs_do_with_names_as_hints() {
             "mk.cpp c.cpp a.cpp",
         ),
         (
+            "mk.cpp=draws a.cpp c.cpp=long run.cpp=./c>ans.txt x.cpp=./a>out.txt",
+            "mk.cpp c.cpp a.cpp",
+        ),
+        (
             "mk.cpp=draws sol.cpp b.cpp wall.cpp wall_bf.cpp run.cpp=./mk;./sol;./b",
             "mk.cpp b.cpp sol.cpp",
         ),
