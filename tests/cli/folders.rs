@@ -89,6 +89,23 @@ fn solvers_of_other_problems_are_told_by_their_answers() {
 }
 
 #[test]
+fn they_are_told_on_smaller_inputs_if_the_generator_is_at_full_size() {
+    needs!("gcc");
+    let at_full_size = r#"srand(time(0)); puts("20000");
+        for (int n = 20000; n--;) printf("%d%c", rand() % 100, n ? ' ' : '\n');"#;
+    let folder = problem()
+        .with("gen.c", c(at_full_size))
+        .with(
+            "brute.c",
+            summing("", "for (volatile int on = n > 1000; on;) {}"),
+        )
+        .with("a.c", stranger())
+        .with("b.c", wrong());
+    let run = folder.run(&format!("{QUICK} --brute-time-limit 200ms"));
+    run.says("the solution b.c").fails("WA");
+}
+
+#[test]
 fn nothing_passes_with_no_reference_while_a_likely_one_lies_unused() {
     needs!("gcc");
     let folder = solved_by(wrong());

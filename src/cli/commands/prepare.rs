@@ -26,7 +26,8 @@ pub fn prepare(
     let console = reporter.console;
     let mut discovery = Discovery::default();
     if builtin.is_none() {
-        discovery = console.while_building(|| roles.discover(settings, workers))?;
+        discovery =
+            console.while_building(|| roles.discover(settings, workers, engine::scale_down))?;
     }
     if discovery.reference_is_a_guess && settings.sol.is_empty() && roles.solutions.len() == 1 {
         // An error comes again below.

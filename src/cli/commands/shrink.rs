@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::load;
-use crate::engine::{Budget, Candidate, Evaluator, RunConfig, Session};
+use crate::engine::{Budget, Candidate, Evaluator, RunConfig, Session, scale_down};
 use crate::exec::{Workers, listen_for_signals};
 use crate::failure::past_failures;
 use crate::files;
@@ -62,7 +62,7 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
 fn roles(settings: &Settings, workers: &Workers, reporter: &Reporter) -> Result<Roles> {
     let mut roles = Roles::new(None, settings);
     roles.solutions = settings.sol.clone();
-    if roles.solutions.is_empty() && roles.discover(settings, workers)?.filled_any {
+    if roles.solutions.is_empty() && roles.discover(settings, workers, scale_down)?.filled_any {
         reporter.console.roles(&roles);
     }
     if roles.solutions.is_empty() {

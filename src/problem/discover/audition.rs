@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::ScaleDown;
 use super::folder::Kind;
 use crate::exec::{Call, Workers};
 use crate::model::{CaseId, Error, Limits, Result, Role, Verdict, verbose};
@@ -65,8 +66,14 @@ pub fn strangers(
     rivals: &[String],
     settings: &Settings,
     workers: &Workers,
+    scale_down: ScaleDown,
 ) -> Result<Option<Vec<String>>> {
-    let problem = all_as_solutions(roles, rivals, settings, workers)?;
+    let mut problem = all_as_solutions(roles, rivals, settings, workers)?;
+    // The brute has to answer some inputs for anyone to agree with it.
+    let is_brute = |it: &&Program| Some(it.name()) == roles.brute.as_deref();
+    problem.judge.reference = problem.solutions.iter().find(is_brute).cloned();
+    scale_down(&mut problem, 0)?;
+    problem.judge.reference = None;
     let answers = answers(&problem, workers)?;
     let names: Vec<&str> = problem.solutions.iter().map(Program::name).collect();
     let known: Vec<&String> = roles.solutions.iter().chain(&roles.brute).collect();

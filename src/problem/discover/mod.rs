@@ -16,11 +16,14 @@ use self::choice::{Choice, MAX_AUDITIONS};
 pub(super) use self::folder::Folder;
 use self::folder::Kind;
 pub(super) use self::names::Name;
-use super::{Roles, Settings};
+use super::{Problem, Roles, Settings};
 use crate::exec::Workers;
 use crate::files;
 use crate::model::{Message, Result, Role, msg};
 use crate::toolchain::command_line;
+
+/// Gives a problem smaller inputs, from this seed, if its brute needs them. That takes the engine.
+type ScaleDown = fn(&mut Problem, u64) -> Result<Option<Message>>;
 
 /// What there is to say about the roles.
 #[derive(Default)]
@@ -36,7 +39,12 @@ pub struct Discovery {
 
 impl Roles {
     /// With the inputs and the solution both named, it only looks for what has been left out.
-    pub fn discover(&mut self, settings: &Settings, workers: &Workers) -> Result<Discovery> {
+    pub fn discover(
+        &mut self,
+        settings: &Settings,
+        workers: &Workers,
+        scale_down: ScaleDown,
+    ) -> Result<Discovery> {
         let is_complete = self.has_inputs() && !self.solutions.is_empty();
         let (path, folder) = self.folder_to_search(is_complete)?;
         let title = Name::of(&files::name(&std::path::absolute(path)?));
@@ -53,7 +61,8 @@ impl Roles {
         }
         let (rivals, mut warnings) = (choice.rivals(), Vec::new());
         if (2..=MAX_AUDITIONS).contains(&rivals.len())
-            && let Some(strangers) = audition::strangers(&choice.roles, &rivals, settings, workers)?
+            && let Some(strangers) =
+                audition::strangers(&choice.roles, &rivals, settings, workers, scale_down)?
         {
             if let Some(first) = strangers.first() {
                 let command = command_line(&["duipai".to_owned(), first.clone()]);
