@@ -83,6 +83,10 @@ fn one_that_wants_its_size_is_refused_with_the_flag_to_give() {
     for (first, advice) in [
         (r#"scanf("%d", &n);"#, r#"--gen-stdin "10""#),
         (
+            r#"int seed = 0; scanf("%d%d", &seed, &n); srand(seed);"#,
+            r#"--gen-stdin "{seed} 10""#,
+        ),
+        (
             "n = atoi(argv[1]); assert(n < 1000);",
             r#"--gen "gen.c 10""#,
         ),

@@ -123,7 +123,7 @@ fn with_stdin(runner: Runner, unfed: &Outcome, warnings: &mut Vec<Message>) -> R
     let advice = msg!(
         "generator.reads_stdin",
         who = runner.program.title(),
-        size = runner.sizes_to_read()?
+        size = runner.with_a_seed_among(runner.sizes_to_read()?)?
     );
     // It may have a size to fall back on.
     let has_no_size = matches!(text::tokens(&unfed.output).next(), None | Some(b"0"));
@@ -170,7 +170,7 @@ impl Runner {
     }
 
     /// The fewest that work, and to which one more makes no difference.
-    fn sizes_to_read(&self) -> Result<String> {
+    fn sizes_to_read(&self) -> Result<usize> {
         let sizes = |count| vec![SIZE; count].join(" ");
         let mut outcome = self.reading(SIZE).afresh(0, &[])?;
         for count in 1..=MAX_SIZES {
@@ -178,11 +178,30 @@ impl Runner {
             if is_small_input(&outcome)
                 && (!is_small_input(&with_more) || with_more.output == outcome.output)
             {
-                return Ok(sizes(count));
+                return Ok(count);
             }
             outcome = with_more;
         }
-        Ok(sizes(1))
+        Ok(1)
+    }
+
+    /// So many sizes. If they alone decide its input, the last that can be its seed is that instead.
+    fn with_a_seed_among(&self, count: usize) -> Result<String> {
+        let sizes = vec![SIZE; count];
+        let sized = self.reading(&sizes.join(" "));
+        let fixed = sized.afresh(0, &[])?;
+        if fixed.output == sized.afresh(1, &[])?.output {
+            for at in (0..count).rev() {
+                let mut words = sizes.clone();
+                words[at] = SEED;
+                let seeded = self.reading(&words.join(" ")).afresh(0, &[])?;
+                let is_a_bound = magnitude(&seeded) / SEED_TO_SIZE > magnitude(&fixed);
+                if is_small_input(&seeded) && seeded.output != fixed.output && !is_a_bound {
+                    return Ok(words.join(" "));
+                }
+            }
+        }
+        Ok(sizes.join(" "))
     }
 
     fn may_want_arguments(&self) -> bool {
