@@ -42,8 +42,9 @@ pub fn prepare(
     for note in &discovery.notes {
         console.note(note);
     }
-    if let (Some(brute), true) = (&roles.brute, discovery.reference_is_a_guess) {
-        let solution = &roles.solutions[0];
+    if discovery.reference_is_a_guess
+        && let (Some(brute), Some(solution)) = (&roles.brute, roles.solutions.first())
+    {
         reporter.warn(&msg!("plan.guessed_reference", brute, solution));
     }
     for warning in &discovery.warnings {

@@ -287,8 +287,21 @@ impl Choice {
     }
 
     fn choose_named_brute(&mut self) {
-        let takes_part =
-            |it: &Source| is_solver(it) && (!self.follows_a_driver || self.folder.is_driven(it));
+        // `f_brute.cpp` belongs to `f.cpp`, even if that reads nothing and so makes no problem.
+        let is_anothers = |it: &Source| {
+            let mut sources = self.folder.sources.iter();
+            self.topic.is_some()
+                && !self.is_on_topic(it)
+                && sources.any(|other| other.name.hint.is_none() && other.name.stem == it.name.stem)
+        };
+        let takes_part = |it: &Source| {
+            let is_in_the_test = if self.follows_a_driver {
+                self.folder.is_driven(it)
+            } else {
+                !is_anothers(it)
+            };
+            is_solver(it) && is_in_the_test
+        };
         let mut brutes = self.free(|it| takes_part(it) && hinted(Hint::Brute)(it));
         let others = self.free(|it| takes_part(it) && !hinted(Hint::Standard)(it));
         if brutes.is_empty() && (!others.is_empty() || !self.roles.solutions.is_empty()) {
@@ -299,7 +312,10 @@ impl Choice {
         if brutes.iter().all(|it| it.name.stem == brutes[0].name.stem) {
             brutes.truncate(1);
         }
+        // Some people give the name `ans.txt` to the output that is in doubt.
+        let is_a_guess = matches!(&brutes[..], [only] if only.is_hinted_by_a_driver);
         self.roles.brute = self.settle("--brute", paths(&brutes));
+        self.reference_is_a_guess = is_a_guess;
     }
 
     fn choose_solutions(&mut self, needs_reference: bool) {

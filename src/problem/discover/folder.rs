@@ -29,6 +29,8 @@ pub struct Source {
     pub text: String,
     pub mentions: Mentions,
     pub kind: Kind,
+    /// Its hint is only the name of the file that its output goes to.
+    pub is_hinted_by_a_driver: bool,
 }
 
 pub fn is_solver(source: &Source) -> bool {
@@ -89,6 +91,7 @@ impl Folder {
                     text,
                     mentions,
                     kind: Kind::Idle,
+                    is_hinted_by_a_driver: false,
                 });
             } else if is_script(file) {
                 text.lines()
@@ -111,6 +114,7 @@ impl Folder {
             users.flat_map(|it| it.mentions.libraries.clone()).collect();
         let mut commands = Vec::new();
         for source in &mut self.sources {
+            source.name.find_hint_beside_a_problems_name(&names);
             source.name.drop_hint_if_it_is_a_problems(&names);
             let own: Vec<&str> = commands_of(&source.mentions).collect();
             let words: BTreeSet<String> = own.iter().copied().flat_map(words).collect();
@@ -133,6 +137,7 @@ impl Folder {
     fn hint_at_the_author_of_the_answers(&mut self) {
         let answers = |it: &&mut Source| is_named(&it.name, &self.answering);
         if let [only] = &mut Vec::from_iter(self.sources.iter_mut().filter(answers))[..] {
+            only.is_hinted_by_a_driver = only.name.hint.is_none();
             only.name.hint.get_or_insert(Hint::Standard);
         }
     }

@@ -80,6 +80,17 @@ impl Name {
         }
     }
 
+    /// Nothing parts the words of `CBAOLI.cpp` or `gena.py`, but `C.cpp` or `a.cpp` beside it does.
+    pub fn find_hint_beside_a_problems_name(&mut self, others: &[Self]) {
+        for other in others.iter().filter(|it| it.hint.is_none()) {
+            let rest =
+                (self.stem.strip_prefix(&other.stem)).or(self.stem.strip_suffix(&other.stem));
+            if let (None, Some(hint)) = (self.hint, rest.and_then(hint)) {
+                (self.hint, self.stem) = (Some(hint), other.stem.clone());
+            }
+        }
+    }
+
     /// `good_pairs.py` is no brute if `good_pairs_brute.py` lies beside it.
     pub fn drop_hint_if_it_is_a_problems(&mut self, others: &[Self]) {
         let joined = words(&self.whole).concat();

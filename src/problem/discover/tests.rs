@@ -8,6 +8,7 @@ fn choice(files: &str, solution: Option<&str>) -> Choice {
         let body = match kind {
             "solves" => "cin >> n;".to_owned(),
             "long" => "cin >> n; n += 1 + 2 + 3;".to_owned(),
+            "idles" => "cout << 4;".to_owned(),
             "draws" => "cout << rand();".to_owned(),
             "interacts" => "registerInteraction(argc, argv);".to_owned(),
             "loops" => {
@@ -83,6 +84,14 @@ fn roles_come_from_what_programs_do_with_names_as_hints() {
             "mk.cpp c.cpp a.cpp",
         ),
         (
+            "Cdata.cpp=draws C.cpp CBAOLI.cpp=long run.cpp=./C>ans.txt x.cpp=./CBAOLI>out.txt",
+            "Cdata.cpp CBAOLI.cpp C.cpp",
+        ),
+        (
+            "f.cpp=idles f_brute.cpp g.cpp g_old.cpp g_gen.cpp=draws",
+            "g_gen.cpp g_old.cpp g.cpp",
+        ),
+        (
             "mk.cpp=draws sol.cpp b.cpp wall.cpp wall_bf.cpp run.cpp=./mk;./sol;./b",
             "mk.cpp b.cpp sol.cpp",
         ),
@@ -136,4 +145,11 @@ fn every_open_role_is_asked_for_at_once() {
     ] {
         assert!(question.contains(part), "{question}");
     }
+}
+
+#[test]
+fn a_reference_that_only_a_driver_points_to_is_a_guess() {
+    let driver = "mk.cpp=draws a.cpp run.cpp=./c>ans.txt x.cpp=./a>out.txt";
+    assert!(choice(&format!("{driver} c.cpp"), None).reference_is_a_guess);
+    assert!(!choice("mk.cpp=draws a.cpp std.cpp", None).reference_is_a_guess);
 }
