@@ -46,10 +46,14 @@ def is_protected(path: str) -> bool:
     return protected_folder is not None and os.path.abspath(path).startswith(os.path.join(protected_folder, ""))
 
 
+def is_named_for_data(name: str) -> bool:
+    words = "".join(letter if letter.isalpha() else " " for letter in name.lower()).split()
+    return not DATA_WORDS.isdisjoint(words)
+
+
 def is_left_outside(path: str, name: str, writes: bool) -> bool:
     """Whether a path into a folder that exists may be a table's or a log's."""
-    words = "".join(letter if letter.isalpha() else " " for letter in name.lower()).split()
-    if DATA_WORDS.intersection(words):
+    if is_named_for_data(name):
         return False
     is_its_own = writes or os.path.exists(os.path.join(private_folder, name))
     if os.path.isabs(path):
@@ -79,7 +83,8 @@ def placed(path: str, writes: bool) -> str:
     elif not os.path.exists(placed):
         note("r", path)
         has_stdin_only = os.path.exists(os.path.join(private_folder, STDIN_ONLY))
-        if ROLE == "reader" and not has_stdin_only:
+        is_a_switch = name.startswith(".") and not is_named_for_data(name)
+        if ROLE == "reader" and not is_a_switch and not has_stdin_only:
             copy_input_to(placed)
     return placed
 

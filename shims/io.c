@@ -89,7 +89,8 @@ static const char *placed(const char *path, int writes, FILE *stream) {
         note(stream == stdout ? 'o' : stream == stderr ? 'e' : 'w', path);
     } else if (!EXISTS(path)) {
         note('r', path);
-        if (role_is("reader") && !EXISTS(".duipai-stdin-only")) copy_input_to(path);
+        int is_a_switch = *name == '.' && !is_named_for_data(name);
+        if (role_is("reader") && !is_a_switch && !EXISTS(".duipai-stdin-only")) copy_input_to(path);
     }
     return path;
 }

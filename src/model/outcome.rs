@@ -105,7 +105,7 @@ fn exit_code(code: i32) -> Message {
 pub struct Outcome {
     pub termination: Termination,
     pub output: Bytes,
-    /// Whether that is a file which was taken only because nothing was printed.
+    /// Whether that is a file with no output's name, from a program that took stdin and printed nothing.
     pub output_is_a_guess: bool,
     pub stderr: Vec<u8>,
     /// Whether it took anything from its standard input.

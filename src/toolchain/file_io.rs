@@ -4,8 +4,8 @@
 //! or whose folder is not there, is cut down to its last part. An absolute path into a folder that
 //! exists may be a table or a log, and is left alone, unless it is to become a standard stream or is
 //! named like an input or an output. When a program that takes input opens a file that is not there,
-//! the shim makes it a copy of stdin, unless [`STDIN_ONLY`] is there. Each such open is a line of
-//! [`LOG`]: a letter, then the name.
+//! the shim makes it a copy of stdin, unless it is named like `.local` or [`STDIN_ONLY`] is there.
+//! Each such open is a line of [`LOG`]: a letter, then the name.
 
 use crate::model::{Outcome, Role};
 use crate::text;
@@ -121,7 +121,7 @@ pub(super) fn take_output(outcome: &mut Outcome, role: Role, drives: bool, given
         }
     }
     if let Some(((lacks_the_name, is_not_stdout, _), at)) = candidates.into_iter().min() {
-        outcome.output_is_a_guess = lacks_the_name && is_not_stdout;
+        outcome.output_is_a_guess = lacks_the_name && is_not_stdout && !has_input_file;
         outcome.output = std::mem::take(&mut outcome.files[at].1).into();
     }
 }

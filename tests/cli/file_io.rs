@@ -76,7 +76,7 @@ fn streams_and_python_are_seen_too() {
 fn a_file_that_only_switches_on_debugging_blames_nobody() {
     needs!("gcc");
     for (file, first) in [
-        (".local", r#"if (fopen(".local", "r")) puts("at home");"#),
+        ("local", r#"if (fopen("local", "r")) puts("at home");"#),
         (
             "input.txt",
             r#"FILE *from = fopen("input.txt", "r"); if (from) stdin = from, puts("at home");"#,
@@ -93,6 +93,14 @@ fn a_file_that_only_switches_on_debugging_blames_nobody() {
 }
 
 #[test]
+fn a_brute_finds_no_hidden_file_that_switches_on_debugging() {
+    needs!("gcc");
+    let brute = summing(r#"if (fopen(".local", "r")) puts("at home");"#, "");
+    let folder = solved_by(summing("", "")).with("brute.c", brute);
+    folder.run("--iters 20").exits(0);
+}
+
+#[test]
 fn a_silent_solutions_file_is_its_answer_unless_that_should_be_empty() {
     needs!("gcc");
     let to_a_file = r#"fprintf(fopen("sum.txt", "w"), "%d", sum); return 0;"#;
@@ -101,6 +109,9 @@ fn a_silent_solutions_file_is_its_answer_unless_that_should_be_empty() {
     let traces = r#"fputs("here", fopen("trace.txt", "w"));"#;
     let folder = solved_by(summing(traces, silent)).with("brute.c", summing("", silent));
     folder.run("--seed 1 --iters 20").exits(0);
+    let from_a_file = r#"freopen("sum.in", "r", stdin);"#;
+    folder.write("sol.c", summing(from_a_file, to_a_file));
+    folder.run("--seed 1 --iters 20 --no-shrink").fails("WA");
 }
 
 #[test]
