@@ -113,9 +113,10 @@ fn with_stdin(runner: Runner, unfed: &Outcome, warnings: &mut Vec<Message>) -> R
         let same_stdin = runner
             .reading(&case(0).argument().to_string())
             .afresh(1, &[])?;
-        let by_size = runner.reading(SIZE).afresh(0, &[])?;
-        let is_a_bound = magnitude(&one) / SEED_TO_SIZE > magnitude(&by_size);
-        if with_more.output == one.output && same_stdin.output == one.output && !is_a_bound {
+        if with_more.output == one.output
+            && same_stdin.output == one.output
+            && !runner.takes_for_a_bound(SEED)?
+        {
             verbose!("log.seed_on_stdin", who = runner.program.title());
             return Ok(seeded);
         }
@@ -189,19 +190,35 @@ impl Runner {
     fn with_a_seed_among(&self, count: usize) -> Result<String> {
         let sizes = vec![SIZE; count];
         let sized = self.reading(&sizes.join(" "));
-        let fixed = sized.afresh(0, &[])?;
-        if fixed.output == sized.afresh(1, &[])?.output {
+        if sized.afresh(0, &[])?.output == sized.afresh(1, &[])?.output {
             for at in (0..count).rev() {
                 let mut words = sizes.clone();
                 words[at] = SEED;
-                let seeded = self.reading(&words.join(" ")).afresh(0, &[])?;
-                let is_a_bound = magnitude(&seeded) / SEED_TO_SIZE > magnitude(&fixed);
-                if is_small_input(&seeded) && seeded.output != fixed.output && !is_a_bound {
-                    return Ok(words.join(" "));
+                let stdin = words.join(" ");
+                let seeded = self.reading(&stdin);
+                let (one, other) = (seeded.afresh(0, &[])?, seeded.afresh(1, &[])?);
+                let varies = is_small_input(&one) && one.output != other.output;
+                if varies && !self.takes_for_a_bound(&stdin)? {
+                    return Ok(stdin);
                 }
             }
         }
         Ok(sizes.join(" "))
+    }
+
+    /// Whether its numbers are always far smaller with a size in the place of the seed in `stdin`.
+    fn takes_for_a_bound(&self, stdin: &str) -> Result<bool> {
+        for index in 0..SEEDS_FOR_A_BOUND {
+            let size = (SEEDS_FOR_A_BOUND + index).to_string();
+            let by_seed = self.reading(stdin).afresh(index, &[])?;
+            let by_size = self
+                .reading(&stdin.replace(SEED, &size))
+                .afresh(index, &[])?;
+            if magnitude(&by_seed) / SEED_TO_SIZE <= magnitude(&by_size) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn may_want_arguments(&self) -> bool {
