@@ -128,7 +128,7 @@ impl Choice {
 
     /// A file that may be a brute, though nothing ties it to the solution or it cannot be built.
     pub fn unused_reference(&self) -> Option<String> {
-        let solution = Name::of(self.roles.solutions.first()?);
+        let solution = self.folder.name_of(self.roles.solutions.first()?);
         if !self.wants_brute || self.roles.brute.is_some() {
             return None;
         }
@@ -143,7 +143,18 @@ impl Choice {
         };
         let others = self.free(|it| is_solver(it) && !it.name.is_numbered_like(&solution));
         let other = others.first().filter(|_| others.len() <= MAX_LIKELY);
+        let other = other.copied().or_else(|| self.lone_brute_for(&solution));
         (files.into_iter().find(is_its_brute)).or(other.map(|it| it.path.clone()))
+    }
+
+    /// `new.cpp` may be another try at `a.cpp`, but `b.cpp` is the next problem.
+    fn lone_brute_for(&self, solution: &Name) -> Option<&Source> {
+        let mut brutes = self.unused();
+        brutes.retain(|it| is_solver(it) && hinted(Hint::Brute)(it));
+        let [brute] = brutes[..] else { return None };
+        let is_a_problem = self.problems.contains(&solution.stem)
+            || Name::of(&brute.name.stem).is_numbered_like(solution);
+        (!is_a_problem).then_some(brute)
     }
 
     pub fn choose(&mut self) {
@@ -312,8 +323,7 @@ impl Choice {
         if brutes.iter().all(|it| it.name.stem == brutes[0].name.stem) {
             brutes.truncate(1);
         }
-        // Some people give the name `ans.txt` to the output that is in doubt.
-        let is_a_guess = matches!(&brutes[..], [only] if only.is_hinted_by_a_driver);
+        let is_a_guess = matches!(&brutes[..], [only] if only.has_a_doubtful_hint);
         self.roles.brute = self.settle("--brute", paths(&brutes));
         self.reference_is_a_guess = is_a_guess;
     }
@@ -372,7 +382,7 @@ impl Choice {
             }
             return;
         };
-        let solution = Name::of(solution);
+        let solution = self.folder.name_of(solution);
         let is_related = |it: &Source| {
             it.name.is_variant_of(&solution)
                 || solution.is_variant_of(&it.name)
@@ -383,7 +393,7 @@ impl Choice {
         });
         // Where each problem has inputs under its own name, another name is another problem.
         let mut inputs = self.roles.generators.iter().chain(&self.roles.format);
-        if inputs.any(|it| self.topic == Some(Name::of(it).stem)) {
+        if inputs.any(|it| self.topic == Some(self.folder.name_of(it).stem)) {
             others.retain(|it| is_related(it) || self.folder.is_driven(it));
         }
         let mut others = narrow(others, &[&|it| self.folder.is_driven(it), &is_related]);

@@ -29,8 +29,8 @@ pub struct Source {
     pub text: String,
     pub mentions: Mentions,
     pub kind: Kind,
-    /// Its hint is only the name of the file that its output goes to.
-    pub is_hinted_by_a_driver: bool,
+    /// Its only hint is that its output goes to `ans.txt`, which some call the output in doubt.
+    pub has_a_doubtful_hint: bool,
 }
 
 pub fn is_solver(source: &Source) -> bool {
@@ -53,6 +53,8 @@ pub struct Folder {
     written: BTreeSet<String>,
     /// The words of the commands that write a file such as `a.ans` or `std.txt`.
     answering: BTreeSet<String>,
+    /// Likewise for `ans.txt`.
+    maybe_answering: BTreeSet<String>,
 }
 
 impl Folder {
@@ -91,7 +93,7 @@ impl Folder {
                     text,
                     mentions,
                     kind: Kind::Idle,
-                    is_hinted_by_a_driver: false,
+                    has_a_doubtful_hint: false,
                 });
             } else if is_script(file) {
                 text.lines()
@@ -135,9 +137,15 @@ impl Folder {
 
     /// A driver that compares `a.out` with `a.ans` trusts the solver that wrote the second.
     fn hint_at_the_author_of_the_answers(&mut self) {
-        let answers = |it: &&mut Source| is_named(&it.name, &self.answering);
+        let is_doubtful = self.answering.is_empty();
+        let commands = if is_doubtful {
+            &self.maybe_answering
+        } else {
+            &self.answering
+        };
+        let answers = |it: &&mut Source| is_solver(it) && is_named(&it.name, commands);
         if let [only] = &mut Vec::from_iter(self.sources.iter_mut().filter(answers))[..] {
-            only.is_hinted_by_a_driver = only.name.hint.is_none();
+            only.has_a_doubtful_hint = is_doubtful && only.name.hint.is_none();
             only.name.hint.get_or_insert(Hint::Standard);
         }
     }
@@ -147,11 +155,25 @@ impl Folder {
         let targets = command.split('>').skip(1);
         for file in targets.filter_map(|it| words(it).find(|it| it.contains(char::is_alphanumeric)))
         {
-            if file.ends_with(".ans") || Name::of(&file).hint == Some(Hint::Standard) {
+            let name = Name::of(&file);
+            if name.whole.contains("ans") && name.hint == Some(Hint::Standard) {
+                self.maybe_answering.extend(words(command));
+            } else if file.ends_with(".ans")
+                || matches!(name.hint, Some(Hint::Standard | Hint::Brute))
+            {
                 self.answering.extend(words(command));
             }
             self.written.insert(file);
         }
+    }
+
+    /// As it is read beside the folder's other names, if it is among them.
+    pub fn name_of(&self, path: &str) -> Name {
+        let source = self
+            .sources
+            .iter()
+            .find(|it| it.path == path.trim_start_matches("./"));
+        source.map_or_else(|| Name::of(path), |it| it.name.clone())
     }
 
     pub fn has_inputs(&self) -> bool {

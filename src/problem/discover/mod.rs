@@ -22,7 +22,8 @@ use crate::files;
 use crate::model::{Message, Result, Role, msg};
 use crate::toolchain::command_line;
 
-/// Gives a problem smaller inputs, from this seed, if its brute needs them. That takes the engine.
+/// Gives a problem smaller inputs, from this seed, if its brute needs them. It is passed in because
+/// `problem` may not use `engine`.
 type ScaleDown = fn(&mut Problem, u64) -> Result<Option<Message>>;
 
 /// What there is to say about the roles.

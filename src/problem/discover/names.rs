@@ -33,6 +33,8 @@ const WORDS: [(Hint, &str); 7] = [
 
 /// One name may start with another that is this short by chance.
 const MAX_CHANCE_PREFIX: usize = 3;
+/// A hint this short may be part of a word by chance, as in `eval` and `grand`.
+const MAX_CHANCE_HINT: usize = 4;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Name {
@@ -62,17 +64,18 @@ impl Name {
             _ => &words,
         };
         // `brute_solution` and `main_sol` are told apart by the word before.
-        if let [stem @ .., kind, last] = unnumbered
-            && hint(last) == Some(Hint::Solution)
-            && let Some(kind @ (Hint::Brute | Hint::Solution | Hint::Standard)) = hint(kind)
+        if let [before @ .., last] = unnumbered
+            && ["sol", "solve", "solution"].contains(&last.as_str())
+            && let Some((kind @ (Hint::Brute | Hint::Solution | Hint::Standard), at)) =
+                last_hint(before)
         {
-            return name(Some(kind), stem);
+            // `correct_solution` may lie beside a brute.
+            let is_praised = ["correct", "good"].contains(&before[at].as_str());
+            let kind = if is_praised { Hint::Standard } else { kind };
+            return name(Some(kind), &words[..at]);
         }
-        // The longest hint at the end, and failing that one word at the start.
-        for at in 0..unnumbered.len() {
-            if let Some(hint) = hint(&unnumbered[at..].concat()) {
-                return name(Some(hint), &words[..at]);
-            }
+        if let Some((hint, at)) = last_hint(unnumbered) {
+            return name(Some(hint), &words[..at]);
         }
         match words.first().and_then(|first| hint(first)) {
             Some(hint) => name(Some(hint), &words[1..]),
@@ -80,11 +83,12 @@ impl Name {
         }
     }
 
-    /// Nothing parts the words of `CBAOLI.cpp` or `gena.py`, but `C.cpp` or `a.cpp` beside it does.
+    /// Nothing parts the words of `CBAOLI.cpp`, but `C.cpp` beside it does.
     pub fn find_hint_beside_a_problems_name(&mut self, others: &[Self]) {
         for other in others.iter().filter(|it| it.hint.is_none()) {
             let rest =
                 (self.stem.strip_prefix(&other.stem)).or(self.stem.strip_suffix(&other.stem));
+            let rest = rest.filter(|it| it.len() > MAX_CHANCE_HINT);
             if let (None, Some(hint)) = (self.hint, rest.and_then(hint)) {
                 (self.hint, self.stem) = (Some(hint), other.stem.clone());
             }
@@ -134,6 +138,11 @@ fn hint(word: &str) -> Option<Hint> {
     WORDS.into_iter().find(has_it).map(|(hint, _)| hint)
 }
 
+/// The longest hint that the words end with, and where it starts.
+fn last_hint(words: &[String]) -> Option<(Hint, usize)> {
+    (0..words.len()).find_map(|at| Some((hint(&words[at..].concat())?, at)))
+}
+
 #[derive(PartialEq)]
 enum Class {
     Latin,
@@ -180,6 +189,9 @@ mod tests {
             ("brute_force.cpp", Some(Hint::Brute), ""),
             ("P1001暴力.cpp", Some(Hint::Brute), "p1001"),
             ("two_slow_solution.cpp", Some(Hint::Brute), "two"),
+            ("a_brute_force_solution.py", Some(Hint::Brute), "a"),
+            ("correct_solution.py", Some(Hint::Standard), ""),
+            ("std_wa.py", Some(Hint::Solution), "std"),
             ("P1001.cpp", None, "p1001"),
             ("bfs.cpp", None, "bfs"),
         ] {

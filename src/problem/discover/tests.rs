@@ -88,6 +88,11 @@ fn roles_come_from_what_programs_do_with_names_as_hints() {
             "Cdata.cpp CBAOLI.cpp C.cpp",
         ),
         (
+            "mk.cpp=draws a.cpp c.cpp=long run.cpp=./a>ans.txt x.cpp=./c>correct.txt",
+            "mk.cpp c.cpp a.cpp",
+        ),
+        ("mk.cpp=draws eval.cpp=long e.cpp", "mk.cpp e.cpp eval.cpp"),
+        (
             "f.cpp=idles f_brute.cpp g.cpp g_old.cpp g_gen.cpp=draws",
             "g_gen.cpp g_old.cpp g.cpp",
         ),
@@ -130,6 +135,14 @@ fn a_named_solution_takes_only_its_own_problems_files() {
     assert_eq!(choice(contest, Some("A.cpp")).unused_reference(), None);
     let unused = choice("A.py A_gen.py=draws dfs.py", None).unused_reference();
     assert_eq!(unused.as_deref(), Some("dfs.py"));
+    let tries = "gen.py=draws a.py a_bf.py asolve.py";
+    assert_eq!(chosen(tries, Some("asolve.py")), "gen.py a_bf.py asolve.py");
+    let unused =
+        |name| choice(&format!("gen.py=draws a.py a_bf.py {name}"), Some(name)).unused_reference();
+    assert_eq!(
+        (unused("new.py"), unused("b.py")),
+        (Some("a_bf.py".into()), None)
+    );
     let question = choice(contest, None).question().unwrap().render(Lang::En);
     assert!(question.contains("--sol: A.cpp, B.cpp"), "{question}");
 }
@@ -148,8 +161,9 @@ fn every_open_role_is_asked_for_at_once() {
 }
 
 #[test]
-fn a_reference_that_only_a_driver_points_to_is_a_guess() {
-    let driver = "mk.cpp=draws a.cpp run.cpp=./c>ans.txt x.cpp=./a>out.txt";
-    assert!(choice(&format!("{driver} c.cpp"), None).reference_is_a_guess);
-    assert!(!choice("mk.cpp=draws a.cpp std.cpp", None).reference_is_a_guess);
+fn a_reference_that_only_ans_txt_points_to_is_a_guess() {
+    for (file, is_a_guess) in [("ans.txt", true), ("a.ans", false), ("std.txt", false)] {
+        let files = format!("mk.cpp=draws a.cpp c.cpp run.cpp=./c>{file} x.cpp=./a>out.txt");
+        assert_eq!(choice(&files, None).reference_is_a_guess, is_a_guess);
+    }
 }

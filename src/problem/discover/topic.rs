@@ -33,14 +33,16 @@ pub fn stem(roles: &Roles, folder: &Folder, problems: &BTreeSet<String>) -> Opti
     }
     let (named, with_inputs) = (named(roles), stems_with_inputs(folder));
     let stem = match &roles.solutions[..] {
-        [solution] => Some(problem_of(solution, problems)),
+        [solution] => Some(problem_of(folder.name_of(solution), problems)),
         [] if problems.len() == 1 => problems.first().cloned(),
         // Only one of them can be tested.
         [] if named.is_empty() && with_inputs.len() == 1 => {
             problems.intersection(&with_inputs).next().cloned()
         }
         _ => {
-            let mut stems = named.into_iter().map(|it| problem_of(it, problems));
+            let mut stems = named
+                .into_iter()
+                .map(|it| problem_of(folder.name_of(it), problems));
             stems.find(|it| problems.contains(it))
         }
     };
@@ -48,8 +50,7 @@ pub fn stem(roles: &Roles, folder: &Folder, problems: &BTreeSet<String>) -> Opti
 }
 
 /// `a_old.cpp` is about problem `a`.
-fn problem_of(path: &str, problems: &BTreeSet<String>) -> String {
-    let name = Name::of(path);
+fn problem_of(name: Name, problems: &BTreeSet<String>) -> String {
     if problems.contains(&name.stem) {
         return name.stem;
     }
@@ -60,7 +61,7 @@ fn problem_of(path: &str, problems: &BTreeSet<String>) -> String {
 fn stems_with_inputs(folder: &Folder) -> BTreeSet<String> {
     let generators = folder.sources.iter().filter(|it| is_generator(it));
     let inputs = generators.map(|it| &it.path).chain(&folder.formats);
-    inputs.map(|it| Name::of(it).stem).collect()
+    inputs.map(|it| folder.name_of(it).stem).collect()
 }
 
 fn named(roles: &Roles) -> Vec<&String> {
