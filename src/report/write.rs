@@ -12,8 +12,8 @@ use crate::toolchain::Language;
 
 /// A report's sign is within so many bytes of its start.
 const SIGN_WITHIN: u64 = 1024;
-const DATA_EXTENSIONS: [&str; 11] = [
-    "h", "hpp", "sh", "bat", "in", "inp", "out", "ans", "format", "json", "toml",
+const DATA_EXTENSIONS: [&str; 13] = [
+    "h", "hpp", "sh", "bat", "cmd", "ps1", "in", "inp", "out", "ans", "format", "json", "toml",
 ];
 
 /// Called before the work, so that a slip in a name costs no time.
