@@ -211,11 +211,11 @@ impl Choice {
         self.folder.sources.iter().filter(is_unused).collect()
     }
 
-    /// Those of them that are not about another problem.
+    /// Those of them that are not about another problem. An empty file is nobody's rival.
     fn free(&self, suits: impl Fn(&Source) -> bool) -> Vec<&Source> {
         let mut free = self.unused();
         free.retain(|it| !self.is_off_topic(&it.name) && suits(it));
-        free
+        narrow(free, &[&|it| !it.text.trim().is_empty()])
     }
 
     fn is_off_topic(&self, name: &Name) -> bool {
@@ -366,6 +366,12 @@ impl Choice {
         if self.solvers_agree {
             self.roles.solutions = paths(&likeliest);
         } else {
+            // The command that a question offers compares the first two.
+            let is_alone = |it: &Source| {
+                let mut others = solvers.iter().filter(|other| other.path != it.path);
+                others.all(|other| other.name.stem != it.name.stem)
+            };
+            likeliest.sort_by_key(|it| is_alone(it));
             let solution = self.settle("--sol", paths(&likeliest));
             self.roles.solutions.extend(solution);
         }

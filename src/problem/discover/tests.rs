@@ -6,6 +6,7 @@ fn choice(files: &str, solution: Option<&str>) -> Choice {
     let file = |word: &str| {
         let (name, kind) = word.split_once('=').unwrap_or((word, "solves"));
         let body = match kind {
+            "empty" => return (name.to_owned(), String::new()),
             "solves" => "cin >> n;".to_owned(),
             "long" => "cin >> n; n += 1 + 2 + 3;".to_owned(),
             "idles" => "cout << 4;".to_owned(),
@@ -108,6 +109,10 @@ fn roles_come_from_what_programs_do_with_names_as_hints() {
             "a.cpp a_bf.cpp b.cpp b_bf.cpp b_gen.cpp=draws",
             "b_gen.cpp b_bf.cpp b.cpp",
         ),
+        (
+            "a.gen.cpp=empty a_gen.cpp=draws a.cpp bf.cpp",
+            "a_gen.cpp bf.cpp a.cpp",
+        ),
         ("loop.cpp=loops a.cpp bf.cpp", "loop.cpp bf.cpp a.cpp"),
         (
             "x-gen.cpp=draws x-bf.cpp x.cpp y.cpp",
@@ -158,6 +163,16 @@ fn every_open_role_is_asked_for_at_once() {
     ] {
         assert!(question.contains(part), "{question}");
     }
+}
+
+#[test]
+fn the_offered_command_compares_solvers_that_share_a_stem() {
+    let choice = choice("gen.cpp=draws ant.cpp bee.cc bee.cpp cat.cpp", None);
+    let question = choice.question().unwrap().render(Lang::En);
+    assert!(
+        question.contains("--sol bee.cc --brute bee.cpp"),
+        "{question}"
+    );
 }
 
 #[test]
