@@ -91,6 +91,10 @@ fn one_that_wants_its_size_is_refused_with_the_flag_to_give() {
             r#"--gen "gen.c 10""#,
         ),
         (
+            "n = atoi(argv[1]); while (atoi(argv[2]) > 999 || n > 999) rand();",
+            r#"--gen "gen.c 10 10""#,
+        ),
+        (
             r#"n = 5; assert(!strcmp(argv[1], "--seed"));"#,
             r#"--gen "gen.c --seed""#,
         ),

@@ -298,8 +298,9 @@ impl Runner {
                 {
                     best = Some((count, magnitude));
                 }
-                // More arguments will not make it quicker.
                 None if outcome.time < QUICK.time => {}
+                // The seed may have been taken for a second size.
+                None if is_small_input(&run(&[SIZE; MAX_SIZES])?) => {}
                 _ => break,
             }
         }
