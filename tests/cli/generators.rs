@@ -138,8 +138,8 @@ fn a_seed_is_not_taken_for_a_bound_on_the_values() {
     let reads_it = r#"int most; scanf("%d", &most); printf("1\n%d\n", rand() % most);"#;
     folder.write("gen.c", c(reads_it));
     folder.run("--iters 9").exits(2).says("--gen-stdin");
-    let varies_widely = r#"int seed; scanf("%d", &seed);
-        printf("1\n%d\n", seed % 5 ? 1000000 + seed % 1000 : 1);"#;
+    let varies_widely = r#"int seed = 0; scanf("%d", &seed);
+        printf("1\n%d\n", seed % 4 == 2 ? 1 : 1000000 + seed % 1000);"#;
     folder.write("gen.c", c(varies_widely));
     folder.run("--iters 9").exits(0);
 }
