@@ -159,6 +159,14 @@ fn one_that_reads_its_seed_or_waits_for_a_key_needs_no_flag() {
 }
 
 #[test]
+fn one_that_reads_a_whole_line_for_its_seed_needs_no_flag() {
+    needs!("gcc", PYTHON);
+    let source = "import random\nrandom.seed(int(input()))\nprint(1, random.randrange(99))\n";
+    let folder = solved_by(right()).with("line.py", source);
+    folder.run("--gen line.py --iters 20").exits(0);
+}
+
+#[test]
 fn every_source_of_seeds_follows_the_seed() {
     needs!("g++", PYTHON);
     let engine = "#include <cstdio>\n#include <random>\nint main() { std::mt19937 rng((size_t) new char); printf(\"%u\", (unsigned)rng()); }";

@@ -108,7 +108,7 @@ fn with_stdin(runner: Runner, unfed: &Outcome, warnings: &mut Vec<Message>) -> R
         text::tokens(&one.output).any(|it| it == case(0).argument().to_string().as_bytes());
     if one.termination.is_clean() && one.output != other.output && !is_printed {
         let with_more = runner
-            .reading(&format!("{SEED} {SIZE} {SIZE}"))
+            .reading(&format!("{SEED}\n{SIZE} {SIZE}"))
             .afresh(0, &[])?;
         let same_stdin = runner
             .reading(&case(0).argument().to_string())
