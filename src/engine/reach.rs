@@ -11,6 +11,8 @@ const SIZE_DECIDES: i64 = 100;
 /// A brute that is slow on less than either of these is broken.
 const LEAST_SIZE: i64 = 7;
 const LEAST_MAGNITUDE: u64 = 1000;
+/// By how many the brief tries that time out may outnumber those that are answered.
+const SPARE_TRIES: usize = 8;
 
 #[derive(Default)]
 pub struct Reach(Mutex<State>);
@@ -21,6 +23,8 @@ struct State {
     wrong: Vec<Extent>,
     /// Its quickest run, which is what it takes to start.
     quickest: Option<Duration>,
+    answered_tries: usize,
+    failed_tries: usize,
 }
 
 impl Reach {
@@ -60,6 +64,21 @@ impl Reach {
         self.state().too_slow.push(Extent { sizes, magnitude });
     }
 
+    /// Its time may depend on the answer rather than the size. Then most cases beyond it are quick.
+    pub fn is_worth_a_try(&self) -> bool {
+        let state = self.state();
+        state.failed_tries < state.answered_tries + SPARE_TRIES
+    }
+
+    pub fn note_try(&self, is_answered: bool) {
+        let mut state = self.state();
+        if is_answered {
+            state.answered_tries += 1;
+        } else {
+            state.failed_tries += 1;
+        }
+    }
+
     pub fn note_run(&self, time: Duration) {
         let quickest = &mut self.state().quickest;
         *quickest = Some(quickest.map_or(time, |so_far| so_far.min(time)));
@@ -86,6 +105,16 @@ fn is_past(extent: &Extent, limits: &[Extent]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn tries_go_on_only_while_they_are_answered() {
+        let reach = Reach::default();
+        reach.note_try(true);
+        (0..SPARE_TRIES).for_each(|_| reach.note_try(false));
+        assert!(reach.is_worth_a_try());
+        reach.note_try(false);
+        assert!(!reach.is_worth_a_try());
+    }
 
     #[test]
     fn one_large_size_is_still_in_reach_when_two_are_not() {

@@ -136,12 +136,16 @@ impl Trier<'_> {
         }
         let mut patience = self.patience;
         let is_in_reach = self.reach.covers(extent);
+        let is_a_try = !is_in_reach && candidate.origin.recipe().is_none();
         if is_in_reach {
             let for_its_length = PATIENCE_PER_BYTE.mul_f64(candidate.input().len() as f64);
             let least = for_its_length.min(evaluator.judge.limits.time);
             patience = patience.map(|patience| patience.max(least));
         } else {
-            if candidate.origin.recipe().is_none() {
+            // Without a time for it, the try would not be brief.
+            let can_be_brief = patience.and_then(|it| self.reach.time_for(it)).is_some()
+                && Reach::could_end_at(extent);
+            if is_a_try && !(can_be_brief && self.reach.is_worth_a_try()) {
                 return Ok(None);
             }
             // Many brutes are quick on some shapes at any size, such as all zeros.
@@ -153,7 +157,11 @@ impl Trier<'_> {
             let limits = &mut evaluator.judge.reference_limits;
             limits.time = limits.time.min(time);
         }
-        match evaluator.answer(candidate) {
+        let answer = evaluator.answer(candidate);
+        if is_a_try {
+            self.reach.note_try(answer.is_ok());
+        }
+        match answer {
             Err(Error::Fault(fault)) if fault.timed_out && !is_tiny => {
                 if is_in_reach {
                     self.reach.ends_at(extent);

@@ -77,6 +77,18 @@ fn a_bare_run_skips_only_the_cases_that_the_brute_is_slow_on() {
 }
 
 #[test]
+fn one_slow_case_does_not_put_every_case_of_its_size_beyond_the_brute() {
+    needs!("gcc");
+    let makes = c(r#"srand(time(0)); printf("1\n%d\n", 100000 + rand() % 1000);"#);
+    let stalls = "for (volatile int on = sum % 20 == 0; on;) {}";
+    let folder = solved_by(summing("", "sum += sum % 500 == 7;"))
+        .with("gen.c", makes)
+        .with("brute.c", summing("", stalls));
+    let line = "--seed 1 --phases random --time 20s --brute-time-limit 300ms --no-shrink";
+    folder.run(line).never_says("kept low").fails("WA");
+}
+
+#[test]
 fn one_that_wants_its_size_is_refused_with_the_flag_to_give() {
     needs!("gcc");
     let folder = solved_by(wrong());
