@@ -29,10 +29,12 @@ pub fn prepare(
         discovery =
             console.while_building(|| roles.discover(settings, workers, engine::scale_down))?;
     }
-    if discovery.reference_is_a_guess && settings.sol.is_empty() && roles.solutions.len() == 1 {
+    if discovery.reference_is_a_guess && roles.solutions.len() == 1 {
         // An error comes again below.
-        let trial = console.while_building(|| Problem::load(&roles, settings, workers));
-        if trial.is_ok_and(|it| engine::solution_is_slower(&it, seed)) {
+        if let Ok(trial) = console.while_building(|| Problem::load(&roles, settings, workers))
+            && engine::review_guessed_reference(&trial, seed)?
+            && settings.sol.is_empty()
+        {
             roles.solutions = Vec::from_iter(roles.brute.replace(roles.solutions[0].clone()));
         }
     }

@@ -74,33 +74,8 @@ pub fn scale_down(problem: &mut Problem, seed: u64) -> Result<Option<Message>> {
     Ok(Some(msg!("scale.scaled", who, size, how)))
 }
 
-/// Whether the solution is so much slower than the brute that they must be the other way round.
-pub fn solution_is_slower(problem: &Problem, seed: u64) -> bool {
-    /// Less than this is noise, or the start of an interpreter.
-    const NOTICEABLE: Duration = Duration::from_millis(150);
-    let cases = first_cases(problem, seed).unwrap_or_default();
-    let (Some(case), Some(brute), [solution]) = (
-        cases.first(),
-        &problem.judge.reference,
-        &problem.solutions[..],
-    ) else {
-        return false;
-    };
-    let mut judge = problem.judge.clone();
-    judge.limits = judge.reference_limits.with_time(judge.limits.time);
-    judge.checker = None;
-    let time = |solver| {
-        judge
-            .judge(case, None, solver)
-            .map(|it| it.outcome.time)
-            .unwrap_or_default()
-    };
-    let own = time(solution);
-    own > NOTICEABLE && own > time(brute) * 2
-}
-
 /// The largest first. A fault is left for the search to report.
-fn first_cases(problem: &Problem, seed: u64) -> Result<Vec<Case>> {
+pub(super) fn first_cases(problem: &Problem, seed: u64) -> Result<Vec<Case>> {
     let Some(generator) = problem.generator.as_deref() else {
         return Ok(Vec::new());
     };

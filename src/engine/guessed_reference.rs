@@ -1,0 +1,36 @@
+//! Where no name tells the reference from the solution, one run of each may.
+
+use std::time::Duration;
+
+use super::scale::first_cases;
+use crate::model::{Result, msg, unless_fault};
+use crate::problem::Problem;
+use crate::toolchain::output_read_by;
+
+/// Less than this is noise, or the start of an interpreter.
+const NOTICEABLE: Duration = Duration::from_millis(150);
+
+/// Whether the solution is so much slower than the brute that they must be the other way round.
+/// Refuses a brute that is a checker.
+pub fn review_guessed_reference(problem: &Problem, seed: u64) -> Result<bool> {
+    let cases = first_cases(problem, seed)?;
+    let (Some(case), Some(brute), [solution]) = (
+        cases.first(),
+        &problem.judge.reference,
+        &problem.solutions[..],
+    ) else {
+        return Ok(false);
+    };
+    let mut judge = problem.judge.clone();
+    judge.limits = judge.reference_limits.with_time(judge.limits.time);
+    judge.checker = None;
+    let run = |solver| unless_fault(judge.judge(case, None, solver).map(|it| it.outcome));
+    let (Some(own), Some(brutes)) = (run(solution)?, run(brute)?) else {
+        return Ok(false);
+    };
+    let is_reversed = own.time > NOTICEABLE && own.time > brutes.time * 2;
+    if let Some(file) = output_read_by(&brutes) {
+        return Err(msg!("plan.reference_checks", name = brute.name(), file).into());
+    }
+    Ok(is_reversed && output_read_by(&own).is_none())
+}
