@@ -263,7 +263,15 @@ impl Choice {
     }
 
     fn helper(&mut self, role: Role, flag: &'static str, named: Option<String>) -> Option<String> {
-        let candidates = paths(&self.likeliest(self.free(|it| it.kind == Kind::Plays(role))));
+        // A driver that compares the outputs itself has no use for another problem's checker.
+        let is_left_out = |it: &Source| {
+            role == Role::Checker
+                && self.follows_a_driver
+                && !self.folder.is_driven(it)
+                && !self.is_on_topic(it)
+        };
+        let candidates = self.free(|it| it.kind == Kind::Plays(role) && !is_left_out(it));
+        let candidates = paths(&self.likeliest(candidates));
         named.or_else(|| self.settle(flag, candidates))
     }
 

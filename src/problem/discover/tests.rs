@@ -113,6 +113,14 @@ fn roles_come_from_what_programs_do_with_names_as_hints() {
             "a.gen.cpp=empty a_gen.cpp=draws a.cpp bf.cpp",
             "a_gen.cpp bf.cpp a.cpp",
         ),
+        (
+            "mk.cpp=draws a.cpp bf.cpp checker.cpp run.cpp=./mk;./a;./bf",
+            "mk.cpp bf.cpp a.cpp",
+        ),
+        (
+            "mk.cpp=draws a.cpp bf.cpp chk.cpp run.cpp=./mk;./a;./bf;./chk",
+            "mk.cpp bf.cpp chk.cpp a.cpp",
+        ),
         ("loop.cpp=loops a.cpp bf.cpp", "loop.cpp bf.cpp a.cpp"),
         (
             "x-gen.cpp=draws x-bf.cpp x.cpp y.cpp",
