@@ -70,6 +70,9 @@ fn a_solution_is_ported_with_a_warning() {
         .run("--iters 20")
         .exits(0)
         .says("declares random");
+    let untyped = summing("", "") + "struct S { operator<(S) const { return 0; } };\n";
+    let run = problem().with("sol.cpp", untyped).run("--iters 20");
+    run.exits(0).says("-fms-extensions");
 }
 
 #[test]

@@ -189,7 +189,7 @@ impl<'a> Compiler<'a> {
             .unwrap_or_default();
         let attempt = |setup: &Setup, before: &[OsString]| {
             let source = self.source_in(folder, setup)?;
-            self.compile_to_object(&source, &setup.standard, before, folder)
+            self.compile_to_object(&source, setup, before, folder)
         };
 
         let mut outcome = attempt(&setup, &include)?;
@@ -248,6 +248,12 @@ impl<'a> Compiler<'a> {
         if self.dialect == Dialect::Cpp {
             others.push(Setup {
                 all_headers: true,
+                ..renaming.clone()
+            });
+        }
+        if self.dialect == Dialect::Cpp && failure.complains_of("-fpermissive") {
+            others.push(Setup {
+                ms_extensions: true,
                 ..renaming
             });
         }
@@ -269,7 +275,7 @@ impl<'a> Compiler<'a> {
             let folder = self.builder.scratch.folder()?;
             let source = self.source_in(folder.path(), setup)?;
             let quick = ["-fsyntax-only".into(), "-Wfatal-errors".into()];
-            let outcome = self.invoke(&source, &setup.standard, &quick, Vec::new())?;
+            let outcome = self.invoke(&source, setup, &quick, Vec::new())?;
             Ok(outcome.termination.is_clean())
         };
         let at = std::thread::scope(|scope| {
@@ -287,13 +293,13 @@ impl<'a> Compiler<'a> {
     pub fn compile_to_object(
         &self,
         source: &Path,
-        standard: &str,
+        setup: &Setup,
         before: &[OsString],
         folder: &Path,
     ) -> Result<Outcome> {
         let mut after = vec!["-MD".into(), "-MF".into(), folder.join(DEPENDENCIES).into()];
         after.extend(["-c".into(), "-o".into(), folder.join(OBJECT).into()]);
-        self.invoke(source, standard, before, after)
+        self.invoke(source, setup, before, after)
     }
 
     /// Makes an executable of what [`Compiler::compile_to_object`] left in `folder`.
@@ -305,9 +311,9 @@ impl<'a> Compiler<'a> {
         Ok(fs::remove_file(folder.join(OBJECT))?)
     }
 
-    pub fn compile_to_assembly(&self, source: &Path, standard: &str, to: &Path) -> Result<()> {
+    pub fn compile_to_assembly(&self, source: &Path, setup: &Setup, to: &Path) -> Result<()> {
         let after = vec!["-S".into(), "-o".into(), to.into()];
-        let outcome = self.invoke(source, standard, &[], after)?;
+        let outcome = self.invoke(source, setup, &[], after)?;
         require_success(self.job, &outcome)
     }
 
@@ -315,7 +321,7 @@ impl<'a> Compiler<'a> {
     fn invoke(
         &self,
         source: &Path,
-        standard: &str,
+        setup: &Setup,
         before: &[OsString],
         after: Vec<OsString>,
     ) -> Result<Outcome> {
@@ -334,7 +340,8 @@ impl<'a> Compiler<'a> {
         let flags = self.flags.iter().filter(|flag| !is_for_linker(flag));
         let beside = self.job.spec.folder();
 
-        let mut command = self.tool.command([format!("-std={standard}")]);
+        let mut command = self.tool.command([format!("-std={}", setup.standard)]);
+        command.extend(setup.ms_extensions.then(|| "-fms-extensions".into()));
         command.extend_from_slice(before);
         if source != self.job.spec.path {
             command.extend(["-include", PRELUDE].map(OsString::from));

@@ -25,6 +25,9 @@ pub struct Setup {
     pub windows: bool,
     /// It has every standard header, of which its author's library brought some in unasked.
     pub all_headers: bool,
+    /// It leaves out a return type, which MinGW allows.
+    #[serde(default)]
+    pub ms_extensions: bool,
     /// Its own names that this library has too.
     pub renamed: Vec<String>,
 }
@@ -193,6 +196,9 @@ pub fn warnings(job: &Job, setup: &Setup) -> Vec<Message> {
     }
     if void_main(job.text.as_bytes()).is_some() {
         warnings.push(msg!("port.void_main", name));
+    }
+    if setup.ms_extensions {
+        warnings.push(msg!("port.ms_extensions", name));
     }
     if setup.windows {
         warnings.push(msg!("port.windows", name));

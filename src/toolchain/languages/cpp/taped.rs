@@ -56,7 +56,7 @@ pub(super) fn build(compiler: &mut Compiler, plain: &Entry, setup: &Setup) -> Re
             fs::write(copies.join(rewrite::SHIM_HEADER), HEADER)?;
             fs::write(copies.join(PRELUDE), port::prelude(job, dialect, setup))?;
             let (source, standard) = (copies.join(&name), &setup.standard);
-            let outcome = compiler.compile_to_object(&source, standard, &["-I.".into()], folder)?;
+            let outcome = compiler.compile_to_object(&source, setup, &["-I.".into()], folder)?;
             if outcome.termination.is_clean() && compiler.link_object(standard, folder).is_ok() {
                 if !remainders {
                     verbose!("log.no_remainders", name = job.spec.text);

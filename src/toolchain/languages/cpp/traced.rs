@@ -34,7 +34,7 @@ pub(super) fn build(compiler: &Compiler, plain: &Entry, setup: &Setup) -> Result
     let compile = |folder: &Path| {
         let (assembly, stubs) = (folder.join("program.s"), folder.join("stubs.c"));
         let source = unoptimized_source(compiler, setup, folder)?;
-        compiler.compile_to_assembly(&source, &setup.standard, &assembly)?;
+        compiler.compile_to_assembly(&source, setup, &assembly)?;
         let renamed = rename_hooks(&String::from_utf8_lossy(&fs::read(&assembly)?));
         fs::write(&assembly, renamed.assembly)?;
         fs::write(&stubs, renamed.stubs)?;
