@@ -5,7 +5,6 @@ use std::time::Duration;
 use super::scale::first_cases;
 use crate::model::{Result, msg, unless_fault};
 use crate::problem::Problem;
-use crate::toolchain::output_read_by;
 
 /// Less than this is noise, or the start of an interpreter.
 const NOTICEABLE: Duration = Duration::from_millis(150);
@@ -29,8 +28,8 @@ pub fn review_guessed_reference(problem: &Problem, seed: u64) -> Result<bool> {
         return Ok(false);
     };
     let is_reversed = own.time > NOTICEABLE && own.time > brutes.time * 2;
-    if let Some(file) = output_read_by(&brutes) {
+    if let Some(file) = brute.output_read_in(&brutes) {
         return Err(msg!("plan.reference_checks", name = brute.name(), file).into());
     }
-    Ok(is_reversed && output_read_by(&own).is_none())
+    Ok(is_reversed && solution.output_read_in(&own).is_none())
 }

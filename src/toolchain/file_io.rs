@@ -62,15 +62,6 @@ pub fn missing_files(outcome: &Outcome) -> Vec<String> {
     opened(outcome, Open::Missing)
 }
 
-/// A file named like an output that a program tried to read after its input, as a checker would.
-pub fn output_read_by(outcome: &Outcome) -> Option<String> {
-    let mut files = missing_files(outcome).into_iter();
-    if !outcome.read_stdin {
-        files.next();
-    }
-    files.find(|it| is_output(it))
-}
-
 /// The user's file that a solver has read in place of its input, if it has read nothing else.
 pub(super) fn stale_input(outcome: &Outcome) -> Option<String> {
     if outcome.read_stdin || !missing_files(outcome).is_empty() {

@@ -243,6 +243,14 @@ impl Program {
         missing.or(laid_out.filter(|_| !outcome.read_stdin).cloned())
     }
 
+    /// A file named like an output that it has tried to read beside its input, as a checker would.
+    pub fn output_read_in(&self, outcome: &Outcome) -> Option<String> {
+        let missing = file_io::missing_files(outcome);
+        let has_input = outcome.read_stdin || !self.details.input_names.is_empty();
+        let output = missing.iter().find(|it| file_io::is_output(it))?;
+        (has_input || missing.len() > 1).then(|| output.clone())
+    }
+
     pub fn file_use(&self) -> Option<&FileUse> {
         self.details.file_use.get()
     }

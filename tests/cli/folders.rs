@@ -77,10 +77,12 @@ fn two_solvers_that_cannot_be_told_apart_are_compared() {
 #[test]
 fn what_reads_the_solutions_output_is_not_guessed_to_be_its_reference() {
     needs!("gcc");
-    let checks = summing("", r#"freopen("test_out", "r", stdin); puts("all well");"#);
-    let folder = problem().with("sol.c", right()).with("look.c", checks);
-    folder.remove("brute.c");
-    folder.run(QUICK).exits(2).says("look.c reads test_out");
+    for first in ["", r#"freopen("test_in", "r", stdin);"#] {
+        let checks = summing(first, r#"freopen("test_out", "r", stdin); puts("fine");"#);
+        let folder = problem().with("sol.c", right()).with("look.c", checks);
+        folder.remove("brute.c");
+        folder.run(QUICK).exits(2).says("look.c reads test_out");
+    }
 }
 
 #[test]
