@@ -13,6 +13,7 @@ pub const MAX_DATA: u64 = 1024 * MIB;
 /// The most that a source, a format or `duipai.toml` may hold.
 pub const MAX_SOURCE: u64 = 16 * MIB;
 
+const SCRIPT_EXTENSIONS: [&str; 4] = ["sh", "bat", "cmd", "ps1"];
 const TEMPORARY: &str = ".duipai-saving-";
 /// A younger temporary file may belong to a run that is still going.
 const ABANDONED_AFTER: Duration = Duration::from_secs(60);
@@ -145,6 +146,11 @@ pub fn name(path: &Path) -> String {
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own == extension)
+}
+
+/// Whether it is named as a shell's script.
+pub fn is_script(path: &Path) -> bool {
+    SCRIPT_EXTENSIONS.iter().any(|it| has_extension(path, it))
 }
 
 /// Whether a path, by its text alone, leads to the folder that it starts from or below it.

@@ -12,8 +12,8 @@ use crate::toolchain::Language;
 
 /// A report's sign is within so many bytes of its start.
 const SIGN_WITHIN: u64 = 1024;
-const DATA_EXTENSIONS: [&str; 13] = [
-    "h", "hpp", "sh", "bat", "cmd", "ps1", "in", "inp", "out", "ans", "format", "json", "toml",
+const DATA_EXTENSIONS: [&str; 9] = [
+    "h", "hpp", "in", "inp", "out", "ans", "format", "json", "toml",
 ];
 
 /// Called before the work, so that a slip in a name costs no time.
@@ -34,7 +34,7 @@ fn is_source_or_data(path: &Path) -> bool {
     let is_data = DATA_EXTENSIONS
         .iter()
         .any(|it| files::has_extension(path, it));
-    is_data || Language::of(path).is_some() || Language::is_unknown(path)
+    is_data || files::is_script(path) || Language::of(path).is_some() || Language::is_unknown(path)
 }
 
 pub fn check_page(path: &Path) -> Result<()> {

@@ -9,8 +9,6 @@ use crate::files::{self, files_in};
 use crate::model::{Error, Result, Role};
 use crate::toolchain::{Language, Mentions};
 
-const SCRIPT_EXTENSIONS: [&str; 4] = ["sh", "bat", "cmd", "ps1"];
-
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
     /// A solver has [`Role::Solution`], whichever of the two it is going to be.
@@ -224,9 +222,7 @@ fn is_executable(path: &Path) -> bool {
 }
 
 fn is_script(path: &Path) -> bool {
-    let has_extension = |it: &&str| files::has_extension(path, it);
-    SCRIPT_EXTENSIONS.iter().any(has_extension)
-        || files::name(path).eq_ignore_ascii_case("makefile")
+    files::is_script(path) || files::name(path).eq_ignore_ascii_case("makefile")
 }
 
 /// A line of a script that is only there to be read.
