@@ -35,7 +35,7 @@ pub fn format(data: &[u8]) {
 pub fn inference(data: &[u8]) {
     let parts = parts(data);
     let samples: Vec<&[u8]> = parts.iter().map(Vec::as_slice).collect();
-    for trust in [Trust::Guess, Trust::Validated] {
+    for trust in [Trust::Guess, Trust::ScaledDown, Trust::Validated] {
         let Some(guess) = infer(&samples, trust) else {
             continue;
         };

@@ -31,7 +31,7 @@ pub fn infer_from(cases: &[Case]) -> Option<Arc<Format>> {
     if samples.is_empty() {
         return None;
     }
-    Some(infer::infer(&samples, Trust::Guess)?.format)
+    Some(infer::infer(&samples, Trust::ScaledDown)?.format)
 }
 
 impl Guessed {
@@ -88,5 +88,121 @@ impl Taped for Guessed {
 
     fn replay(&self, tape: &[Draw], id: CaseId) -> Result<Replayed> {
         self.generator.replay(tape, id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use duipai_generators::Dice;
+
+    use super::*;
+    use crate::engine::size_of_input;
+
+    const N: i64 = 3000;
+
+    /// So many lines, each made from its number, counted from 1.
+    fn lines(count: i64, mut line: impl FnMut(i64) -> String) -> String {
+        (1..=count).map(|at| line(at) + "\n").collect()
+    }
+
+    fn array(dice: &mut Dice, most: i64) -> String {
+        lines(N, |_| dice.roll(1..=most).to_string()).replace('\n', " ") + "\n"
+    }
+
+    fn ranges(dice: &mut Dice, count: i64, from: i64) -> String {
+        lines(count, |_| {
+            let [one, other] = [(); 2].map(|()| from + dice.roll(0..=N - 1));
+            format!("{} {}", one.min(other), one.max(other))
+        })
+    }
+
+    fn tree(dice: &mut Dice) -> String {
+        lines(N - 1, |at| format!("{} {}", dice.roll(1..=at), at + 1))
+    }
+
+    type Large = fn(&mut Dice) -> String;
+
+    /// Each statement, with a generator that has been left at full size.
+    const STATEMENTS: [(&str, Large); 10] = [
+        (
+            "1 <= n, q <= 1e5; a[n]: 1..1e9; repeat q { 1 <= l <= r <= n }",
+            |dice| format!("{N} {N}\n{}{}", array(dice, 1 << 29), ranges(dice, N, 1)),
+        ),
+        (
+            "1 <= q, n <= 1e5; a[n]: 1..1e9; repeat q { 0 <= l <= r < n }",
+            |dice| format!("{N} {N}\n{}{}", array(dice, 1 << 29), ranges(dice, N, 0)),
+        ),
+        ("1 <= n, q <= 1e5; repeat q { 1 <= l <= r <= n }", |dice| {
+            format!("{N} 500\n{}", ranges(dice, 500, 1))
+        }),
+        (
+            "1 <= n, q <= 1e5; a[n]: 1..n; repeat q { 1, x: 1..n, v: 1..1e9 | 2, 1 <= l <= r <= n }",
+            |dice| {
+                let values = array(dice, N);
+                let queries = lines(2 * N, |_| match dice.percent(50) {
+                    true => format!("1 {} {}", dice.roll(1..=N), dice.roll(1..=1 << 29)),
+                    false => format!("2 {}", ranges(dice, 1, 1).trim_end()),
+                });
+                format!("{N} {}\n{values}{queries}", 2 * N)
+            },
+        ),
+        (
+            "1 <= n, q <= 1e5; tree(n); repeat q { 1 <= u, v <= n }",
+            |dice| {
+                let edges = tree(dice);
+                let pairs = lines(N, |_| format!("{} {}", dice.roll(1..=N), dice.roll(1..=N)));
+                format!("{N} {N}\n{edges}{pairs}")
+            },
+        ),
+        (
+            "n: 1..1e5; a[n]: 1..99; tree(n); q: 1..1e5; repeat q { u: 1..n }",
+            |dice| {
+                let (values, edges) = (array(dice, 99), tree(dice));
+                let vertices = lines(N, |_| dice.roll(1..=N).to_string());
+                format!("{N}\n{values}{edges}{N}\n{vertices}")
+            },
+        ),
+        (
+            "n: 1..1e5, m: n-1..n-1; a[n]: 1..1e9; repeat m { x: 1..n }",
+            |dice| {
+                let places = lines(N - 1, |_| dice.roll(1..=N).to_string());
+                format!("{N} {}\n{}{places}", N - 1, array(dice, 1 << 29))
+            },
+        ),
+        ("n: 1..1e5, k: 1..n; a[n]: 1..1e9", |dice| {
+            format!("{N} 100\n{}", array(dice, 1 << 29))
+        }),
+        ("1 <= n, m <= 1e5; graph(n, m) connected", |dice| {
+            format!("{N} {}\n{}{}", 2 * N - 1, tree(dice), ranges(dice, N, 1))
+        }),
+        (
+            "1 <= n, q <= 1e5; s[n]: \"a-z\"; repeat q { 1 <= l <= r <= n }",
+            |dice| {
+                let letters = lines(N, |_| dice.pick(&["a", "b"]).to_string()).replace('\n', "");
+                format!("{N} {N}\n{letters}\n{}", ranges(dice, N, 1))
+            },
+        ),
+    ];
+
+    #[test]
+    fn one_large_input_gives_small_ones_that_fit_the_statement() {
+        for (statement, large) in STATEMENTS {
+            let valid = Format::parse(statement).unwrap();
+            for seed in 0..2 {
+                let sample = Case::from(large(&mut Dice::new(seed, 0)));
+                assert!(valid.read(&sample.input).is_ok(), "{statement}");
+                let format = infer_from(&[sample]).expect(statement);
+                let caps = Caps {
+                    size: 8,
+                    value: None,
+                };
+                let (text, small) = (format.text().to_owned(), FormatGenerator::new(format, caps));
+                for index in (0..2000).step_by(25) {
+                    let input = small.generate(CaseId { seed, index }).expect(&text).input;
+                    let is_fit = valid.read(&input).is_ok() && size_of_input(&input) < 200;
+                    assert!(is_fit, "{statement}\n{text}\n{input:.200?}");
+                }
+            }
+        }
     }
 }

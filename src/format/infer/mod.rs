@@ -22,6 +22,9 @@ pub const MAX_BYTES: usize = 64 << 20;
 pub enum Trust {
     /// Nothing, so whatever might be a rule is kept.
     Guess,
+    /// Nothing, and inputs far smaller than the samples are wanted. So what might be a position
+    /// among so many things falls with their number.
+    ScaledDown,
     /// A validator, so only what is plainly a rule is kept.
     Validated,
 }

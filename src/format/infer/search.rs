@@ -9,6 +9,7 @@
 use std::collections::BTreeMap;
 
 use super::layout::{Cursor, Length, Line, Step};
+use crate::format::graph::{self, Edge};
 use crate::text;
 
 /// Limits on the lines of different kinds at one level, tried in turn.
@@ -19,6 +20,8 @@ const MAX_KINDS: usize = 8;
 const MAX_FIELDS: usize = 8;
 /// The most single values before an array on its line.
 const MAX_LEADING_FIELDS: usize = 3;
+/// Fewer lines than this may form a tree, or match a count, by chance.
+const LINE_EVIDENCE: usize = 20;
 /// Lines looked at, over all the layouts tried.
 const MAX_WORK: usize = 30_000_000;
 /// What setting out to try something costs, in lines.
@@ -79,6 +82,16 @@ impl Search {
         let lengths = lengths(here, steps, 0);
         self.work += WORK_PER_TRY * lengths.len();
 
+        // With n = q, a line with q and then q numbers are also n numbers and then one more.
+        let count = Step::Row {
+            fields: 1,
+            array: None,
+        };
+        if here.iter().all(counts_the_rest)
+            && let Some(layout) = self.with(here, steps, tests, count)
+        {
+            return Some(layout);
+        }
         for length in self.line_counts(here, &lengths, tests) {
             if let Some(layout) = self.with_repeated_line(here, steps, tests, length) {
                 return Some(layout);
@@ -139,6 +152,8 @@ impl Search {
             varies || (times == 1 && plus <= 0)
         };
         let mut counts: Vec<Length> = lengths.iter().copied().filter(is_telling).collect();
+        // With n = q, a tree and q queries are also n lines and then q - 1.
+        counts.sort_by_cached_key(|&length| !here.iter().all(|it| starts_a_tree(it, length)));
         let left = here[0].lines.len();
         let is_fixed = here.iter().all(|cursor| cursor.lines.len() == left);
         if self.allows_unstated && tests.is_none() && is_fixed && left > 4 {
@@ -290,6 +305,33 @@ impl Search {
         }
         rows
     }
+}
+
+/// Whether `length` is some n less one, and so many lines join n vertices.
+fn starts_a_tree(cursor: &Cursor, length: Length) -> bool {
+    let Length::Stated { plus: -1, .. } = length else {
+        return false;
+    };
+    let lines = (length.given(&cursor.values, 0)).and_then(|count| cursor.lines.get(..count));
+    let lines = lines.unwrap_or_default();
+    // There is room for vertices from 0 or from 1.
+    let room = lines.len() + 2;
+    let edge = |line: &Line| {
+        let end = |at: usize| usize::try_from(text::integer(line.get(at)?)?).ok();
+        Some([end(0)?, end(1)?]).filter(|ends| ends.iter().all(|&end| end < room))
+    };
+    let edges: Option<Vec<Edge>> = lines.iter().map(edge).collect();
+    edges.is_some_and(|edges| {
+        edges.len() >= LINE_EVIDENCE && graph::joins(room, &edges) == edges.len()
+    })
+}
+
+/// Whether the next line holds only the number of those after it.
+fn counts_the_rest(cursor: &Cursor) -> bool {
+    let Some(([count], rest)) = (cursor.lines.split_first()).map(|it| (&it.0[..], it.1)) else {
+        return false;
+    };
+    rest.len() >= LINE_EVIDENCE && text::integer(count) == Some(rest.len() as i64)
 }
 
 fn at_end(cursors: &[Cursor]) -> bool {

@@ -10,6 +10,8 @@ use crate::format::syntax::{Domain, Expr, Op, TURN};
 
 /// In how many groups a field must have met another value for that to count as its bound.
 const BOUND_EVIDENCE: usize = 3;
+/// A field that gets this far towards a count may be a position, as is a draw from its first half.
+const POSITION_SHARE: f64 = 0.4;
 
 /// Another value, as a bound on a field.
 struct Bound {
@@ -35,6 +37,8 @@ struct Relation {
     peers: bool,
     /// Statements often bound it by such a value, as with k beside a count n.
     likely: bool,
+    /// The field is taken for a position among so many things.
+    position: bool,
 }
 
 impl Describer {
@@ -53,8 +57,13 @@ impl Describer {
         };
         let mut low = numbers.bound(least);
         let mut high = numbers.bound(numbers.most);
-        if numbers.decimals == 0 {
+        if let Some(twin) = self.twin(numbers).filter(|_| is_single) {
+            (low, high) = (twin.clone(), twin);
+        } else if numbers.decimals == 0 {
             let (below, above) = self.bounds(numbers, least, floor.is_some(), is_single);
+            if self.trust == Trust::ScaledDown && above.is_some() && !may_be_a_modulus(numbers) {
+                low = numbers.bound(least.min(1));
+            }
             if let Some(bound) = below {
                 low = bound.beside(low, Op::Max);
             }
@@ -73,6 +82,21 @@ impl Describer {
             high,
             rules: numbers.rules(),
         }
+    }
+
+    /// A count that the field always equals, give or take one. Nothing shows which of the two a later
+    /// line is counted or bounded by, so they have to fall together.
+    fn twin(&self, numbers: &Numbers) -> Option<Expr> {
+        if self.trust != Trust::ScaledDown || numbers.decimals > 0 {
+            return None;
+        }
+        self.scope.iter().enumerate().find_map(|(of, known)| {
+            let gap = numbers.gap(|seen| seen.scope[of]);
+            let is_a_count = self.counts.contains_key(&known.field) && !known.counts_tests;
+            let keeps_pace = gap.least == gap.most && (-1..=1).contains(&gap.most);
+            let count = known.expr.clone().filter(|_| is_a_count && keeps_pace)?;
+            (known.depth == self.depth).then(|| count.plus(gap.most))
+        })
     }
 
     /// The latest value in scope that the field stays above, and the least that it stays below.
@@ -95,15 +119,19 @@ impl Describer {
                 continue;
             };
             let gap = numbers.gap(|seen| seen.scope[of]);
-            let peers = is_single && known.depth == self.depth && self.trust == Trust::Guess;
+            let peers = is_single && known.depth == self.depth && self.trust != Trust::Validated;
             let other_is_count = self.counts.contains_key(&known.field);
             let as_upper = Relation {
                 peers,
                 likely: peers && other_is_count && !is_count,
+                position: self.trust == Trust::ScaledDown
+                    && (other_is_count || known.depth < self.depth || !is_single)
+                    && numbers.most as f64 >= gap.other_most as f64 * POSITION_SHARE,
             };
             let as_lower = Relation {
                 peers,
                 likely: peers && !other_is_count && is_count,
+                position: false,
             };
             if let Some(offset) = upper_offset(numbers, &gap, as_upper)
                 && gap.other_total < least_total
@@ -128,6 +156,11 @@ impl Describer {
     }
 }
 
+/// Sizes are round numbers, and a constant such as 10007 may have to stay a prime.
+fn may_be_a_modulus(numbers: &Numbers) -> bool {
+    numbers.least == numbers.most && numbers.least % 2 == 1 && numbers.least % 5 != 0
+}
+
 /// `i` or `i-1`, as for a list of parents.
 fn bound_by_turn(numbers: &Numbers) -> Option<Expr> {
     let gap = numbers.gap(|seen| seen.turn as i64 + 1);
@@ -145,10 +178,10 @@ fn upper_offset(numbers: &Numbers, gap: &Gap, relation: Relation) -> Option<i64>
     let reached =
         matches!(gap.most, -1 | 0) && (gap.groups_at_most >= BOUND_EVIDENCE || is_one_group);
     let overlaps = numbers.most > gap.other_least;
-    if gap.most > 0 || !(reached || overlaps || relation.likely) {
+    if gap.most > 0 || !(reached || overlaps || relation.likely || relation.position) {
         return None;
     }
-    let is_strict = gap.most < 0 && (reached || (overlaps && relation.peers));
+    let is_strict = gap.most < 0 && (reached || relation.position || (overlaps && relation.peers));
     Some(if is_strict { -1 } else { 0 })
 }
 

@@ -129,7 +129,7 @@ impl Describer {
 
     /// How low a count that was never below `least_seen` may go.
     fn floor(&mut self, name: &str, least_seen: i64, floor: i64) -> i64 {
-        let is_deliberate = least_seen <= DELIBERATE_FLOOR && self.trust == Trust::Guess;
+        let is_deliberate = least_seen <= DELIBERATE_FLOOR && self.trust != Trust::Validated;
         if least_seen <= floor || is_deliberate {
             return least_seen;
         }
@@ -259,7 +259,7 @@ impl Describer {
             Some(statement) => statement,
             None => Statement::Repeat(Repeat {
                 times,
-                distinct: self.trust == Trust::Guess && are_distinct(&rows, body, outer.len()),
+                distinct: self.trust != Trust::Validated && are_distinct(&rows, body, outer.len()),
                 body: self.block(body, rows)?,
                 span: Span::default(),
             }),
