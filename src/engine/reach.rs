@@ -8,11 +8,13 @@ use crate::model::Extent;
 
 /// Past this size, it is the sizes that make a brute slow, whatever the values are.
 const SIZE_DECIDES: i64 = 100;
-/// A brute that is slow on less than either of these is broken.
+/// A brute that is slow on less than either of these is broken, unless it has answered one such
+/// input only after [`STEEP`]. That is an exponential one, and no endless loop.
 const LEAST_SIZE: i64 = 7;
 const LEAST_MAGNITUDE: u64 = 1000;
+const STEEP: Duration = Duration::from_millis(50);
 /// By how many the brief tries that time out may outnumber those that are answered.
-const SPARE_TRIES: usize = 8;
+const SPARE_TRIES: isize = 8;
 
 #[derive(Default)]
 pub struct Reach(Mutex<State>);
@@ -23,8 +25,9 @@ struct State {
     wrong: Vec<Extent>,
     /// Its quickest run, which is what it takes to start.
     quickest: Option<Duration>,
-    answered_tries: usize,
-    failed_tries: usize,
+    is_steep: bool,
+    /// The brief tries that were answered, less those that were not.
+    balance_of_tries: isize,
 }
 
 impl Reach {
@@ -49,8 +52,13 @@ impl Reach {
         });
     }
 
-    pub fn could_end_at(extent: &Extent) -> bool {
-        extent.largest_size() >= LEAST_SIZE || extent.magnitude >= LEAST_MAGNITUDE
+    pub fn is_tiny(extent: &Extent) -> bool {
+        extent.largest_size() < LEAST_SIZE && extent.magnitude < LEAST_MAGNITUDE
+    }
+
+    /// Whether a sound reference may be too slow for it.
+    pub fn could_end_at(&self, extent: &Extent) -> bool {
+        !Self::is_tiny(extent) || self.state().is_steep
     }
 
     pub fn ends_at(&self, extent: &Extent) {
@@ -66,22 +74,18 @@ impl Reach {
 
     /// Its time may depend on the answer rather than the size. Then most cases beyond it are quick.
     pub fn is_worth_a_try(&self) -> bool {
-        let state = self.state();
-        state.failed_tries < state.answered_tries + SPARE_TRIES
+        self.state().balance_of_tries > -SPARE_TRIES
     }
 
     pub fn note_try(&self, is_answered: bool) {
-        let mut state = self.state();
-        if is_answered {
-            state.answered_tries += 1;
-        } else {
-            state.failed_tries += 1;
-        }
+        self.state().balance_of_tries += if is_answered { 1 } else { -1 };
     }
 
-    pub fn note_run(&self, time: Duration) {
-        let quickest = &mut self.state().quickest;
-        *quickest = Some(quickest.map_or(time, |so_far| so_far.min(time)));
+    pub fn note_run(&self, extent: &Extent, time: Duration) {
+        let mut state = self.state();
+        let quickest = state.quickest.map_or(time, |so_far| so_far.min(time));
+        state.quickest = Some(quickest);
+        state.is_steep |= Self::is_tiny(extent) && time > quickest * 2 + STEEP;
     }
 
     /// The time to give it, so that it has `patience` for the input itself. `None` until it has

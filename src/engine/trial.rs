@@ -134,26 +134,25 @@ impl Trier<'_> {
         if self.reach.is_wrong_at(extent) {
             return Ok(None);
         }
-        let mut patience = self.patience;
         let is_in_reach = self.reach.covers(extent);
-        let is_a_try = !is_in_reach && candidate.origin.recipe().is_none();
-        if is_in_reach {
+        let patience = self.patience.map(|patience| {
             let for_its_length = PATIENCE_PER_BYTE.mul_f64(candidate.input().len() as f64);
-            let least = for_its_length.min(evaluator.judge.limits.time);
-            patience = patience.map(|patience| patience.max(least));
-        } else {
-            // Without a time for it, the try would not be brief.
-            let can_be_brief = patience.and_then(|it| self.reach.time_for(it)).is_some()
-                && Reach::could_end_at(extent);
-            if is_a_try && !(can_be_brief && self.reach.is_worth_a_try()) {
-                return Ok(None);
+            match is_in_reach {
+                true => patience.max(for_its_length.min(evaluator.judge.limits.time)),
+                // Many brutes are quick on some shapes at any size, such as all zeros.
+                false => patience / BRIEF_TRY,
             }
-            // Many brutes are quick on some shapes at any size, such as all zeros.
-            patience = patience.map(|patience| patience / BRIEF_TRY);
+        });
+        let may_be_too_much = self.reach.could_end_at(extent);
+        let time = patience.and_then(|it| self.reach.time_for(it));
+        let time = time.filter(|_| may_be_too_much);
+        let is_a_try = !is_in_reach && candidate.origin.recipe().is_none();
+        // Without a time for it, the try would not be brief.
+        if is_a_try && (time.is_none() || !self.reach.is_worth_a_try()) {
+            return Ok(None);
         }
         let mut evaluator = evaluator.clone();
-        let is_tiny = !Reach::could_end_at(extent);
-        if !is_tiny && let Some(time) = patience.and_then(|it| self.reach.time_for(it)) {
+        if let Some(time) = time {
             let limits = &mut evaluator.judge.reference_limits;
             limits.time = limits.time.min(time);
         }
@@ -162,14 +161,14 @@ impl Trier<'_> {
             self.reach.note_try(answer.is_ok());
         }
         match answer {
-            Err(Error::Fault(fault)) if fault.timed_out && !is_tiny => {
+            Err(Error::Fault(fault)) if fault.timed_out && self.reach.could_end_at(extent) => {
                 if is_in_reach {
                     self.reach.ends_at(extent);
                 }
                 Ok(None)
             }
             Ok(Some(answer)) => {
-                self.reach.note_run(answer.time);
+                self.reach.note_run(extent, answer.time);
                 Ok(Some(answer))
             }
             other => other,

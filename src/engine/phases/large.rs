@@ -98,7 +98,7 @@ fn calibrate(session: &Session) -> Result<Unanswered> {
     if let Some(least) = Candidate::from_recipe(format, Recipe::plainest(&format.format))
         && let Some(answer) = unless_fault(session.evaluator.answer(&least))?.flatten()
     {
-        session.reach.note_run(answer.time);
+        session.reach.note_run(&least.case.extent, answer.time);
     }
     let mut evaluator = session.evaluator.testing_only(reference.clone());
     let time = session.reach.time_for(LEAST_PATIENCE);

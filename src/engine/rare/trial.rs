@@ -64,7 +64,7 @@ impl Trier<'_> {
         if !fault.timed_out {
             return Ok(Tried::Skipped(Skip::Refused));
         }
-        if rules.trouble.is_reference_slow() && Reach::could_end_at(&case.extent) {
+        if rules.trouble.is_reference_slow() && !Reach::is_tiny(&case.extent) {
             rules.reach.ends_at(&Extent {
                 magnitude: (case.extent.magnitude as f64).powf(MAGNITUDE_POWER) as u64,
                 ..case.extent
@@ -86,7 +86,7 @@ impl Trier<'_> {
         if self.evaluator.validate(&candidate)?.is_err() {
             return Ok(Tried::Skipped(Skip::Invalid));
         }
-        let is_tiny = !Reach::could_end_at(extent);
+        let is_tiny = Reach::is_tiny(extent);
         let oracle = if is_tiny {
             Oracle::Reference
         } else {
@@ -139,7 +139,7 @@ fn ask(mut evaluator: Evaluator, reach: &Reach, candidate: &Candidate) -> Result
     limits.time = (limits.time).min(reach.time_for(PATIENCE).unwrap_or(FIRST_PATIENCE));
     let answer = evaluator.answer(candidate)?;
     if let Some(outcome) = &answer {
-        reach.note_run(outcome.time);
+        reach.note_run(&candidate.case.extent, outcome.time);
     }
     Ok(answer)
 }
