@@ -236,6 +236,30 @@ fn a_class_folder_loses_no_source_in_silence() {
 }
 
 #[test]
+fn of_two_generators_the_one_whose_inputs_the_solvers_answer_is_taken() {
+    needs!("gcc");
+    let of_words = c(r#"srand(atoi(argv[1])); printf("1\nword%d\n", rand());"#);
+    let folder = solved_by(wrong()).with("data.c", of_words.as_str());
+    let run = folder.run(QUICK).says("gen.c was taken as the generator");
+    run.says("those of data.c").fails("WA");
+    folder.write("gen.c", of_words);
+    folder.run(QUICK).exits(2).says("--gen: data.c, gen.c");
+}
+
+#[test]
+fn a_checker_that_the_driver_leaves_out_gets_a_warning() {
+    needs!("gcc");
+    let folder = solved_by(right()).with("checker.c", c("return 1;")).with(
+        "run.sh",
+        "./gen > in; ./sol < in > a; ./brute < in > b; diff a b",
+    );
+    folder
+        .run("--iters 30")
+        .exits(0)
+        .says("--checker checker.c");
+}
+
+#[test]
 fn several_generators_take_turns() {
     needs!("gcc");
     let folder = solved_by(summing("", "sum += n == 9;")).with(

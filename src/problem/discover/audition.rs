@@ -1,4 +1,4 @@
-//! Runs sources to see what they are: whether one is a generator, and which solve the same problem.
+//! Runs sources to see what they are: whether one is a generator, and which belong to the same problem.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -97,6 +97,35 @@ pub fn strangers(
     Ok(Some(strangers))
 }
 
+/// The one of `generators` on whose inputs the brute and the first solution share the most answers, if
+/// they share enough. On another problem's inputs they would crash, differ, or repeat one answer.
+pub fn fittest_generator(
+    roles: &Roles,
+    generators: &[String],
+    settings: &Settings,
+    workers: &Workers,
+) -> Result<Option<String>> {
+    let (mut fittest, mut most) = (None, SHARED_ANSWERS - 1);
+    for generator in generators {
+        let mut trying = roles.clone();
+        trying.generators = vec![generator.clone()];
+        let shared = all_as_solutions(&trying, &[], settings, workers).and_then(|problem| {
+            let answers = answers(&problem, workers)?;
+            Ok(shared_answers(
+                &problem,
+                &answers[0],
+                &answers[answers.len() - 1],
+            ))
+        });
+        match shared {
+            Ok(shared) if shared > most => (fittest, most) = (Some(generator.clone()), shared),
+            Ok(_) | Err(Error::Refused(_) | Error::Fault(_)) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(fittest)
+}
+
 /// Whether the brute and the one solution mostly differ, as the solvers of two problems would.
 pub fn solve_two_problems(roles: &Roles, settings: &Settings, workers: &Workers) -> Result<bool> {
     let problem = all_as_solutions(roles, &[], settings, workers)?;
@@ -125,10 +154,15 @@ fn all_as_solutions(
 }
 
 fn share_answers(problem: &Problem, one: &[Vec<u8>], other: &[Vec<u8>]) -> bool {
+    shared_answers(problem, one, other) >= SHARED_ANSWERS
+}
+
+/// How many different ones.
+fn shared_answers(problem: &Problem, one: &[Vec<u8>], other: &[Vec<u8>]) -> usize {
     let pairs = one.iter().zip(other);
     let alike = pairs.filter(|(a, b)| !a.is_empty() && problem.judge.comparison.accepts(a, b));
     let shared: BTreeSet<_> = alike.map(|(answer, _)| answer).collect();
-    shared.len() >= SHARED_ANSWERS
+    shared.len()
 }
 
 /// The words of each solution's answers to the first cases, until it goes over a limit.

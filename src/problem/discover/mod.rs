@@ -38,6 +38,10 @@ pub struct Discovery {
     pub unused_reference: Option<String>,
 }
 
+fn as_idle(paths: Vec<String>) -> Vec<(String, Kind)> {
+    paths.into_iter().map(|path| (path, Kind::Idle)).collect()
+}
+
 impl Roles {
     /// With the inputs and the solution both named, it only looks for what has been left out.
     pub fn discover(
@@ -60,7 +64,16 @@ impl Roles {
             let seen = audition::kinds(unsure, settings, workers)?;
             choice = choice.again(self.clone(), &seen, false);
         }
-        let (rivals, mut warnings) = (choice.rivals(), Vec::new());
+        let (mut generators, mut warnings) = (choice.rival_generators(), Vec::new());
+        if let Some(name) =
+            audition::fittest_generator(&choice.roles, &generators, settings, workers)?
+        {
+            generators.retain(|it| *it != name);
+            let others = Message::list_of(&generators);
+            warnings.push(msg!("plan.fittest_generator", name, others));
+            choice = choice.again(self.clone(), &as_idle(generators), false);
+        }
+        let rivals = choice.rivals();
         if (2..=MAX_AUDITIONS).contains(&rivals.len())
             && let Some(strangers) =
                 audition::strangers(&choice.roles, &rivals, settings, workers, scale_down)?
@@ -73,11 +86,7 @@ impl Roles {
                     command
                 ));
             }
-            let seen: Vec<_> = strangers
-                .into_iter()
-                .map(|path| (path, Kind::Idle))
-                .collect();
-            choice = choice.again(self.clone(), &seen, true);
+            choice = choice.again(self.clone(), &as_idle(strangers), true);
         }
         if let Some(question) = choice.question() {
             return Err(question.into());
@@ -90,6 +99,9 @@ impl Roles {
             && audition::solve_two_problems(&choice.roles, settings, workers)?
         {
             return Err(msg!("plan.another_problems", brute, solution).into());
+        }
+        if let Some(name) = choice.checker_left_out() {
+            warnings.push(msg!("plan.checker_left_out", name));
         }
         let discovery = Discovery {
             filled_any: choice.roles.filled() > self.filled(),

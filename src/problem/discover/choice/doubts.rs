@@ -1,0 +1,65 @@
+//! What a choice has left open that running the candidates may settle.
+
+use super::{Choice, is_safe_to_try, paths};
+use crate::model::Role;
+use crate::problem::discover::folder::{Kind, Source, is_solver};
+
+/// Building more sources than this to see what they do would take longer than asking.
+pub const MAX_AUDITIONS: usize = 8;
+
+impl Choice {
+    /// After a choice that has left something open, the sources that only a run can place. No script
+    /// that might change the user's files is among them.
+    pub fn worth_running(&self) -> Vec<String> {
+        let lacks_a_solution = self.roles.solutions.is_empty();
+        if self.open.is_empty() && self.roles.has_inputs() && !lacks_a_solution {
+            return Vec::new();
+        }
+        // `random.cpp` may solve a problem of that name.
+        let doubts_generators = self.open.iter().any(|it| it.0 == "--gen")
+            || (lacks_a_solution && self.open.is_empty());
+        let is_unsure = |it: &&Source| match it.kind {
+            Kind::GeneratorOrSolver => true,
+            Kind::Plays(Role::Generator) => {
+                doubts_generators && it.mentions.input && it.mentions.role.is_none()
+            }
+            _ => false,
+        };
+        let mut unsure: Vec<&Source> = self.folder.sources.iter().filter(is_unsure).collect();
+        unsure.retain(|it| is_safe_to_try(it) && !self.is_off_topic(&it.name));
+        if unsure.len() > MAX_AUDITIONS {
+            unsure.retain(|it| self.folder.is_driven(it) || self.is_on_topic(it));
+        }
+        unsure.truncate(MAX_AUDITIONS);
+        paths(&unsure)
+    }
+
+    /// The solvers among which it could not choose, if they can all be tried on known inputs.
+    pub fn rivals(&self) -> Vec<String> {
+        let is_about_solvers = |(flag, _): &(&str, _)| ["--sol", "--brute"].contains(flag);
+        let rivals = self.free(is_solver);
+        let can_be_tried = self.roles.has_inputs() && rivals.iter().all(|it| is_safe_to_try(it));
+        if self.open.is_empty() || !self.open.iter().all(is_about_solvers) || !can_be_tried {
+            return Vec::new();
+        }
+        paths(&rivals)
+    }
+
+    /// The generators among which it could not choose, if nothing else is open and they can be tried.
+    pub fn rival_generators(&self) -> Vec<String> {
+        let [("--gen", rivals)] = &self.open[..] else {
+            return Vec::new();
+        };
+        let mut sources = self.unused();
+        sources.retain(|it| rivals.contains(&it.path));
+        let can_be_tried = self.roles.brute.is_some()
+            && !self.roles.solutions.is_empty()
+            && sources.len() <= MAX_AUDITIONS
+            && sources.iter().all(|it| is_safe_to_try(it));
+        if can_be_tried {
+            paths(&sources)
+        } else {
+            Vec::new()
+        }
+    }
+}
