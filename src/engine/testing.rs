@@ -98,6 +98,7 @@ pub fn problem(fails: impl Fn(&[u8]) -> bool + Send + Sync + 'static) -> Problem
         warnings: Vec::new(),
         unused_reference: None,
         reference_is_a_guess: false,
+        guessed_sizes: None,
         full_size: None,
         settings: Settings::default(),
     }

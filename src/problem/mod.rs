@@ -20,7 +20,7 @@ use crate::files;
 use crate::format::{Caps, Format, FormatGenerator};
 use crate::judge::{Checker, Interactor, Judge, Validator};
 use crate::model::{CaseId, Error, Generator, Limits, Message, Result, Role, msg, verbose};
-use crate::toolchain::{Builder, Program, ProgramGenerator, Spec};
+use crate::toolchain::{Adapting, Builder, Program, ProgramGenerator, Spec};
 
 pub struct Problem {
     pub builtin: Option<&'static dyn Builtin>,
@@ -41,6 +41,8 @@ pub struct Problem {
     pub unused_reference: Option<String>,
     /// Nothing told the brute from the solution.
     pub reference_is_a_guess: bool,
+    /// The flag that stands for sizes which the generator wanted, and nobody gave.
+    pub guessed_sizes: Option<String>,
     /// Set if the generator's own inputs are too large for the brute, and `generator` makes smaller
     /// ones.
     pub full_size: Option<FullSize>,
@@ -97,14 +99,20 @@ impl Problem {
 
         let format_generator = || Some(FormatGenerator::new(format.clone()?, settings.caps()));
         let mut generators = Vec::new();
+        let mut adapting = Adapting {
+            // `--iters` asks for so many cases of the generator as it is.
+            may_guess: settings.search.iters.is_none(),
+            ..Adapting::default()
+        };
         for program in helpers.iter().filter(|it| it.role() == Role::Generator) {
             let stdin = settings.inputs.gen_stdin.clone();
             generators.push(ProgramGenerator::new(
                 program.clone(),
                 stdin,
-                &mut warnings,
+                &mut adapting,
             )?);
         }
+        warnings.extend(adapting.warnings);
         let generator: Option<Arc<dyn Generator>> = match format_generator() {
             _ if !generators.is_empty() => Some(Arc::new(InTurn(generators))),
             Some(format) => Some(Arc::new(format)),
@@ -145,6 +153,7 @@ impl Problem {
             warnings,
             unused_reference: None,
             reference_is_a_guess: false,
+            guessed_sizes: adapting.guessed_sizes,
             full_size: None,
             settings: settings.clone(),
         })

@@ -50,6 +50,8 @@ pub struct Adaptations {
     pub reseeds: bool,
     /// `rand()` has 15 bits, as on Windows.
     pub short_rand: bool,
+    /// The seed is not among its arguments, and only its clocks follow it.
+    pub omits_seed: bool,
 }
 
 pub struct Job<'a> {

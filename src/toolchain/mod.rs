@@ -18,7 +18,7 @@ mod trace;
 
 pub use self::builder::{BuildOptions, Builder};
 pub use self::file_io::{FileUse, missing_files};
-pub use self::generator::ProgramGenerator;
+pub use self::generator::{Adapting, ProgramGenerator};
 pub use self::job::Variant;
 pub use self::languages::Language;
 pub use self::languages::cpp::precompile::{finish_in_background, run_helper};

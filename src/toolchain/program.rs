@@ -329,8 +329,10 @@ impl Program {
             overhead,
             ..
         } = &*self.details;
+        let source = self.details.source.as_ref();
+        let omits_seed = source.is_some_and(|it| it.adaptations.omits_seed);
         let args = match self.role {
-            Role::Generator => {
+            Role::Generator if !omits_seed => {
                 super::generator::with_seed(&[self.own_args(), call.args].concat(), call.seed)
             }
             // Those of a command line such as `python3 check.py` name the program.

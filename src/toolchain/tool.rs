@@ -82,6 +82,8 @@ fn advice_on(complaints: &str) -> Option<Message> {
         Some(msg!("install.atcoder"))
     } else if is_missing("bits/stdc++.h") {
         Some(msg!("install.gcc"))
+    } else if complaints.contains("Missing parentheses in call to 'print'") {
+        Some(msg!("install.python_2"))
     } else if complaints.contains("undefined reference to") {
         Some(msg!("install.one_source"))
     } else if ["E0432", "E0433", "E0463"]

@@ -89,7 +89,27 @@ fn one_slow_case_does_not_put_every_case_of_its_size_beyond_the_brute() {
 }
 
 #[test]
-fn one_that_wants_its_size_is_refused_with_the_flag_to_give() {
+fn a_tiny_case_is_skipped_for_an_exponential_brute_but_not_for_one_that_hangs() {
+    needs!("gcc");
+    let makes = c(
+        r#"srand(time(0)); printf("1\n%d\n", rand() % 8 ? 98 : rand() % 40 ? rand() % 97 : 99);"#,
+    );
+    let hangs = "for (volatile int on = sum == 99; on;) {}";
+    let folder = solved_by(right())
+        .with("gen.c", makes)
+        .with("brute.c", summing("", hangs));
+    let line = "--seed 1 --phases random --time 2s --brute-time-limit 300ms";
+    folder
+        .run(line)
+        .exits(2)
+        .says("the brute brute.c used more");
+    let labours = format!("{hangs} while (sum == 98 && clock() < CLOCKS_PER_SEC / 10) {{}}");
+    folder.write("brute.c", summing("", &labours));
+    folder.run(line).exits(0).says("skipped");
+}
+
+#[test]
+fn one_that_wants_its_size_is_given_a_guess_or_with_iters_refused() {
     needs!("gcc");
     let folder = solved_by(wrong());
     for (first, advice) in [
@@ -112,11 +132,43 @@ fn one_that_wants_its_size_is_refused_with_the_flag_to_give() {
         ),
     ] {
         folder.write("gen.c", of_size(first));
-        folder.run("--no-retry").exits(2).says(advice);
-        folder
-            .run(&format!("--no-retry --no-shrink {advice}"))
-            .fails("WA");
+        let line = "--seed 1 --no-retry --no-shrink";
+        let refused = folder.run(&format!("{line} --iters 300"));
+        refused.exits(2).says(advice);
+        let guess = format!("as if with {advice}, which is a guess");
+        let guessed = folder.run(line).says(&guess).fails("WA");
+        let given = folder.run(&format!("{line} {advice}")).never_says("guess");
+        assert_eq!(given.fails("WA")["input"], guessed["input"]);
     }
+}
+
+#[test]
+fn one_that_has_a_size_to_fall_back_on_is_given_no_argument() {
+    needs!("gcc");
+    let first = "n = argc > 1 ? atoi(argv[1]) : rand() % 8 + 1; assert(n < 1000);";
+    let folder = solved_by(wrong()).with("gen.c", of_size(first));
+    let failure = folder.run("--seed 1 --iters 300").fails("WA");
+    assert_eq!(
+        [&failure["input"], &failure["validity"]],
+        [LEAST, "generator"]
+    );
+}
+
+#[test]
+fn one_that_never_seeds_is_seeded_with_a_warning() {
+    needs!("gcc", PYTHON);
+    let folder = solved_by(wrong());
+    let in_python = "import random\nrandom.seed(7)\nprint(1)\nprint(random.randrange(100))\n";
+    for (name, source) in [("gen.c", generator("")), ("gen.py", in_python.to_owned())] {
+        folder.write(name, source);
+        let run = folder.run(&format!("--seed 1 --no-retry --gen {name}"));
+        let failure = run.says("same random numbers on every run").fails("WA");
+        assert_eq!(failure["input"], LEAST);
+    }
+    // One that draws nothing still proves nothing.
+    folder.write("gen.c", c(r#"srand(1); puts("1\n5");"#));
+    let run = folder.run("--no-retry --gen gen.c --phases random --time 1s");
+    run.exits(2).never_says("same random numbers");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Sources that were written on another machine.
 
 use crate::programs::{LEAST, PRINT_INPUT, c, problem, solved_by, summing, wrong};
-use crate::support::needs;
+use crate::support::{PYTHON, needs};
 
 #[test]
 fn a_generator_from_windows_builds_and_follows_the_seed() {
@@ -77,7 +77,7 @@ fn a_solution_is_ported_with_a_warning() {
 
 #[test]
 fn a_missing_library_gets_a_line_of_advice() {
-    needs!("gcc", "rustc");
+    needs!("gcc", "rustc", PYTHON);
     for (name, source, advice) in [
         (
             "sol.c",
@@ -85,6 +85,7 @@ fn a_missing_library_gets_a_line_of_advice() {
             "--flags=-Ipath/to/testlib",
         ),
         ("sol.c", "#include <atcoder/all>", "AtCoder Library"),
+        ("sol.py", "print input()", "That is Python 2"),
         (
             "sol.c",
             "int solve(void);\nint main() { return solve(); }",

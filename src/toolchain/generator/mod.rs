@@ -1,7 +1,10 @@
 //! A user's program as a generator.
 
+mod arguments;
 mod probe;
+mod seeding;
 mod short_rand;
+mod stdin;
 
 use std::ffi::OsString;
 use std::sync::OnceLock;
@@ -29,18 +32,45 @@ pub(super) struct Runner {
     program: Program,
     /// `None` if the user has given none.
     stdin: Option<String>,
+    /// Given after the user's own, and before the seed.
+    args: Vec<OsString>,
+}
+
+/// How far generators may be adapted, and what the user should know of it.
+#[derive(Default)]
+pub struct Adapting {
+    /// Whether one may be given sizes or a seed that its author has not provided for. Otherwise it is
+    /// refused, with advice.
+    pub may_guess: bool,
+    pub warnings: Vec<Message>,
+    /// The flag that stands for the sizes which were guessed.
+    pub guessed_sizes: Option<String>,
+}
+
+impl Adapting {
+    /// Notes that the sizes in `flag` are going to be given, or else fails with the `advice`.
+    fn guess(&mut self, program: &Program, flag: String, advice: Message) -> Result<()> {
+        if !self.may_guess {
+            return Err(advice.into());
+        }
+        let who = program.title();
+        let warning = msg!("generator.guessed_sizes", who, flag = flag.as_str());
+        self.warnings.push(warning);
+        self.guessed_sizes = Some(flag);
+        Ok(())
+    }
 }
 
 impl ProgramGenerator {
-    /// Tries `program`, and adapts it if it needs that. What the user should know is added to
-    /// `warnings`.
-    pub fn new(
-        program: Program,
-        stdin: Option<String>,
-        warnings: &mut Vec<Message>,
-    ) -> Result<Self> {
+    /// Tries `program`, and adapts it if it needs that.
+    pub fn new(program: Program, stdin: Option<String>, adapting: &mut Adapting) -> Result<Self> {
+        let runner = Runner {
+            program,
+            stdin,
+            args: Vec::new(),
+        };
         Ok(Self {
-            runner: probe::adapted(Runner { program, stdin }, warnings)?,
+            runner: probe::adapted(runner, adapting)?,
             taped: OnceLock::new(),
         })
     }
@@ -106,6 +136,7 @@ impl Runner {
         let mut outcome = self.program.run(Call {
             seed,
             stdin: stdin.as_bytes(),
+            args: &[&self.args, call.args].concat(),
             ..call
         })?;
         if HOST == Host::Windows {
@@ -116,8 +147,10 @@ impl Runner {
     }
 
     fn with(&self, program: Program) -> Self {
-        let stdin = self.stdin.clone();
-        Self { program, stdin }
+        Self {
+            program,
+            ..self.clone()
+        }
     }
 
     /// See [`crate::exec::Executable::audit`].
