@@ -205,4 +205,12 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn an_array_and_its_queries_are_found_at_a_statements_full_size() {
+        let (values, queries) = ("7 ".repeat(200_000), "1 2 3\n".repeat(200_000));
+        let sample = Case::from(format!("200000 200000 9\n{values}\n{queries}"));
+        let format = infer_from(&[sample]).unwrap();
+        assert!(format.text().contains("repeat m"), "{}", format.text());
+    }
 }

@@ -58,6 +58,14 @@ struct Tests<'a, 'sample> {
     start: &'a [Cursor<'sample>],
 }
 
+impl Tests<'_, '_> {
+    /// Whether the later tests could have a line each, after so many more lines of the first.
+    fn leaves_room_after(&self, cursor: &Cursor, length: Length) -> bool {
+        let given = |length: Length| length.given(&cursor.values, 0).unwrap_or(0);
+        given(length).saturating_add(given(self.count).saturating_sub(1)) <= cursor.lines.len()
+    }
+}
+
 struct Search {
     work: usize,
     allows_unstated: bool,
@@ -152,6 +160,9 @@ impl Search {
             varies || (times == 1 && plus <= 0)
         };
         let mut counts: Vec<Length> = lengths.iter().copied().filter(is_telling).collect();
+        if let Some(tests) = tests {
+            counts.retain(|&length| here.iter().all(|it| tests.leaves_room_after(it, length)));
+        }
         // With n = q, a tree and q queries are also n lines and then q - 1.
         counts.sort_by_cached_key(|&length| !here.iter().all(|it| starts_a_tree(it, length)));
         let left = here[0].lines.len();
@@ -212,15 +223,14 @@ impl Search {
         length: Length,
     ) -> Option<Vec<Step>> {
         let mut firsts = Vec::new();
-        let mut lines: Vec<&Line> = Vec::new();
+        let mut runs: Vec<&[Line]> = Vec::new();
         for cursor in here {
             let count = length.given(&cursor.values, cursor.lines.len())?;
-            lines.extend(cursor.lines.get(..count)?);
+            runs.push(cursor.lines.get(..count)?);
             if count > 0 {
                 firsts.push(cursor.clone());
             }
         }
-        self.work += lines.len();
         let mut rows = self.rows(
             &firsts,
             &[steps, &[Step::Repeat(length, Vec::new())]].concat(),
@@ -235,7 +245,7 @@ impl Search {
                 }
             )
         };
-        if let Some(kinds) = kinds(&lines) {
+        if let Some(kinds) = kinds(&runs, &mut self.work) {
             rows.insert(rows.iter().take_while(is_grid_row).count(), kinds);
         }
         for row in rows {
@@ -353,24 +363,26 @@ fn lengths(here: &[Cursor], steps: &[Step], ahead: usize) -> Vec<Length> {
     lengths
 }
 
-/// Splits lines by their first token, if it looks like the name of a query.
-fn kinds(lines: &[&Line]) -> Option<Step> {
+/// Splits `runs` of lines by their first token, if it looks like the name of a query.
+fn kinds(runs: &[&[Line]], work: &mut usize) -> Option<Step> {
+    let lines = || runs.iter().copied().flatten();
     let mut kinds = BTreeMap::new();
-    for line in lines {
+    for line in lines() {
+        *work += 1;
         let fields = *kinds.entry(line[0].to_vec()).or_insert(line.len() - 1);
         if fields != line.len() - 1 || kinds.len() > MAX_KINDS || line.len() > MAX_FIELDS {
             return None;
         }
     }
-    if kinds.len() < 2 || lines.len() < 3 * kinds.len() {
+    if kinds.len() < 2 || lines().count() < 3 * kinds.len() {
         return None;
     }
     let lengths_differ = kinds.values().min() != kinds.values().max();
     let are_words = kinds.keys().all(|kind| text::integer(kind).is_none());
     // Among small numbers a small first one is nothing special.
     let has_larger_second =
-        |line: &&Line| line.get(1).and_then(|token| text::integer(token)) > Some(5);
-    let stand_out = kinds.len() <= 4 && lines.iter().any(has_larger_second);
-    let has_arguments = lines[0].len() > 1;
+        |line: &Line| line.get(1).and_then(|token| text::integer(token)) > Some(5);
+    let stand_out = kinds.len() <= 4 && lines().any(has_larger_second);
+    let has_arguments = lines().next()?.len() > 1;
     (lengths_differ || (has_arguments && (are_words || stand_out))).then_some(Step::Kinds(kinds))
 }
