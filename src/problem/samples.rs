@@ -59,8 +59,8 @@ pub fn find(problem: &Problem) -> Result<Vec<Sample>> {
 fn is_of_another_problem(problem: &Problem, here: &Folder, input: &Path) -> bool {
     let sample = Name::of(&files::as_text(input));
     let is_named_after = |source: &str| {
-        let source = Name::of(&Name::of(source).stem);
-        sample.whole == source.whole || sample.is_variant_of(&source)
+        let stem = here.name_of(source).stem;
+        sample.starts_with_words(&stem) || sample.is_variant_of(&Name::of(&stem))
     };
     here.sources.iter().any(|it| is_named_after(&it.path))
         && !problem.users_programs().any(|it| is_named_after(it.name()))

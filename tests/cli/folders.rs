@@ -114,6 +114,52 @@ fn they_are_told_on_smaller_inputs_if_the_generator_is_at_full_size() {
         .with("b.c", wrong());
     let run = folder.run(&format!("{QUICK} --brute-time-limit 200ms"));
     run.says("the solution b.c").fails("WA");
+
+    // Nor need the brute be named as one.
+    let brute = std::fs::read_to_string(folder.path("brute.c")).unwrap();
+    folder.remove("brute.c");
+    folder.write("p.c", brute);
+    let run = folder.run(&format!("{QUICK} --no-retry --brute-time-limit 200ms"));
+    run.says("the brute p.c, the solution b.c").fails("WA");
+}
+
+#[test]
+fn solutions_named_after_the_brutes_problem_are_all_tested() {
+    needs!("gcc");
+    let folder = problem()
+        .with("sum_bf.c", summing("", ""))
+        .with("sum_dp.c", stranger())
+        .with("sum2.c", summing("", "sum = -1;"))
+        .with("next.c", wrong());
+    folder.remove("brute.c");
+    let run = folder.run(QUICK).exits(1).says("Not used: next.c");
+    assert_eq!(run.json["solutions"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_source_that_a_script_names_in_another_folder_takes_part() {
+    needs!("gcc");
+    let script = "gcc gen.c -o gen; gcc a.c -o a; gcc kept/ok.c -o other";
+    let folder = problem()
+        .with("a.c", wrong())
+        .with("b.c", stranger())
+        .with("kept/ok.c", right())
+        .with("test.sh", script);
+    folder.remove("brute.c");
+    folder.run(QUICK).says("the brute kept/ok.c").fails("WA");
+}
+
+#[test]
+#[cfg(not(target_os = "macos"))]
+fn a_generator_that_asks_for_its_size_is_not_taken_for_a_solver() {
+    needs!("gcc");
+    let asks = generator(r#"srand(time(0)); int most; assert(scanf("%d", &most) == 1);"#);
+    let folder = Folder::new()
+        .with("a_gen.c", asks.as_str())
+        .with("b_gen.c", asks)
+        .with("a.c", wrong())
+        .with("b.c", wrong());
+    folder.run(QUICK).exits(2).says("--sol: a.c, b.c");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::ScaleDown;
 use super::folder::Kind;
+use super::names::{Hint, Name};
 use crate::exec::{Call, Workers};
 use crate::model::{CaseId, Error, Limits, Result, Role, Verdict, verbose};
 use crate::problem::{Problem, Roles, Settings};
@@ -14,12 +15,15 @@ use crate::toolchain::{Builder, Program, Spec, missing_files};
 
 /// A program reads its input, if it is going to, well within this.
 const TIME: Duration = Duration::from_secs(1);
+/// What a generator that asks for its sizes is told.
+const SIZES: &[u8] = b"5 5 5 5 5 5\n";
 const CASES: u64 = 24;
 /// A solver of another problem may well print `0` or `NO` as often as this one's do. It does not
 /// agree on this many different answers.
 const SHARED_ANSWERS: usize = 2;
 
-/// Each source with its kind. One that prints something without reading anything is a generator.
+/// Each source with its kind. One that prints something without reading anything is a generator. So is
+/// one of such a name that prints something else for each seed.
 pub fn kinds(
     paths: Vec<String>,
     settings: &Settings,
@@ -44,11 +48,22 @@ fn is_generator(builder: &Arc<Builder>, path: &str) -> Result<bool> {
         Role::Generator,
         Limits::HELPER,
     )?;
-    let outcome = program.run(Call {
-        seed: 1,
-        stdin: b"1\n",
-        ..Call::new(Limits::HELPER.with_time(TIME))
-    })?;
+    let run = |seed| {
+        program.run(Call {
+            seed,
+            stdin: SIZES,
+            ..Call::new(Limits::HELPER.with_time(TIME))
+        })
+    };
+    let outcome = run(1)?;
+    if outcome.read_stdin
+        && outcome.termination.is_clean()
+        && Name::of(path).hint == Some(Hint::Generator)
+        && run(2)?.output != outcome.output
+    {
+        verbose!("log.reads_sizes", name = path);
+        return Ok(true);
+    }
     if outcome.read_stdin || !missing_files(&outcome).is_empty() {
         verbose!("log.reads_input", name = path);
         return Ok(false);
@@ -69,12 +84,7 @@ pub fn strangers(
     scale_down: ScaleDown,
 ) -> Result<Option<Vec<String>>> {
     let mut problem = all_as_solutions(roles, rivals, settings, workers)?;
-    // The brute has to answer some inputs for anyone to agree with it.
-    let is_brute = |it: &&Program| Some(it.name()) == roles.brute.as_deref();
-    problem.judge.reference = problem.solutions.iter().find(is_brute).cloned();
-    scale_down(&mut problem, 0)?;
-    problem.judge.reference = None;
-    let answers = answers(&problem, workers)?;
+    let answers = answers_in_reach(&mut problem, roles, workers, scale_down)?;
     let names: Vec<&str> = problem.solutions.iter().map(Program::name).collect();
     let known: Vec<&String> = roles.solutions.iter().chain(&roles.brute).collect();
 
@@ -187,4 +197,27 @@ fn answers(problem: &Problem, workers: &Workers) -> Result<Vec<Vec<Vec<u8>>>> {
         }
         Ok(answers)
     })
+}
+
+/// Likewise, on smaller inputs if the brute needs them. If none is known, it may be the shortest of
+/// those that are too slow.
+fn answers_in_reach(
+    problem: &mut Problem,
+    roles: &Roles,
+    workers: &Workers,
+    scale_down: ScaleDown,
+) -> Result<Vec<Vec<Vec<u8>>>> {
+    let at_full_size = answers(problem, workers)?;
+    let solvers = problem.solutions.iter().zip(&at_full_size);
+    let slow = solvers
+        .filter(|it| it.1.len() < CASES as usize)
+        .map(|it| it.0);
+    let brutes = slow.filter(|it| roles.brute.as_deref().is_none_or(|name| name == it.name()));
+    problem.judge.reference = brutes.min_by_key(|it| it.mentions().length).cloned();
+    let is_scaled = scale_down(problem, 0)?.is_some();
+    problem.judge.reference = None;
+    match is_scaled {
+        true => answers(problem, workers),
+        false => Ok(at_full_size),
+    }
 }

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::commands::{commands_of, is_named, is_remark, paths_in, programs, words};
 use super::names::{Hint, Name};
 use crate::files::{self, files_in};
 use crate::model::{Error, Result, Role};
@@ -72,6 +73,10 @@ impl Folder {
             }
             files.push((files::as_text(&path), text));
         }
+        for path in named_by_scripts(folder, &files) {
+            let text = files::read_text(&path).unwrap_or_default();
+            files.push((files::as_text(&path), text));
+        }
         Ok(Self {
             executables,
             ..Self::of(files)
@@ -117,7 +122,7 @@ impl Folder {
             source.name.find_hint_beside_a_problems_name(&names);
             source.name.drop_hint_if_it_is_a_problems(&names);
             let own: Vec<&str> = commands_of(&source.mentions).collect();
-            let words: BTreeSet<String> = own.iter().copied().flat_map(words).collect();
+            let words: BTreeSet<String> = own.iter().copied().flat_map(programs).collect();
             let runs_another = names
                 .iter()
                 .any(|it| it.whole != source.name.whole && is_named(it, &words));
@@ -130,7 +135,30 @@ impl Folder {
             }
         }
         commands.iter().for_each(|it| self.add_command(it));
+        self.give_variants_their_helpers_stem();
         self.hint_at_the_author_of_the_answers();
+    }
+
+    /// With no `e.cpp`, it is `e1.cpp` and `e_dp.cpp` that `e_brute.cpp` belongs to.
+    fn give_variants_their_helpers_stem(&mut self) {
+        let names: Vec<Name> = self.sources.iter().map(|it| it.name.clone()).collect();
+        let is_a_helpers = |it: &Name| matches!(it.hint, Some(Hint::Brute | Hint::Generator));
+        let has_a_subject =
+            |stem: &str| names.iter().any(|it| it.stem == stem && !is_a_helpers(it));
+        let mut helpers = Vec::from_iter(names.iter().filter(|it| is_a_helpers(it)));
+        helpers.retain(|it| !it.stem.is_empty() && !has_a_subject(it.stem.as_str()));
+        for source in self.sources.iter_mut().filter(|it| it.name.hint.is_none()) {
+            let stems = helpers.iter().map(|it| &it.stem);
+            let stem = stems
+                .filter(|it| source.name.starts_with_words(it))
+                .max_by_key(|it| it.len());
+            let has_helpers = names
+                .iter()
+                .any(|it| is_a_helpers(it) && it.stem == source.name.stem);
+            if let Some(stem) = stem.filter(|_| !has_helpers) {
+                source.name.stem = stem.clone();
+            }
+        }
     }
 
     /// A driver that compares `a.out` with `a.ans` trusts the solver that wrote the second.
@@ -149,17 +177,17 @@ impl Folder {
     }
 
     fn add_command(&mut self, command: &str) {
-        self.commands.extend(words(command));
+        self.commands.extend(programs(command));
         let targets = command.split('>').skip(1);
         for file in targets.filter_map(|it| words(it).find(|it| it.contains(char::is_alphanumeric)))
         {
             let name = Name::of(&file);
             if name.whole.contains("ans") && name.hint == Some(Hint::Standard) {
-                self.maybe_answering.extend(words(command));
+                self.maybe_answering.extend(programs(command));
             } else if file.ends_with(".ans")
                 || matches!(name.hint, Some(Hint::Standard | Hint::Brute))
             {
-                self.answering.extend(words(command));
+                self.answering.extend(programs(command));
             }
             self.written.insert(file);
         }
@@ -215,6 +243,28 @@ impl Folder {
     }
 }
 
+/// The sources in other folders that the scripts among `files` name, as in `g++ ../std.cpp`.
+fn named_by_scripts(folder: &Path, files: &[(String, String)]) -> BTreeSet<PathBuf> {
+    let scripts = files.iter().filter(|it| is_script(Path::new(&it.0)));
+    let lines = scripts
+        .flat_map(|it| it.1.lines())
+        .filter(|it| !is_remark(it));
+    let beside = |path: PathBuf| match folder == Path::new(".") {
+        true => path,
+        false => folder.join(path),
+    };
+    // `../a/std.cpp` may be this folder's own, and no two can go by one name.
+    let is_new = |path: &PathBuf| {
+        files
+            .iter()
+            .all(|it| files::name(Path::new(&it.0)) != files::name(path))
+    };
+    let paths = lines.flat_map(paths_in).map(beside);
+    paths
+        .filter(|it| Language::of(it).is_some() && it.is_file() && is_new(it))
+        .collect()
+}
+
 /// On a disk from Windows every file may be marked as one.
 fn is_executable(path: &Path) -> bool {
     let has_its_name = path.extension().is_none() || files::has_extension(path, "exe");
@@ -223,42 +273,6 @@ fn is_executable(path: &Path) -> bool {
 
 fn is_script(path: &Path) -> bool {
     files::is_script(path) || files::name(path).eq_ignore_ascii_case("makefile")
-}
-
-/// A line of a script that is only there to be read.
-fn is_remark(line: &str) -> bool {
-    let line = line.trim_start_matches([' ', '\t', '@']).to_lowercase();
-    let is_echo = line.starts_with("echo") && !line.contains('|');
-    is_echo
-        || ["#", "::", "rem "]
-            .iter()
-            .any(|mark| line.starts_with(mark))
-}
-
-/// The names of files, and whatever else stands between marks that no name holds.
-fn words(text: &str) -> impl Iterator<Item = String> {
-    let words = text.split(|it: char| !it.is_alphanumeric() && !"._-%".contains(it));
-    words.map(str::to_lowercase)
-}
-
-/// Its literals, if it starts programs, apart from prose such as "Test passed".
-fn commands_of(mentions: &Mentions) -> impl Iterator<Item = &str> {
-    let is_command = |it: &&str| !it.contains(' ') || it.contains(['/', '\\', '<', '>', '|', '.']);
-    mentions
-        .literals
-        .lines()
-        .filter(move |it| mentions.launches > 0 && is_command(it))
-}
-
-/// Whether the `words` of some commands hold a source, or what is built from it.
-fn is_named(source: &Name, words: &BTreeSet<String>) -> bool {
-    let whole = &source.whole;
-    let is_a_program = |word: &String| {
-        let path = Path::new(word);
-        let has_its_stem = path.file_stem().is_some_and(|stem| *stem == **whole);
-        has_its_stem && (files::has_extension(path, "exe") || Language::of(path).is_some())
-    };
-    words.contains(whole) || words.iter().any(is_a_program)
 }
 
 /// `runs_another` says whether its commands name another of the folder's sources.

@@ -3,6 +3,7 @@
 
 mod audition;
 mod choice;
+mod commands;
 mod folder;
 mod names;
 mod question;
@@ -72,6 +73,9 @@ impl Roles {
             let others = Message::list_of(&generators);
             warnings.push(msg!("plan.fittest_generator", name, others));
             choice = choice.again(self.clone(), &as_idle(generators), false);
+        }
+        if choice.rivals_share_the_brutes_stem() {
+            choice = choice.again(self.clone(), &[], true);
         }
         let rivals = choice.rivals();
         if (2..=MAX_AUDITIONS).contains(&rivals.len())

@@ -40,6 +40,7 @@ const MAX_CHANCE_HINT: usize = 4;
 pub struct Name {
     /// In lower case, without its folder or extension.
     pub whole: String,
+    words: Vec<String>,
     pub hint: Option<Hint>,
     /// What is left without the hint: the `a` of `A__Generator.cpp`, `genA.py` and `A.cpp`.
     pub stem: String,
@@ -54,6 +55,7 @@ impl Name {
         let words = words(&whole);
         let name = |hint, stem: &[String]| Self {
             whole: whole.to_lowercase(),
+            words: words.clone(),
             hint,
             stem: stem.concat(),
         };
@@ -123,6 +125,12 @@ impl Name {
         };
         let is_a_long_word = other.whole.len() > MAX_CHANCE_PREFIX && !last.is_numeric();
         Class::of(last) != Class::of(next) || is_a_long_word
+    }
+
+    /// Whether its first words make up `stem`.
+    pub fn starts_with_words(&self, stem: &str) -> bool {
+        let words = &self.words;
+        (1..=words.len()).any(|count| words[..count].concat() == stem)
     }
 
     /// As `B` is with `A`, and `p1002` with `p1001`: the way in which a contest names its problems.

@@ -1,7 +1,7 @@
 //! What the user is asked or told about a choice of roles.
 
 use super::choice::{Choice, paths};
-use super::folder::Kind;
+use super::folder::{Kind, Source};
 use super::names::Hint;
 use crate::model::{Message, Role, msg};
 use crate::toolchain::command_line;
@@ -12,6 +12,10 @@ const MAX_NAMED: usize = 8;
 impl Choice {
     /// Every open role at once, and a command that fills them with the first candidates.
     pub fn question(&self) -> Option<Message> {
+        // With nothing to test, no answer would help.
+        if self.roles.solutions.is_empty() && self.open.iter().all(|it| it.0 == "--gen") {
+            return None;
+        }
         let mut lines = Vec::new();
         let mut words = vec!["duipai".to_owned()];
         for (flag, candidates) in &self.open {
@@ -74,10 +78,20 @@ impl Choice {
         if !others.is_empty() {
             notes.push(msg!("plan.passed_over", files = some_of(&paths(&others))));
         }
-        if let Some(solver) = others
-            .iter()
-            .find(|it| it.kind == Kind::Plays(Role::Solution) && it.name.hint != Some(Hint::Brute))
-        {
+        let solvers = others.iter().filter(|it| {
+            it.kind == Kind::Plays(Role::Solution) && it.name.hint != Some(Hint::Brute)
+        });
+        let tested = self
+            .roles
+            .solutions
+            .first()
+            .map(|it| self.folder.name_of(it).stem);
+        let is_kin = |it: &Source| {
+            tested
+                .as_ref()
+                .is_some_and(|stem| it.name.starts_with_words(stem))
+        };
+        if let Some(solver) = solvers.min_by_key(|it| !is_kin(it)) {
             let command = command_line(&["duipai".to_owned(), solver.path.clone()]);
             notes.push(msg!("plan.to_test_another", command));
         }

@@ -121,6 +121,14 @@ fn roles_come_from_what_programs_do_with_names_as_hints() {
             "mk.cpp=draws a.cpp bf.cpp chk.cpp run.cpp=./mk;./a;./bf;./chk",
             "mk.cpp bf.cpp chk.cpp a.cpp",
         ),
+        (
+            "e_gen.cpp=draws e_bf.cpp e1.cpp eel.cpp f.cpp",
+            "e_gen.cpp e_bf.cpp e1.cpp",
+        ),
+        (
+            "mk.cpp=draws 1.cpp b.cpp std.cpp run.cpp=./mk;./b;./std;exit(1)",
+            "mk.cpp std.cpp b.cpp",
+        ),
         ("loop.cpp=loops a.cpp bf.cpp", "loop.cpp bf.cpp a.cpp"),
         (
             "x-gen.cpp=draws x-bf.cpp x.cpp y.cpp",

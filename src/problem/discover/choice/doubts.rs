@@ -45,6 +45,15 @@ impl Choice {
         paths(&rivals)
     }
 
+    /// Whether only the solution is open, and its candidates are all named after the brute's problem.
+    pub fn rivals_share_the_brutes_stem(&self) -> bool {
+        let ([("--sol", rivals)], Some(brute)) = (&self.open[..], &self.roles.brute) else {
+            return false;
+        };
+        let is_on_topic = |path| self.topic == Some(self.folder.name_of(path).stem);
+        is_on_topic(brute) && rivals.iter().all(|it| is_on_topic(it))
+    }
+
     /// The generators among which it could not choose, if nothing else is open and they can be tried.
     pub fn rival_generators(&self) -> Vec<String> {
         let [("--gen", rivals)] = &self.open[..] else {

@@ -1,0 +1,91 @@
+//! What a driver's commands name. A driver is never run, so its text is all that there is to go by.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::names::Name;
+use crate::files;
+use crate::toolchain::{Language, Mentions};
+
+/// A word where a program would stand: at the start of a command, after a folder, or for a letter, as
+/// the value of a variable.
+static IN_A_PROGRAMS_PLACE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"(?:^|[;|&"'`/\\]|-o\b|\b(?:time|do|then|call|make))[\s@]*(\w+)\b(?:[^=+]|$)|=["']?([a-zA-Z])\b"#;
+    Regex::new(pattern).expect("a fixed pattern")
+});
+
+/// The words of a command that may name a program. The `1` of `errorlevel 1` and the `i` of `$i` do not
+/// mean `1.cpp` and `i.cpp`.
+pub fn programs(command: &str) -> impl Iterator<Item = String> {
+    let placed = IN_A_PROGRAMS_PLACE.captures_iter(command);
+    let placed: BTreeSet<String> = placed
+        .map(|it| it.extract::<1>().1[0].to_lowercase())
+        .collect();
+    let is_telling = |word: &str| word.len() > 1 && !word.bytes().all(|it| it.is_ascii_digit());
+    words(command).filter(move |it| is_telling(it) || placed.contains(it))
+}
+
+/// The relative paths in a command that lead to another folder.
+pub fn paths_in(command: &str) -> impl Iterator<Item = PathBuf> {
+    let words = command.split(|it: char| it.is_whitespace() || "\"'<>|;&=()".contains(it));
+    let paths = words.map(|it| PathBuf::from(it.replace('\\', "/").trim_start_matches("./")));
+    paths.filter(|it| it.is_relative() && it.components().count() > 1)
+}
+
+/// A line of a script that is only there to be read.
+pub fn is_remark(line: &str) -> bool {
+    let line = line.trim_start_matches([' ', '\t', '@']).to_lowercase();
+    let is_echo = line.starts_with("echo") && !line.contains('|');
+    is_echo
+        || ["#", "::", "rem "]
+            .iter()
+            .any(|mark| line.starts_with(mark))
+}
+
+/// The names of files, and whatever else stands between marks that no name holds.
+pub fn words(text: &str) -> impl Iterator<Item = String> {
+    let words = text.split(|it: char| !it.is_alphanumeric() && !"._-%".contains(it));
+    words.map(str::to_lowercase)
+}
+
+/// Its literals, if it starts programs, apart from prose such as "Test passed".
+pub fn commands_of(mentions: &Mentions) -> impl Iterator<Item = &str> {
+    let is_command = |it: &&str| !it.contains(' ') || it.contains(['/', '\\', '<', '>', '|', '.']);
+    mentions
+        .literals
+        .lines()
+        .filter(move |it| mentions.launches > 0 && is_command(it))
+}
+
+/// Whether the `words` of some commands hold a source, or what is built from it.
+pub fn is_named(source: &Name, words: &BTreeSet<String>) -> bool {
+    let whole = &source.whole;
+    let is_a_program = |word: &String| {
+        let path = Path::new(word);
+        let has_its_stem = path.file_stem().is_some_and(|stem| *stem == **whole);
+        has_its_stem && (files::has_extension(path, "exe") || Language::of(path).is_some())
+    };
+    words.contains(whole) || words.iter().any(is_a_program)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_letter_or_a_number_names_a_program_only_in_its_place() {
+        for (command, short) in [
+            ("if not errorlevel 1 goto again", ""),
+            ("for i in $(seq 1 100); do ./a $i; done", "a"),
+            ("g++ -o b x.cpp && 1 < in", "b 1"),
+            ("i=1; name=F", "f"),
+            ("\"c<in>out\"", "c"),
+        ] {
+            let found = Vec::from_iter(programs(command).filter(|it| it.len() == 1));
+            assert_eq!(found.join(" "), short, "{command}");
+        }
+    }
+}
