@@ -25,7 +25,7 @@ struct State {
     wrong: Vec<Extent>,
     /// Its quickest run, which is what it takes to start.
     quickest: Option<Duration>,
-    is_steep: bool,
+    slowest_on_a_tiny_input: Duration,
     /// The brief tries that were answered, less those that were not.
     balance_of_tries: isize,
 }
@@ -58,7 +58,9 @@ impl Reach {
 
     /// Whether a sound reference may be too slow for it.
     pub fn could_end_at(&self, extent: &Extent) -> bool {
-        !Self::is_tiny(extent) || self.state().is_steep
+        let state = self.state();
+        let start = state.quickest.unwrap_or_default();
+        !Self::is_tiny(extent) || state.slowest_on_a_tiny_input > start * 2 + STEEP
     }
 
     pub fn ends_at(&self, extent: &Extent) {
@@ -83,9 +85,10 @@ impl Reach {
 
     pub fn note_run(&self, extent: &Extent, time: Duration) {
         let mut state = self.state();
-        let quickest = state.quickest.map_or(time, |so_far| so_far.min(time));
-        state.quickest = Some(quickest);
-        state.is_steep |= Self::is_tiny(extent) && time > quickest * 2 + STEEP;
+        state.quickest = Some(state.quickest.map_or(time, |so_far| so_far.min(time)));
+        if Self::is_tiny(extent) {
+            state.slowest_on_a_tiny_input = state.slowest_on_a_tiny_input.max(time);
+        }
     }
 
     /// The time to give it, so that it has `patience` for the input itself. `None` until it has
