@@ -50,14 +50,18 @@ impl Scratch {
 
 fn sweep(parent: &Path) {
     let entries = fs::read_dir(parent).into_iter().flatten().flatten();
-    let folders = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX));
+    let folders = entries.filter(|entry| {
+        entry.file_name().to_string_lossy().starts_with(PREFIX)
+            && entry.file_type().is_ok_and(|it| it.is_dir())
+    });
     for folder in folders.map(|entry| entry.path()).collect::<Vec<PathBuf>>() {
-        // Best effort: what cannot be removed belongs to someone else.
-        let _ = match File::open(folder.join(LOCK)) {
-            Ok(lock) if lock.try_lock().is_ok() => fs::remove_dir_all(&folder),
-            Ok(_) => Ok(()),
-            Err(_) => fs::remove_dir(&folder),
-        };
+        // A run that was killed while it removed a folder may have removed the lock first.
+        let path = folder.join(LOCK);
+        let lock = File::open(&path).or_else(|_| File::create_new(&path));
+        if lock.as_ref().is_ok_and(|lock| lock.try_lock().is_ok()) {
+            // Best effort: what cannot be removed belongs to someone else.
+            let _ = fs::remove_dir_all(&folder);
+        }
     }
 }
 
@@ -71,9 +75,11 @@ mod tests {
         let abandoned = parent.path().join(format!("{PREFIX}old"));
         fs::create_dir(&abandoned).unwrap();
         fs::write(abandoned.join(LOCK), "").unwrap();
+        let half_removed = parent.path().join(format!("{PREFIX}half"));
+        fs::create_dir_all(half_removed.join("case")).unwrap();
         let living = Scratch::new(parent.path()).unwrap();
         drop(Scratch::new(parent.path()).unwrap());
-        assert!(!abandoned.exists());
+        assert!(!abandoned.exists() && !half_removed.exists());
         assert!(living.folder.path().join(LOCK).exists());
     }
 }
