@@ -163,7 +163,7 @@ mod tests {
             },
         ),
         (
-            "n: 1..1e5, m: n-1..n-1; a[n]: 1..1e9; repeat m { x: 1..n }",
+            "n: 2..1e5, m: n-1..n-1; a[n]: 1..1e9; repeat m { x: 1..n }",
             |dice| {
                 let places = lines(N - 1, |_| dice.roll(1..=N).to_string());
                 format!("{N} {}\n{}{places}", N - 1, array(dice, 1 << 29))

@@ -86,7 +86,7 @@ impl Runner {
         Ok(false)
     }
 
-    /// For one that has sizes to fall back on, and takes its variety from a clock or the like.
+    /// For one that has small sizes to fall back on, and takes its variety from a clock or the like.
     fn without_the_seed(&self) -> Result<Option<Self>> {
         let Some(program) = self.program.adapted(|it| it.omits_seed = true)? else {
             return Ok(None);
@@ -95,7 +95,7 @@ impl Runner {
         let mut inputs = HashSet::new();
         for index in 0..SEEDS {
             let outcome = bare.afresh(index, &[])?;
-            if !outcome.termination.is_clean() {
+            if !is_small_input(&outcome) {
                 return Ok(None);
             }
             inputs.insert(outcome.output);

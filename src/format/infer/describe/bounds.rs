@@ -10,6 +10,8 @@ use crate::format::syntax::{Domain, Expr, Op, TURN};
 
 /// In how many groups a field must have met another value for that to count as its bound.
 const BOUND_EVIDENCE: usize = 3;
+/// Smaller values need not fall, and may be alike by chance.
+const LEAST_TWIN: i64 = 9;
 /// A field that gets this far towards a count may be a position, as is a draw from its first half.
 const POSITION_SHARE: f64 = 0.4;
 
@@ -57,7 +59,7 @@ impl Describer {
         };
         let mut low = numbers.bound(least);
         let mut high = numbers.bound(numbers.most);
-        if let Some(twin) = self.twin(numbers).filter(|_| is_single) {
+        if is_single && let Some(twin) = self.twin(numbers) {
             (low, high) = (twin.clone(), twin);
         } else if numbers.decimals == 0 {
             let (below, above) = self.bounds(numbers, least, floor.is_some(), is_single);
@@ -84,19 +86,21 @@ impl Describer {
         }
     }
 
-    /// A count that the field always equals, give or take one. Nothing shows which of the two a later
-    /// line is counted or bounded by, so they have to fall together.
-    fn twin(&self, numbers: &Numbers) -> Option<Expr> {
+    /// An earlier value that the field always equals, give or take one. Nothing shows which of the two
+    /// a later line is counted or bounded by, so they have to fall together.
+    fn twin(&mut self, numbers: &Numbers) -> Option<Expr> {
         if self.trust != Trust::ScaledDown || numbers.decimals > 0 {
             return None;
         }
-        self.scope.iter().enumerate().find_map(|(of, known)| {
+        let mut peers = self.scope.iter().enumerate();
+        let (of, offset) = peers.find_map(|(of, known)| {
             let gap = numbers.gap(|seen| seen.scope[of]);
-            let is_a_count = self.counts.contains_key(&known.field) && !known.counts_tests;
             let keeps_pace = gap.least == gap.most && (-1..=1).contains(&gap.most);
-            let count = known.expr.clone().filter(|_| is_a_count && keeps_pace)?;
-            (known.depth == self.depth).then(|| count.plus(gap.most))
-        })
+            let is_a_peer = known.depth == self.depth && known.expr.is_some();
+            (keeps_pace && is_a_peer && numbers.least >= LEAST_TWIN).then_some((of, gap.most))
+        })?;
+        self.mark_count(of, 1 - offset.min(0));
+        Some(self.scope[of].expr.clone()?.plus(offset))
     }
 
     /// The latest value in scope that the field stays above, and the least that it stays below.
