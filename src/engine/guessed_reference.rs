@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use super::scale::first_cases;
-use crate::model::{Result, msg, unless_fault};
+use crate::model::{Outcome, Result, Verdict, msg, unless_fault};
 use crate::problem::Problem;
 
 /// Less than this is noise, or the start of an interpreter.
 const NOTICEABLE: Duration = Duration::from_millis(150);
 
-/// Whether the solution is so much slower than the brute that they must be the other way round.
-/// Refuses a brute that is a checker.
+/// Whether the two are better taken the other way round: the solution is much the slower, or only the
+/// brute crashes, which would go unreported if it stayed the reference. Refuses a brute that is a
+/// checker.
 pub fn review_guessed_reference(problem: &Problem, seed: u64) -> Result<bool> {
     let cases = first_cases(problem, seed)?;
     let (Some(case), Some(brute), [solution]) = (
@@ -27,7 +28,12 @@ pub fn review_guessed_reference(problem: &Problem, seed: u64) -> Result<bool> {
     let (Some(own), Some(brutes)) = (run(solution)?, run(brute)?) else {
         return Ok(false);
     };
-    let is_reversed = own.time > NOTICEABLE && own.time > brutes.time * 2;
+    let crashes = |outcome: &Outcome| Verdict::of(outcome.termination) == Some(Verdict::Re);
+    let is_reversed = if crashes(&brutes) {
+        own.termination.is_clean()
+    } else {
+        !crashes(&own) && own.time > NOTICEABLE && own.time > brutes.time * 2
+    };
     if let Some(file) = brute.output_read_in(&brutes) {
         return Err(msg!("plan.reference_checks", name = brute.name(), file).into());
     }

@@ -72,6 +72,26 @@ fn two_solvers_that_cannot_be_told_apart_are_compared() {
         .run("--iters 1 --no-retry")
         .exits(0)
         .says("y.c was taken as the reference");
+
+    // A name outweighs that.
+    folder.write(
+        "p1001.c",
+        summing("while (clock() < CLOCKS_PER_SEC / 3) {}", ""),
+    );
+    folder.remove("y.c");
+    let run = folder.run("--iters 1 --no-retry");
+    run.exits(0).says("x.c was taken as the reference");
+}
+
+#[test]
+fn a_solver_that_crashes_is_not_guessed_to_be_the_reference() {
+    needs!("gcc");
+    let folder = problem()
+        .with("x.c", c("getchar(); abort();"))
+        .with("y.c", right());
+    folder.remove("brute.c");
+    let run = folder.run(QUICK);
+    run.says("y.c was taken as the reference").fails("RE");
 }
 
 #[test]

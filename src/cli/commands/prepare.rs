@@ -33,7 +33,7 @@ pub fn prepare(
         // An error comes again below.
         if let Ok(trial) = console.while_building(|| Problem::load(&roles, settings, workers))
             && engine::review_guessed_reference(&trial, seed)?
-            && settings.sol.is_empty()
+            && discovery.may_be_reversed
         {
             roles.solutions = Vec::from_iter(roles.brute.replace(roles.solutions[0].clone()));
         }

@@ -33,6 +33,8 @@ pub struct Discovery {
     pub filled_any: bool,
     /// Nothing told the brute from the solution, so they may be the other way round.
     pub reference_is_a_guess: bool,
+    /// Nor has the user or a name singled out the solution, so a run of each may decide.
+    pub may_be_reversed: bool,
     pub notes: Vec<Message>,
     pub warnings: Vec<Message>,
     /// A likely brute that has been given no role.
@@ -110,6 +112,7 @@ impl Roles {
         let discovery = Discovery {
             filled_any: choice.roles.filled() > self.filled(),
             reference_is_a_guess: choice.reference_is_a_guess,
+            may_be_reversed: self.solutions.is_empty() && choice.may_be_reversed(),
             notes: choice.notes(),
             warnings,
             unused_reference: choice.unused_reference(),

@@ -35,6 +35,8 @@ const WORDS: [(Hint, &str); 7] = [
 const MAX_CHANCE_PREFIX: usize = 3;
 /// A hint this short may be part of a word by chance, as in `eval` and `grand`.
 const MAX_CHANCE_HINT: usize = 4;
+/// A shorter number may be a version, or the marks that a program gets.
+const PROBLEM_DIGITS: usize = 4;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Name {
@@ -125,6 +127,12 @@ impl Name {
         };
         let is_a_long_word = other.whole.len() > MAX_CHANCE_PREFIX && !last.is_numeric();
         Class::of(last) != Class::of(next) || is_a_long_word
+    }
+
+    /// As `P8292` and `bzoj4977` do. Such a file is the one that is sent to the judge.
+    pub fn has_a_problems_number(&self) -> bool {
+        let is_number = |word: &String| word.bytes().all(|it| it.is_ascii_digit());
+        (self.words.iter()).any(|it| it.len() >= PROBLEM_DIGITS && is_number(it))
     }
 
     /// Whether its first words make up `stem`.

@@ -92,6 +92,10 @@ fn roles_come_from_what_programs_do_with_names_as_hints() {
             "mk.cpp=draws a.cpp c.cpp=long run.cpp=./a>ans.txt x.cpp=./c>correct.txt",
             "mk.cpp c.cpp a.cpp",
         ),
+        (
+            "mk.cpp=draws t.cpp=long p8292.cpp",
+            "mk.cpp t.cpp p8292.cpp",
+        ),
         ("mk.cpp=draws eval.cpp=long e.cpp", "mk.cpp e.cpp eval.cpp"),
         (
             "f.cpp=idles f_brute.cpp g.cpp g_old.cpp g_gen.cpp=draws",

@@ -24,6 +24,25 @@ impl Choice {
         }
     }
 
+    /// Whether no name speaks against swapping the solution and its guessed reference.
+    pub fn may_be_reversed(&self) -> bool {
+        let ([solution], Some(brute)) = (&self.roles.solutions[..], &self.roles.brute) else {
+            return false;
+        };
+        let claim = |path| self.claim_to_be_tested(&self.folder.name_of(path));
+        self.reference_is_a_guess && claim(solution) <= claim(brute)
+    }
+
+    /// The strongest sign comes first.
+    fn claim_to_be_tested(&self, name: &Name) -> [bool; 4] {
+        [
+            name.casts_doubt(),
+            name.hint == Some(Hint::Solution),
+            name.whole == self.title.whole,
+            name.has_a_problems_number(),
+        ]
+    }
+
     /// A file that may be a brute, though nothing ties it to the solution or it cannot be built.
     pub fn unused_reference(&self) -> Option<String> {
         let solution = self.folder.name_of(self.roles.solutions.first()?);
@@ -118,7 +137,7 @@ impl Choice {
         if needs_reference && (likeliest.len() == 2 || (self.solvers_agree && likeliest.len() > 2))
         {
             // A brute is usually the shortest.
-            likeliest.sort_by_key(|it| (it.name.casts_doubt(), it.mentions.length));
+            likeliest.sort_by_key(|it| (self.claim_to_be_tested(&it.name), it.mentions.length));
             likeliest.remove(0);
         }
         if self.solvers_agree {
@@ -127,7 +146,8 @@ impl Choice {
             // The command that a question offers compares the first two.
             let is_alone = |it: &Source| {
                 let mut others = solvers.iter().filter(|other| other.path != it.path);
-                others.all(|other| other.name.stem != it.name.stem)
+                let is_kin = |a: &Name, b: &Name| a.stem == b.stem || a.is_variant_of(b);
+                !others.any(|other| is_kin(&it.name, &other.name) || is_kin(&other.name, &it.name))
             };
             likeliest.sort_by_key(|it| is_alone(it));
             let solution = self.settle("--sol", paths(&likeliest));
