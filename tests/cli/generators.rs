@@ -57,6 +57,21 @@ fn counts_fall_further_for_a_brute_that_needs_it() {
 }
 
 #[test]
+fn smaller_inputs_may_have_an_empty_answer_if_the_solution_agrees() {
+    needs!("gcc");
+    let silent = "if (n == 1) return 0;";
+    let folder = left_at("20000", summing("", silent)).with(
+        "brute.c",
+        summing("", &format!("assert(n < 1000); {silent}")),
+    );
+    let run = folder.run(IMPATIENT).exits(0);
+    run.says("arrays are too short")
+        .says("inferred from its own");
+    folder.write("sol.c", right());
+    folder.run(IMPATIENT).exits(2);
+}
+
+#[test]
 fn its_own_inputs_are_then_tested_without_the_brute() {
     needs!("gcc");
     let folder = left_at("20000", right());

@@ -50,9 +50,10 @@ pub fn scale_down(problem: &mut Problem, seed: u64) -> Result<Option<Message>> {
     let Some(largest) = cases.first() else {
         return Ok(None);
     };
-    let Some((time, can_be_answered)) = trouble_on(problem, largest)? else {
+    let Some(trouble) = trouble_on(problem, largest)? else {
         return Ok(None);
     };
+    let (time, can_be_answered) = (trouble.time, trouble.has_answered);
     let Some(own) = problem.generator.clone() else {
         return Ok(None);
     };
@@ -71,7 +72,10 @@ pub fn scale_down(problem: &mut Problem, seed: u64) -> Result<Option<Message>> {
         generator: own,
         can_be_answered,
     });
-    Ok(Some(msg!("scale.scaled", who, size, how)))
+    Ok(Some(match trouble.is_a_crash {
+        true => msg!("scale.crashed", who, size, how),
+        false => msg!("scale.scaled", who, size, how),
+    }))
 }
 
 /// The largest first. A fault is left for the search to report.
@@ -101,8 +105,14 @@ pub(super) fn may_be_too_much(input: &[u8]) -> bool {
     size_of_input(input) >= LEAST_SIZE || numbers.any(|it| it.unsigned_abs() >= LEAST_MAGNITUDE)
 }
 
-/// If the brute is slow on `case` or fails there: how long it took, and whether it answered.
-fn trouble_on(problem: &Problem, case: &Case) -> Result<Option<(Duration, bool)>> {
+/// How the brute was slow on a case, or failed there.
+struct Trouble {
+    time: Duration,
+    has_answered: bool,
+    is_a_crash: bool,
+}
+
+fn trouble_on(problem: &Problem, case: &Case) -> Result<Option<Trouble>> {
     if !may_be_too_much(&case.input) {
         return Ok(None);
     }
@@ -112,12 +122,19 @@ fn trouble_on(problem: &Problem, case: &Case) -> Result<Option<(Duration, bool)>
         judge.reference_limits.time = PATIENCE;
     }
     Ok(match judge.run_reference(case) {
-        Ok(Some(answer)) if !promises_each && answer.time > SLOW => Some((answer.time, true)),
+        Ok(Some(answer)) if !promises_each && answer.time > SLOW => Some(Trouble {
+            time: answer.time,
+            has_answered: true,
+            is_a_crash: false,
+        }),
         Ok(_) => None,
         Err(Error::Fault(fault)) => {
             let time = judge.reference_limits.time.min(PATIENCE);
-            (fault.timed_out || size_of_input(&case.input) >= SIZE_TO_CRASH_ON)
-                .then_some((time, false))
+            (fault.timed_out || size_of_input(&case.input) >= SIZE_TO_CRASH_ON).then_some(Trouble {
+                time,
+                has_answered: false,
+                is_a_crash: !fault.timed_out,
+            })
         }
         Err(error) => return Err(error),
     })
@@ -174,21 +191,22 @@ fn suits(generator: &dyn Generator, evaluator: &Evaluator) -> Result<bool> {
             seed: 0,
             index: trial * 101,
         };
-        let answered = Candidate::from_seed(generator, id).and_then(|candidate| {
+        let is_answered = Candidate::from_seed(generator, id).and_then(|candidate| {
             inputs.insert(candidate.case.input.clone());
-            evaluator.answer(&candidate)
-        });
-        match answered {
-            // A brute that finds no answer may have been promised one.
-            Ok(Some(answer))
-                if evaluator.judge.gave_up(&answer)
-                    && generator.validity() == Validity::Inferred =>
-            {
-                return Ok(false);
+            let answer = evaluator.answer(&candidate)?;
+            let is_silent = answer
+                .as_ref()
+                .is_some_and(|it| evaluator.judge.gave_up(it));
+            if !is_silent || generator.validity() != Validity::Inferred {
+                return Ok(true);
             }
-            Ok(_) => {}
+            // It may have been promised an answer, unless there was simply no query to answer.
+            Ok(!evaluator.evaluate_against(candidate, answer, 0)?.fails())
+        });
+        match is_answered {
+            Ok(true) => {}
             Err(Error::Interrupted) => return Err(Error::Interrupted),
-            Err(_) => return Ok(false),
+            Ok(false) | Err(_) => return Ok(false),
         }
     }
     Ok(inputs.len() as u64 > TRIALS / 3)
