@@ -150,10 +150,15 @@ fn solutions_named_after_the_brutes_problem_are_all_tested() {
         .with("sum_bf.c", summing("", ""))
         .with("sum_dp.c", stranger())
         .with("sum2.c", summing("", "sum = -1;"))
-        .with("next.c", wrong());
+        .with("next.c", summing("", "sum = -n;"));
     folder.remove("brute.c");
     let run = folder.run(QUICK).exits(1).says("Not used: next.c");
     assert_eq!(run.json["solutions"].as_array().unwrap().len(), 2);
+
+    // Beside one that does agree, the other may be a harder version of the problem.
+    folder.write("sum2.c", right());
+    let run = folder.run(&format!("{QUICK} --no-retry")).exits(0);
+    run.says("as the other solvers do: next.c, sum_dp.c");
 }
 
 #[test]
@@ -167,6 +172,11 @@ fn a_source_that_a_script_names_in_another_folder_takes_part() {
         .with("test.sh", script);
     folder.remove("brute.c");
     folder.run(QUICK).says("the brute kept/ok.c").fails("WA");
+    folder.write(
+        "test.sh",
+        "gcc gen.c -o gen; gcc a.c -o a\ncp kept/ok.c next.c",
+    );
+    folder.run(QUICK).never_says("kept/ok.c");
 }
 
 #[test]
@@ -302,14 +312,26 @@ fn a_class_folder_loses_no_source_in_silence() {
 }
 
 #[test]
-fn of_two_generators_the_one_whose_inputs_the_solvers_answer_is_taken() {
+fn every_generator_whose_inputs_the_brute_answers_is_used() {
     needs!("gcc");
+    let below = |most| generator("srand(atoi(argv[1]));").replace("% 100", &format!("% {most}"));
     let of_words = c(r#"srand(atoi(argv[1])); printf("1\nword%d\n", rand());"#);
-    let folder = solved_by(wrong()).with("data.c", of_words.as_str());
-    let run = folder.run(QUICK).says("gen.c was taken as the generator");
-    run.says("those of data.c").fails("WA");
-    folder.write("gen.c", of_words);
-    folder.run(QUICK).exits(2).says("--gen: data.c, gen.c");
+    let folder = solved_by(wrong())
+        .with("gen.c", below(90))
+        .with("maker.c", below(100))
+        .with("data.c", of_words);
+    let run = folder.run(QUICK).says("within a second: data.c");
+    assert_eq!(run.fails("WA")["programs"]["generator"]["path"], "maker.c");
+
+    // If the two never agree on one, it may be another problem's.
+    folder.write(
+        "maker.c",
+        below(100).replace("rand() % 100", "90 + rand() % 9"),
+    );
+    folder
+        .run(QUICK)
+        .exits(2)
+        .says("--gen: data.c, gen.c, maker.c");
 }
 
 #[test]

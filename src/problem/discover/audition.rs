@@ -107,33 +107,34 @@ pub fn strangers(
     Ok(Some(strangers))
 }
 
-/// The one of `generators` on whose inputs the brute and the first solution share the most answers, if
-/// they share enough. On another problem's inputs they would crash, differ, or repeat one answer.
-pub fn fittest_generator(
+/// Those of `generators` whose inputs the brute can answer. On another problem's it would crash or repeat
+/// itself. Empty if the solution hardly agrees with it on one of them, which may mean either that or a bug.
+pub fn fitting_generators(
     roles: &Roles,
     generators: &[String],
     settings: &Settings,
     workers: &Workers,
-) -> Result<Option<String>> {
-    let (mut fittest, mut most) = (None, SHARED_ANSWERS - 1);
+) -> Result<Vec<String>> {
+    let mut fitting = Vec::new();
     for generator in generators {
         let mut trying = roles.clone();
         trying.generators = vec![generator.clone()];
-        let shared = all_as_solutions(&trying, &[], settings, workers).and_then(|problem| {
-            let answers = answers(&problem, workers)?;
-            Ok(shared_answers(
-                &problem,
-                &answers[0],
-                &answers[answers.len() - 1],
-            ))
-        });
-        match shared {
-            Ok(shared) if shared > most => (fittest, most) = (Some(generator.clone()), shared),
-            Ok(_) | Err(Error::Refused(_) | Error::Fault(_)) => {}
-            Err(error) => return Err(error),
+        let tried = all_as_solutions(&trying, &[], settings, workers)
+            .and_then(|problem| Ok((answers(&problem, workers)?, problem)));
+        let (answers, problem) = match tried {
+            Err(Error::Refused(_) | Error::Fault(_)) => continue,
+            tried => tried?,
+        };
+        let [solution, .., brute] = &answers[..] else {
+            return Ok(Vec::new());
+        };
+        if share_answers(&problem, solution, brute) {
+            fitting.push(generator.clone());
+        } else if share_answers(&problem, brute, brute) {
+            return Ok(Vec::new());
         }
     }
-    Ok(fittest)
+    Ok(fitting)
 }
 
 /// Whether the brute and the one solution mostly differ, as the solvers of two problems would.
@@ -164,15 +165,10 @@ fn all_as_solutions(
 }
 
 fn share_answers(problem: &Problem, one: &[Vec<u8>], other: &[Vec<u8>]) -> bool {
-    shared_answers(problem, one, other) >= SHARED_ANSWERS
-}
-
-/// How many different ones.
-fn shared_answers(problem: &Problem, one: &[Vec<u8>], other: &[Vec<u8>]) -> usize {
     let pairs = one.iter().zip(other);
     let alike = pairs.filter(|(a, b)| !a.is_empty() && problem.judge.comparison.accepts(a, b));
     let shared: BTreeSet<_> = alike.map(|(answer, _)| answer).collect();
-    shared.len()
+    shared.len() >= SHARED_ANSWERS
 }
 
 /// The words of each solution's answers to the first cases, until it goes over a limit.

@@ -17,6 +17,11 @@ static IN_A_PROGRAMS_PLACE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("a fixed pattern")
 });
 
+static TOOL: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?i)\b(?:g\+\+|gcc|clang|cxx|python|pypy|java|rustc|go (?:run|build))";
+    Regex::new(pattern).expect("a fixed pattern")
+});
+
 /// The words of a command that may name a program. The `1` of `errorlevel 1` and the `i` of `$i` do not
 /// mean `1.cpp` and `i.cpp`.
 pub fn programs(command: &str) -> impl Iterator<Item = String> {
@@ -28,11 +33,12 @@ pub fn programs(command: &str) -> impl Iterator<Item = String> {
     words(command).filter(move |it| is_telling(it) || placed.contains(it))
 }
 
-/// The relative paths in a command that lead to another folder.
+/// The paths into other folders that a command compiles or runs. What it only copies is a template.
 pub fn paths_in(command: &str) -> impl Iterator<Item = PathBuf> {
+    let builds = TOOL.is_match(command);
     let words = command.split(|it: char| it.is_whitespace() || "\"'<>|;&=()".contains(it));
     let paths = words.map(|it| PathBuf::from(it.replace('\\', "/").trim_start_matches("./")));
-    paths.filter(|it| it.is_relative() && it.components().count() > 1)
+    paths.filter(move |it| builds && it.is_relative() && it.components().count() > 1)
 }
 
 /// A line of a script that is only there to be read.

@@ -41,10 +41,6 @@ pub struct Discovery {
     pub unused_reference: Option<String>,
 }
 
-fn as_idle(paths: Vec<String>) -> Vec<(String, Kind)> {
-    paths.into_iter().map(|path| (path, Kind::Idle)).collect()
-}
-
 impl Roles {
     /// With the inputs and the solution both named, it only looks for what has been left out.
     pub fn discover(
@@ -68,16 +64,14 @@ impl Roles {
             choice = choice.again(self.clone(), &seen, false);
         }
         let (mut generators, mut warnings) = (choice.rival_generators(), Vec::new());
-        if let Some(name) =
-            audition::fittest_generator(&choice.roles, &generators, settings, workers)?
-        {
-            generators.retain(|it| *it != name);
-            let others = Message::list_of(&generators);
-            warnings.push(msg!("plan.fittest_generator", name, others));
-            choice = choice.again(self.clone(), &as_idle(generators), false);
-        }
-        if choice.rivals_share_the_brutes_stem() {
-            choice = choice.again(self.clone(), &[], true);
+        let fitting = audition::fitting_generators(&choice.roles, &generators, settings, workers)?;
+        if !fitting.is_empty() {
+            generators.retain(|it| !fitting.contains(it));
+            if !generators.is_empty() {
+                let files = Message::list_of(&generators);
+                warnings.push(msg!("plan.unfit_generators", files));
+            }
+            choice.settle_generators(fitting);
         }
         let rivals = choice.rivals();
         if (2..=MAX_AUDITIONS).contains(&rivals.len())
@@ -92,7 +86,10 @@ impl Roles {
                     command
                 ));
             }
-            choice = choice.again(self.clone(), &as_idle(strangers), true);
+            let seen = Vec::from_iter(strangers.into_iter().map(|path| (path, Kind::Idle)));
+            choice = choice.again(self.clone(), &seen, true);
+        } else if choice.rivals_share_the_brutes_stem() {
+            choice = choice.again(self.clone(), &[], true);
         }
         if let Some(question) = choice.question() {
             return Err(question.into());

@@ -129,10 +129,12 @@ impl Name {
         Class::of(last) != Class::of(next) || is_a_long_word
     }
 
-    /// As `P8292` and `bzoj4977` do. Such a file is the one that is sent to the judge.
+    /// As `P8292` and `bzoj4977` do. Such a file is the one that is sent to the judge. A round number is
+    /// a size.
     pub fn has_a_problems_number(&self) -> bool {
         let is_number = |word: &String| word.bytes().all(|it| it.is_ascii_digit());
-        (self.words.iter()).any(|it| it.len() >= PROBLEM_DIGITS && is_number(it))
+        (self.words.iter())
+            .any(|it| it.len() >= PROBLEM_DIGITS && is_number(it) && !it.ends_with("00"))
     }
 
     /// Whether its first words make up `stem`.

@@ -96,6 +96,10 @@ fn roles_come_from_what_programs_do_with_names_as_hints() {
             "mk.cpp=draws t.cpp=long p8292.cpp",
             "mk.cpp t.cpp p8292.cpp",
         ),
+        (
+            "mk.cpp=draws t.cpp=long n5000.cpp",
+            "mk.cpp n5000.cpp t.cpp",
+        ),
         ("mk.cpp=draws eval.cpp=long e.cpp", "mk.cpp e.cpp eval.cpp"),
         (
             "f.cpp=idles f_brute.cpp g.cpp g_old.cpp g_gen.cpp=draws",

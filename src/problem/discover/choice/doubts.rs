@@ -71,4 +71,9 @@ impl Choice {
             Vec::new()
         }
     }
+
+    pub fn settle_generators(&mut self, generators: Vec<String>) {
+        self.roles.generators = generators;
+        self.open.retain(|it| it.0 != "--gen");
+    }
 }
