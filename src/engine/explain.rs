@@ -44,11 +44,6 @@ impl Session<'_> {
         if problem.full_size.is_some() && counterexample.original.id.is_some() {
             notes.push(msg!("scale.case_is_smaller"));
         }
-        if let Some(flag) = &problem.guessed_sizes
-            && problem.judge.validity().is_none()
-        {
-            notes.push(msg!("validity.guessed_sizes", flag));
-        }
         if problem.reference_is_a_guess
             && counterexample.best.verdict() == Verdict::Wa
             && let Some(brute) = &problem.judge.reference

@@ -30,6 +30,9 @@ pub struct Failure {
     pub expected: Blob,
     pub actual: Blob,
     pub validity: Validity,
+    /// The flag that stands for the generator's sizes, if they were a guess that nothing has checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guessed_sizes: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub certain_input: Option<Blob>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -162,6 +165,7 @@ impl Failure {
             expected: Blob(test.answer.unwrap_or_default()),
             actual: Blob(outcome.output.clone()),
             validity: best.candidate.validity,
+            guessed_sizes: (problem.guessed_sizes.clone()).filter(|_| judge.validity().is_none()),
             certain_input: certain.as_ref().map(|test| Blob(test.input.clone())),
             certain_expected: certain
                 .as_ref()

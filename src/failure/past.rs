@@ -31,6 +31,10 @@ fn as_past(problem: &Problem, path: PathBuf, failure: Failure) -> Option<PastFai
     {
         return None;
     }
+    // The user has corrected the guess, so the input may never have been valid.
+    if failure.guessed_sizes.is_some() && failure.guessed_sizes != problem.guessed_sizes {
+        return None;
+    }
     // `--no-undefined` turns off the saved failures of that kind too.
     let is_undefined = failure
         .check

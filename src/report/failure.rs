@@ -5,6 +5,7 @@ use super::hints::hint;
 use super::page::{BAD, DOUBT, FAINT, PLAIN, Page, STRONG};
 use super::results::Entry;
 use crate::engine::{Counterexample, Explanation, Finding, Oracle, size_of_input};
+use crate::failure::Failure;
 use crate::judge::{Build, Comparison, Undefined, sanitizer};
 use crate::model::{Message, Termination, Validity, Verdict, msg};
 use crate::problem::Problem;
@@ -13,8 +14,11 @@ use crate::text;
 /// A larger board does not fit on a screen.
 const MAX_DRAWING: usize = 40;
 
-pub fn why_valid(validity: Validity) -> Message {
-    match validity {
+pub fn why_valid(failure: &Failure) -> Message {
+    if let Some(flag) = &failure.guessed_sizes {
+        return msg!("validity.guessed_sizes", flag);
+    }
+    match failure.validity {
         Validity::Generator => msg!("validity.generator"),
         Validity::Validator => msg!("validity.validator"),
         Validity::Format => msg!("validity.format"),
@@ -79,7 +83,7 @@ pub fn describe(
             ),
         );
     }
-    page.line(PLAIN, why_valid(finding.candidate.validity));
+    page.line(PLAIN, why_valid(&entry.failure));
     if let Some(certain) = &counterexample.certain {
         page.line(
             DOUBT,

@@ -45,7 +45,7 @@ fn article(entry: &Entry) -> Value {
         solution => visible(Row::of(failure).title()),
         path => entry.path_text().map(visible),
         origin => origin.map(visible),
-        validity => why_valid(failure.validity).to_string(),
+        validity => why_valid(failure).to_string(),
         sections => Serde(sections),
         drawing => Serde(Drawing::of(failure)),
     }

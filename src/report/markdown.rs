@@ -46,7 +46,7 @@ fn describe(entry: &Entry) -> String {
         failure.verdict,
         inline(failure.solution_name())
     );
-    text += &format!("{}\n\n", inline(why_valid(failure.validity)));
+    text += &format!("{}\n\n", inline(why_valid(failure)));
     for (title, window) in sections(entry) {
         text += &format!("{title}\n\n{}", fenced(&window.to_text()));
     }

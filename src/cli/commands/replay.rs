@@ -200,7 +200,10 @@ impl Replayer<'_, '_> {
         counterexample.best.candidate.case.about = saved.recipe.as_ref().map(about);
         counterexample.original.about = saved.original_recipe.as_ref().map(about);
         let entry = Entry {
-            failure: Failure::new(problem, &counterexample),
+            failure: Failure {
+                guessed_sizes: saved.guessed_sizes.clone(),
+                ..Failure::new(problem, &counterexample)
+            },
             path: Some(path.to_owned()),
             retried: false,
         };
