@@ -5,6 +5,7 @@ use std::ffi::OsString;
 
 use super::probe::{
     MAX_SIZES, QUICK, SEED_TO_SIZE, SIZE, dwarfs, is_small_input, magnitude, seed_is_a_bound,
+    with_a_seed_among,
 };
 use super::{Adapting, Runner, SEED, has_seed_marker};
 use crate::exec::Call;
@@ -49,13 +50,17 @@ pub fn adapted(
         false => msg!("generator.wants_sizes", who, command),
     };
     adapting.guess(program, flag, advice)?;
-    Ok(Some(Runner {
-        args: args.into_iter().map(OsString::from).collect(),
-        ..runner.clone()
-    }))
+    Ok(Some(runner.taking(&args)))
 }
 
 impl Runner {
+    fn taking(&self, args: &[&str]) -> Self {
+        Self {
+            args: args.iter().map(OsString::from).collect(),
+            ..self.clone()
+        }
+    }
+
     /// Its numbers would be far past the statement's limits, and a right solution would be blamed.
     fn takes_its_seed_for_a_bound(&self, first: &Outcome) -> Result<bool> {
         if magnitude(first) < SEED_TO_SIZE {
@@ -66,12 +71,12 @@ impl Runner {
         if !dwarfs(first, &fresh.run_with(SMALL_SEED, Call::new(QUICK))?) {
             return Ok(false);
         }
-        let sizes = vec![OsString::from(SIZE); MAX_SIZES];
+        let sized = self.taking(&[SIZE; MAX_SIZES]);
         let mut bounded = HashSet::new();
         let is_a_bound = seed_is_a_bound(|index| {
-            let by_size = self.afresh(index, &sizes)?;
+            let by_size = sized.afresh(index)?;
             bounded.insert(by_size.output.clone());
-            Ok((self.afresh(index, &[])?, by_size))
+            Ok((self.afresh(index)?, by_size))
         })?;
         // If these are all alike, the argument is its only seed, whatever else it is used for.
         Ok(is_a_bound && bounded.len() > 1)
@@ -79,7 +84,7 @@ impl Runner {
 
     fn works_on_a_later_seed(&self) -> Result<bool> {
         for index in 1..SEEDS {
-            if self.afresh(index, &[])?.termination.is_clean() {
+            if self.afresh(index)?.termination.is_clean() {
                 return Ok(true);
             }
         }
@@ -94,7 +99,7 @@ impl Runner {
         let bare = self.with(program);
         let mut inputs = HashSet::new();
         for index in 0..SEEDS {
-            let outcome = bare.afresh(index, &[])?;
+            let outcome = bare.afresh(index)?;
             if !is_small_input(&outcome) {
                 return Ok(None);
             }
@@ -104,7 +109,7 @@ impl Runner {
     }
 
     fn arguments_that_work(&self) -> Result<Option<Vec<&'static str>>> {
-        let run = |args: &[&str]| self.afresh(0, &Vec::from_iter(args.iter().map(OsString::from)));
+        let run = |args: &[&str]| self.taking(args).afresh(0);
         if self.program.mentions().literals.contains(SEED_FLAG)
             && run(&[SEED_FLAG])?.termination.is_clean()
         {
@@ -122,6 +127,7 @@ impl Runner {
                 break;
             }
         }
-        Ok(best.map(|(count, _)| vec![SIZE; count]))
+        let with_a_seed = |(count, _)| with_a_seed_among(count, &|args| self.taking(args));
+        best.map(with_a_seed).transpose()
     }
 }

@@ -136,7 +136,7 @@ impl Runner {
         let mut outcome = self.program.run(Call {
             seed,
             stdin: stdin.as_bytes(),
-            args: &[&self.args, call.args].concat(),
+            args: &self.args,
             ..call
         })?;
         if HOST == Host::Windows {

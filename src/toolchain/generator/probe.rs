@@ -1,9 +1,8 @@
 //! Tries a generator before a run, to see whether it was written for another way of being called.
 
-use std::ffi::OsString;
 use std::time::Duration;
 
-use super::{Adapting, Runner, arguments, seeding, stdin};
+use super::{Adapting, Runner, SEED, arguments, seeding, stdin};
 use crate::exec::Call;
 use crate::model::{CaseId, Extent, Limits, Outcome, Result, msg};
 use crate::text::{self, MIB};
@@ -26,20 +25,20 @@ const SMALL_INPUT: usize = 64 << 10;
 const SEEDS_FOR_A_BOUND: u64 = 6;
 
 pub fn adapted(mut runner: Runner, adapting: &mut Adapting) -> Result<Runner> {
-    let mut first = runner.afresh(0, &[])?;
+    let mut first = runner.afresh(0)?;
     if first.read_stdin && runner.stdin.is_none() && runner.depends_on_stdin(&first)? {
         runner = stdin::adapted(runner, &first, adapting)?;
-        first = runner.afresh(0, &[])?;
+        first = runner.afresh(0)?;
     }
     if let Some(other) = arguments::adapted(&runner, &first, adapting)? {
         runner = other;
-        first = runner.afresh(0, &[])?;
+        first = runner.afresh(0)?;
     }
     if let Some(short) = runner.with_short_rand(&first)? {
         let who = runner.program.title();
         adapting.warnings.push(msg!("generator.short_rand", who));
         runner = short;
-        first = runner.afresh(0, &[])?;
+        first = runner.afresh(0)?;
     }
     if first.termination.is_clean() {
         return seeding::adapted(runner, &first, adapting);
@@ -70,6 +69,39 @@ pub(super) fn is_small_input(outcome: &Outcome) -> bool {
     outcome.termination.is_clean() && is_small
 }
 
+/// A way to hand a generator some words: on its stdin, or as its arguments.
+pub(super) type Give<'a> = &'a dyn Fn(&[&str]) -> Runner;
+
+/// So many sizes. If they alone decide its input, the last that can be its seed is that instead.
+pub(super) fn with_a_seed_among(count: usize, give: Give) -> Result<Vec<&'static str>> {
+    let sizes = vec![SIZE; count];
+    let sized = give(&sizes);
+    if sized.afresh(0)?.output != sized.afresh(1)?.output {
+        return Ok(sizes);
+    }
+    for at in (0..count).rev() {
+        let mut words = sizes.clone();
+        words[at] = SEED;
+        let seeded = give(&words);
+        let one = seeded.afresh(0)?;
+        let varies = is_small_input(&one) && one.output != seeded.afresh(1)?.output;
+        if varies && !takes_for_a_bound(&words, give)? {
+            return Ok(words);
+        }
+    }
+    Ok(sizes)
+}
+
+/// Whether it does so with the seed among `words`.
+pub(super) fn takes_for_a_bound(words: &[&str], give: Give) -> Result<bool> {
+    seed_is_a_bound(|index| {
+        let size = (SEEDS_FOR_A_BOUND + index).to_string();
+        let sized = Vec::from_iter(words.iter().map(|&it| if it == SEED { &size } else { it }));
+        let run = |words| give(words).afresh(index);
+        Ok((run(words)?, run(&sized)?))
+    })
+}
+
 /// Whether the numbers that come of a seed are, case after case, far larger than those that come of
 /// a size in its place. `both` runs a case in those two ways.
 pub(super) fn seed_is_a_bound(
@@ -90,15 +122,9 @@ pub(super) fn dwarfs(outcome: &Outcome, other: &Outcome) -> bool {
 }
 
 impl Runner {
-    /// In a new process, with some more arguments before the seed.
-    pub(super) fn afresh(&self, index: u64, args: &[OsString]) -> Result<Outcome> {
-        self.in_new_processes().run(
-            case(index),
-            Call {
-                args,
-                ..Call::new(QUICK)
-            },
-        )
+    /// In a new process.
+    pub(super) fn afresh(&self, index: u64) -> Result<Outcome> {
+        self.in_new_processes().run(case(index), Call::new(QUICK))
     }
 
     pub(super) fn in_new_processes(&self) -> Self {

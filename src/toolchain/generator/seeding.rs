@@ -18,12 +18,12 @@ pub fn adapted(mut runner: Runner, first: &Outcome, adapting: &mut Adapting) -> 
     if !never_varies && runner.run(case(0), Call::new(QUICK))?.output == first.output {
         return Ok(runner);
     }
-    if (never_varies || runner.afresh(0, &[])?.output != first.output)
+    if (never_varies || runner.afresh(0)?.output != first.output)
         && let Some(program) = runner.program.adapted(|it| it.reseeds = true)?
     {
         let (reseeded, who) = (runner.with(program), runner.program.title());
-        let first = reseeded.afresh(0, &[])?;
-        if reseeded.afresh(0, &[])?.output == first.output && reseeded.varies(&first)? {
+        let first = reseeded.afresh(0)?;
+        if reseeded.afresh(0)?.output == first.output && reseeded.varies(&first)? {
             verbose!("log.reseeded", who = who.clone());
             if never_varies && !drives {
                 adapting.warnings.push(msg!("generator.never_seeds", who));
@@ -41,7 +41,7 @@ impl Runner {
     fn varies(&self, first: &Outcome) -> Result<bool> {
         let repeats = if is_small_input(first) { REPEATS } else { 1 };
         for index in 1..=repeats {
-            if self.afresh(index, &[])?.output != first.output {
+            if self.afresh(index)?.output != first.output {
                 return Ok(true);
             }
         }

@@ -43,7 +43,7 @@ impl Runner {
             return Ok(None);
         };
         let short = self.with(program);
-        let is_mended = short.afresh(0, &[])?.termination.is_clean() && !short.overflows()?;
+        let is_mended = short.afresh(0)?.termination.is_clean() && !short.overflows()?;
         Ok(is_mended.then_some(short))
     }
 
@@ -55,7 +55,7 @@ impl Runner {
             let mut numbers = text::tokens(&outcome.output).filter_map(text::integer);
             if !outcome.termination.is_clean() || numbers.any(i64::is_negative) {
                 let checked = match self.program.variant(Variant::Checked) {
-                    Ok(Some(checked)) => self.with(checked).afresh(index, &[])?,
+                    Ok(Some(checked)) => self.with(checked).afresh(index)?,
                     Err(Error::Interrupted) => return Err(Error::Interrupted),
                     // With no sanitizers, the sign is all that there is to go by.
                     Ok(None) | Err(_) => return Ok(true),

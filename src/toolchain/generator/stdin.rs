@@ -1,37 +1,33 @@
 //! Generators that read their seed or their sizes.
 
-use super::probe::{MAX_SIZES, SIZE, case, is_small_input, seed_is_a_bound};
+use super::probe::{MAX_SIZES, SIZE, case, is_small_input, takes_for_a_bound, with_a_seed_among};
 use super::{Adapting, Runner, SEED};
 use crate::model::{Outcome, Result, msg, verbose};
 use crate::text;
 
-/// The sizes that stand in for a seed start here.
-const LEAST_SIZE: u64 = 6;
-
 /// For one whose input depends on its stdin. `unfed` is what it does with none.
 pub fn adapted(runner: Runner, unfed: &Outcome, adapting: &mut Adapting) -> Result<Runner> {
+    let give = |words: &[&str]| runner.reading(&words.join(" "));
     let seeded = runner.reading(SEED);
-    let (one, other) = (seeded.afresh(0, &[])?, seeded.afresh(1, &[])?);
+    let (one, other) = (seeded.afresh(0)?, seeded.afresh(1)?);
     // A seed is not printed, makes neither an input nor its numbers large, and is all that there is to read.
     let is_printed =
         text::tokens(&one.output).any(|it| it == case(0).argument().to_string().as_bytes());
     if one.termination.is_clean() && one.output != other.output && !is_printed {
         let with_more = runner
             .reading(&format!("{SEED}\n{SIZE} {SIZE}"))
-            .afresh(0, &[])?;
-        let same_stdin = runner
-            .reading(&case(0).argument().to_string())
-            .afresh(1, &[])?;
+            .afresh(0)?;
+        let same_stdin = runner.reading(&case(0).argument().to_string()).afresh(1)?;
         if with_more.output == one.output
             && same_stdin.output == one.output
-            && !runner.takes_for_a_bound(SEED)?
+            && !takes_for_a_bound(&[SEED], &give)?
         {
             verbose!("log.seed_on_stdin", who = runner.program.title());
             return Ok(seeded);
         }
     }
     let count = runner.sizes_to_read()?;
-    let sizes = runner.with_a_seed_among(count.unwrap_or(1))?;
+    let sizes = with_a_seed_among(count.unwrap_or(1), &give)?.join(" ");
     let who = runner.program.title();
     let advice = msg!("generator.reads_stdin", who, size = sizes.as_str());
     // It may have a size to fall back on.
@@ -61,16 +57,16 @@ impl Runner {
             return Ok(true);
         }
         let fed = self.reading(&format!("{SIZE}\n").repeat(MAX_SIZES));
-        let output = fed.afresh(0, &[])?.output;
-        Ok(output != unfed.output && output == fed.afresh(0, &[])?.output)
+        let output = fed.afresh(0)?.output;
+        Ok(output != unfed.output && output == fed.afresh(0)?.output)
     }
 
     /// The fewest that work, and to which one more makes no difference.
     fn sizes_to_read(&self) -> Result<Option<usize>> {
         let sizes = |count| vec![SIZE; count].join(" ");
-        let mut outcome = self.reading(SIZE).afresh(0, &[])?;
+        let mut outcome = self.reading(SIZE).afresh(0)?;
         for count in 1..=MAX_SIZES {
-            let with_more = self.reading(&sizes(count + 1)).afresh(0, &[])?;
+            let with_more = self.reading(&sizes(count + 1)).afresh(0)?;
             if is_small_input(&outcome)
                 && (!is_small_input(&with_more) || with_more.output == outcome.output)
             {
@@ -79,34 +75,5 @@ impl Runner {
             outcome = with_more;
         }
         Ok(None)
-    }
-
-    /// So many sizes. If they alone decide its input, the last that can be its seed is that instead.
-    fn with_a_seed_among(&self, count: usize) -> Result<String> {
-        let sizes = vec![SIZE; count];
-        let sized = self.reading(&sizes.join(" "));
-        if sized.afresh(0, &[])?.output == sized.afresh(1, &[])?.output {
-            for at in (0..count).rev() {
-                let mut words = sizes.clone();
-                words[at] = SEED;
-                let stdin = words.join(" ");
-                let seeded = self.reading(&stdin);
-                let (one, other) = (seeded.afresh(0, &[])?, seeded.afresh(1, &[])?);
-                let varies = is_small_input(&one) && one.output != other.output;
-                if varies && !self.takes_for_a_bound(&stdin)? {
-                    return Ok(stdin);
-                }
-            }
-        }
-        Ok(sizes.join(" "))
-    }
-
-    /// Whether the seed in `stdin` is one.
-    fn takes_for_a_bound(&self, stdin: &str) -> Result<bool> {
-        seed_is_a_bound(|index| {
-            let sized = stdin.replace(SEED, &(LEAST_SIZE + index).to_string());
-            let run = |stdin| self.reading(stdin).afresh(index, &[]);
-            Ok((run(stdin)?, run(&sized)?))
-        })
     }
 }
