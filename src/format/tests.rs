@@ -258,6 +258,7 @@ fn inference_finds_counts_bounds_and_properties() {
             "g[n][m]: \"#.\" one \"S\"",
         ),
         ("n: 1..20; s[2*n]: brackets", "s[2*n]: brackets"),
+        ("4; repeat 4 { 1000; x: 1..1e9 }", "1000..1000"),
         (
             "5; repeat 5 { 10, 15; graph(10, 15) simple connected, w: 1..20 }",
             "graph(m, q) simple connected",

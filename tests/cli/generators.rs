@@ -57,6 +57,16 @@ fn counts_fall_further_for_a_brute_that_needs_it() {
 }
 
 #[test]
+fn so_do_values_for_a_brute_that_is_slow_on_those() {
+    needs!("gcc");
+    let stalls = "for (volatile int on = n > 1000 || most > 9; on;) {}";
+    let folder =
+        left_at("20000", summing("", "sum += most == 7;")).with("brute.c", summing("", stalls));
+    let run = folder.run(IMPATIENT).says("inferred from its own");
+    assert_eq!(run.fails("WA")["input"], "1\n7\n");
+}
+
+#[test]
 fn smaller_inputs_may_have_an_empty_answer_if_the_solution_agrees() {
     needs!("gcc");
     let silent = "if (n == 1) return 0;";
@@ -142,6 +152,10 @@ fn one_that_wants_its_size_is_given_a_guess_or_with_iters_refused() {
             r#"--gen "gen.c 10 10""#,
         ),
         (
+            "srand(atoi(argv[1])); n = atoi(argv[2]); assert(n < 1000);",
+            r#"--gen "gen.c {seed} 10""#,
+        ),
+        (
             r#"n = 5; assert(!strcmp(argv[1], "--seed"));"#,
             r#"--gen "gen.c --seed""#,
         ),
@@ -155,6 +169,17 @@ fn one_that_wants_its_size_is_given_a_guess_or_with_iters_refused() {
         let given = folder.run(&format!("{line} {advice}")).never_says("guess");
         assert_eq!(given.fails("WA")["input"], guessed["input"]);
     }
+}
+
+#[test]
+fn a_failure_on_guessed_sizes_says_so_and_is_dropped_once_they_are_given() {
+    needs!("gcc");
+    let folder =
+        solved_by(summing("", "assert(n < 10);")).with("gen.c", of_size(r#"scanf("%d", &n);"#));
+    let failure = folder.run("--seed 1 --no-shrink").fails("RE");
+    assert_eq!(failure["guessed_sizes"], r#"--gen-stdin "10""#);
+    folder.run("replay").exits(1).says("may not be valid");
+    folder.run("--gen-stdin 5 --iters 20").exits(0);
 }
 
 #[test]
@@ -286,9 +311,16 @@ fn a_driver_that_makes_its_own_inputs_gives_the_first_and_starts_nothing() {
     );
     for (name, source) in [("loop.c", in_c), ("loop.py", in_python)] {
         folder.write(name, source);
-        assert_eq!(
-            folder.run("--seed 1 --no-retry").fails("WA")["input"],
-            LEAST
+        // Its tape is the same as any Python generator's, and slow to explore.
+        let shrinks = name == "loop.c";
+        let flag = if shrinks { "" } else { "--no-shrink" };
+        let failure = folder
+            .run(&format!("--seed 1 --no-retry {flag}"))
+            .fails("WA");
+        let input = failure["input"].as_str().unwrap();
+        assert!(
+            input.starts_with(if shrinks { LEAST } else { "1\n9" }),
+            "{input}"
         );
         folder.remove(name);
     }

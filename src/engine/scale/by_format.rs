@@ -123,7 +123,7 @@ mod tests {
     type Large = fn(&mut Dice) -> String;
 
     /// Each statement, with a generator that has been left at full size.
-    const STATEMENTS: [(&str, Large); 10] = [
+    const STATEMENTS: [(&str, Large); 15] = [
         (
             "1 <= n, q <= 1e5; a[n]: 1..1e9; repeat q { 1 <= l <= r <= n }",
             |dice| format!("{N} {N}\n{}{}", array(dice, 1 << 29), ranges(dice, N, 1)),
@@ -167,6 +167,33 @@ mod tests {
             |dice| {
                 let places = lines(N - 1, |_| dice.roll(1..=N).to_string());
                 format!("{N} {}\n{}{places}", N - 1, array(dice, 1 << 29))
+            },
+        ),
+        ("t: 1..9; repeat t { n: 1..1e5; a[n]: 1..n }", |dice| {
+            format!(
+                "5\n{}",
+                lines(5, |_| format!("{N}\n{}", array(dice, N).trim_end()))
+            )
+        }),
+        ("n: 1..1e5, p: 10007..10007; a[n]: 1..1e4", |dice| {
+            format!("{N} 10007\n{}", array(dice, 10_000))
+        }),
+        ("n: 1..1e5, base: 2..36; a[n]: 1..1e9", |dice| {
+            format!("{N} {}\n{}", dice.pick(&[3, 16]), array(dice, 1 << 29))
+        }),
+        (
+            "1 <= n, q <= 1e5; a[n]: 1..9; repeat q { 1 <= l <= r <= n }",
+            |dice| format!("{N} 4\n{}{}", array(dice, 9), ranges(dice, 4, 1)),
+        ),
+        (
+            "1 <= n, m <= 1e5; repeat m { 1 <= u, v <= n, w: 1..99 }",
+            |dice| {
+                let edge = |_| {
+                    [N, N, 99]
+                        .map(|most| dice.roll(1..=most).to_string())
+                        .join(" ")
+                };
+                format!("{N} {}\n{}", 2 * N, lines(2 * N, edge))
             },
         ),
         ("n: 1..1e5, k: 1..n; a[n]: 1..1e9", |dice| {

@@ -13,7 +13,7 @@ use self::by_format::Guessed;
 use super::{Candidate, Deadline, Evaluator, size_of_input};
 use crate::format::{Caps, FormatGenerator};
 use crate::model::{
-    Case, CaseId, Error, Generator, Message, Result, Role, Validity, msg, unless_fault,
+    Case, CaseId, Error, Generator, Message, Result, Role, Validity, msg, unless_fault, verbose,
 };
 use crate::problem::{FullSize, Problem};
 use crate::text;
@@ -150,10 +150,10 @@ fn smaller_inputs(
 ) -> Result<Option<(Arc<dyn Generator>, Message)>> {
     let mut evaluator = Evaluator::new(problem);
     evaluator.judge.reference_limits.time = time;
-    let small_caps = SMALL_COUNTS.map(|size| Caps {
-        size,
-        ..problem.settings.caps()
-    });
+    let (own_cap, [small, smaller]) = (problem.settings.caps().value, SMALL_COUNTS);
+    // A number of vertices counts no lines, so it only falls with the values.
+    let small_caps = [(small, own_cap), (smaller, own_cap), (small, Some(small))]
+        .map(|(size, value)| Caps { size, value });
     if let Some(format) = &problem.format {
         for caps in small_caps {
             let generator = FormatGenerator::new(Arc::clone(&format.format), caps);
@@ -172,6 +172,7 @@ fn smaller_inputs(
     let Some(format) = by_format::infer_from(samples) else {
         return Ok(None);
     };
+    verbose!("log.inferred", format = format.text().replace('\n', "; "));
     for caps in small_caps {
         let generator = Guessed::new(Arc::clone(&format), caps, &problem.judge);
         if suits(&generator, &evaluator)? {
@@ -206,7 +207,11 @@ fn suits(generator: &dyn Generator, evaluator: &Evaluator) -> Result<bool> {
         match is_answered {
             Ok(true) => {}
             Err(Error::Interrupted) => return Err(Error::Interrupted),
-            Ok(false) | Err(_) => return Ok(false),
+            Ok(false) => return Ok(false),
+            Err(error) => {
+                verbose!("log.not_scaled", cause = error.message());
+                return Ok(false);
+            }
         }
     }
     Ok(inputs.len() as u64 > TRIALS / 3)

@@ -11,9 +11,12 @@ use crate::format::syntax::{Domain, Expr, Op, TURN};
 /// In how many groups a field must have met another value for that to count as its bound.
 const BOUND_EVIDENCE: usize = 3;
 /// Smaller values need not fall, and may be alike by chance.
-const LEAST_TWIN: i64 = 9;
-/// A field that gets this far towards a count may be a position, as is a draw from its first half.
-const POSITION_SHARE: f64 = 0.4;
+const LEAST_TO_FALL: i64 = 9;
+/// A field that gets this far towards a count may be a position. A value that is mistaken for one
+/// only gets smaller, but a position that is missed makes the input invalid.
+const POSITION_SHARE: f64 = 0.05;
+/// A constant below this is no modulus.
+const LEAST_MODULUS: i64 = 1000;
 
 /// Another value, as a bound on a field.
 struct Bound {
@@ -61,10 +64,16 @@ impl Describer {
         let mut high = numbers.bound(numbers.most);
         if is_single && let Some(twin) = self.twin(numbers) {
             (low, high) = (twin.clone(), twin);
-        } else if numbers.decimals == 0 {
+        } else if numbers.decimals == 0
+            && (floor.is_some() || !self.may_be_a_modulus(numbers.least, numbers.most))
+        {
             let (below, above) = self.bounds(numbers, least, floor.is_some(), is_single);
-            if self.trust == Trust::ScaledDown && above.is_some() && !may_be_a_modulus(numbers) {
-                low = numbers.bound(least.min(1));
+            if let Some((_, bound)) = &above
+                && self.trust == Trust::ScaledDown
+                && least >= LEAST_TO_FALL
+            {
+                // What is well below its bound may be a base or a width, for which 1 is too little.
+                low = numbers.bound(if bound.keeps_constant { 2 } else { 1 });
             }
             if let Some(bound) = below {
                 low = bound.beside(low, Op::Max);
@@ -86,6 +95,13 @@ impl Describer {
         }
     }
 
+    /// Sizes are round numbers. A constant such as 10007 may have to stay a prime, so it neither falls
+    /// nor is a bound that could.
+    fn may_be_a_modulus(&self, least: i64, most: i64) -> bool {
+        let is_round = most % 2 == 0 || most % 5 == 0;
+        self.trust == Trust::ScaledDown && least == most && most >= LEAST_MODULUS && !is_round
+    }
+
     /// An earlier value that the field always equals, give or take one. Nothing shows which of the two
     /// a later line is counted or bounded by, so they have to fall together.
     fn twin(&mut self, numbers: &Numbers) -> Option<Expr> {
@@ -97,7 +113,7 @@ impl Describer {
             let gap = numbers.gap(|seen| seen.scope[of]);
             let keeps_pace = gap.least == gap.most && (-1..=1).contains(&gap.most);
             let is_a_peer = known.depth == self.depth && known.expr.is_some();
-            (keeps_pace && is_a_peer && numbers.least >= LEAST_TWIN).then_some((of, gap.most))
+            (keeps_pace && is_a_peer && numbers.least >= LEAST_TO_FALL).then_some((of, gap.most))
         })?;
         self.mark_count(of, 1 - offset.min(0));
         Some(self.scope[of].expr.clone()?.plus(offset))
@@ -125,6 +141,9 @@ impl Describer {
             let gap = numbers.gap(|seen| seen.scope[of]);
             let peers = is_single && known.depth == self.depth && self.trust != Trust::Validated;
             let other_is_count = self.counts.contains_key(&known.field);
+            if !other_is_count && self.may_be_a_modulus(gap.other_least, gap.other_most) {
+                continue;
+            }
             let as_upper = Relation {
                 peers,
                 likely: peers && other_is_count && !is_count,
@@ -158,11 +177,6 @@ impl Describer {
         }
         (below, above)
     }
-}
-
-/// Sizes are round numbers, and a constant such as 10007 may have to stay a prime.
-fn may_be_a_modulus(numbers: &Numbers) -> bool {
-    numbers.least == numbers.most && numbers.least % 2 == 1 && numbers.least % 5 != 0
 }
 
 /// `i` or `i-1`, as for a list of parents.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::{Describer, Row, column, scopes};
+use crate::format::infer::Trust;
 use crate::format::infer::field::{self, Numbers, Seen};
 use crate::format::infer::layout::Length;
 use crate::format::syntax::{self, Domain, Expr, Field, Item, Order, Rules, Span, Statement};
@@ -15,6 +16,8 @@ const MAX_WORDS: usize = 6;
 const WORD_EVIDENCE: usize = 5;
 /// Digits whose length was announced are a string, unless they are so few that it may be chance.
 const LEAST_DIGIT_STRING: i64 = 1000;
+/// Likewise if there are fewer tokens than this, among samples that are too large to be many.
+const WIDTH_EVIDENCE: usize = 50;
 
 fn item(name: String, lengths: Vec<syntax::Length>, domain: Domain) -> Item {
     Item::Field(Field {
@@ -28,9 +31,13 @@ fn item(name: String, lengths: Vec<syntax::Length>, domain: Domain) -> Item {
 impl Describer {
     /// Describes one value on a line, and brings it into scope.
     pub(super) fn single(&mut self, seen: &[Seen]) -> Option<Item> {
+        // After t = 5, every n = 20000 has five digits, and so may a few positions.
+        let is_constant = seen.len() > 1 && seen.iter().all(|it| it.token == seen[0].token);
+        let may_be_chance =
+            is_constant || (self.trust == Trust::ScaledDown && seen.len() < WIDTH_EVIDENCE);
         let width = self.stated_length(seen);
         if let Some(numbers) = Numbers::of(seen)
-            && (width.is_none() || numbers.most < LEAST_DIGIT_STRING)
+            && (width.is_none() || may_be_chance || numbers.most < LEAST_DIGIT_STRING)
         {
             return Some(self.number(&numbers));
         }
