@@ -111,7 +111,10 @@ pub(super) fn take_output(outcome: &mut Outcome, role: Role, drives: bool, given
                 has_input_file && is_output(name) && !has_word(name, &LOG_WORDS),
             ),
         };
+        // A generator may keep its next seed in a file, which it first reads.
+        let is_state = role == Role::Generator && opens.contains(&(Open::Missing, name.clone()));
         let may_be_it = match open {
+            _ if is_state && !is_silent => false,
             Open::AsStdout => is_silent || !is_log(name),
             Open::Written => !is_log(name) && (is_silent || outranks_stdout),
             Open::Missing | Open::Outside | Open::AsStderr => false,
@@ -154,6 +157,7 @@ mod tests {
         ] {
             assert_eq!(taken(Role::Solution, log, stdout), expected, "{log}");
         }
+        assert_eq!(taken(Role::Generator, "r seed, o seed", "5"), "5");
         let log = "w 2.ans, w 9.in, w 10.in";
         assert_eq!(taken(Role::Generator, log, "wrote them"), "9.in");
     }

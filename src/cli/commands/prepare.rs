@@ -3,7 +3,7 @@
 use super::load;
 use crate::engine;
 use crate::exec::Workers;
-use crate::model::{Message, Result, Role, msg};
+use crate::model::{Message, Result, Role, msg, verbose};
 use crate::problem::builtin::Builtin;
 use crate::problem::{Discovery, Problem, Roles, Settings};
 use crate::report::Reporter;
@@ -35,6 +35,7 @@ pub fn prepare(
             && engine::review_guessed_reference(&trial, seed)?
             && discovery.may_be_reversed
         {
+            verbose!("log.reversed", name = roles.solutions[0].as_str());
             roles.solutions = Vec::from_iter(roles.brute.replace(roles.solutions[0].clone()));
         }
     }

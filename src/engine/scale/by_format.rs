@@ -51,7 +51,11 @@ impl Guessed {
             .lines()
             .map(str::trim)
             .collect();
-        lines.join("; ")
+        let joined = lines.join("; ");
+        joined
+            .replace("{;", "{")
+            .replace("; }", " }")
+            .replace("; |", " |")
     }
 }
 
