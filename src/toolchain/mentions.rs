@@ -27,6 +27,8 @@ pub struct Mentions {
     program_names: usize,
     /// The headers and modules beside it that it names.
     pub libraries: BTreeSet<PathBuf>,
+    /// The source beside it that has the `main` which it lacks, and calls it, as at the IOI.
+    pub grader: Option<PathBuf>,
     /// The one that it registers with testlib for.
     pub role: Option<Role>,
     /// Its string literals, one a line.
@@ -61,20 +63,28 @@ patterns! {
 impl Mentions {
     pub fn of(path: &Path, source: &str) -> Self {
         let mut mentions = Self::of_one_file(path, source);
-        let libraries = own_libraries(path, source);
-        for library in &libraries {
-            let text = files::read_text(library).unwrap_or_default();
-            let library = Self::of_one_file(path, &text);
-            mentions.main |= library.main;
-            mentions.input |= library.input;
-            mentions.randomness |= library.randomness;
-            mentions.files |= library.files;
-            mentions.reaches_out |= library.reaches_out || library.launches > 0;
+        for library in own_libraries(path, source) {
+            mentions.add_library(path, library);
         }
-        Self {
-            libraries,
-            ..mentions
+        if !mentions.main
+            && mentions.length > 0
+            && let Some(grader) = grader_beside(path)
+        {
+            mentions.add_library(path, grader.clone());
+            mentions.grader = Some(grader);
         }
+        mentions
+    }
+
+    fn add_library(&mut self, user: &Path, path: PathBuf) {
+        let text = files::read_text(&path).unwrap_or_default();
+        let library = Self::of_one_file(user, &text);
+        self.main |= library.main;
+        self.input |= library.input;
+        self.randomness |= library.randomness;
+        self.files |= library.files;
+        self.reaches_out |= library.reaches_out || library.launches > 0;
+        self.libraries.insert(path);
     }
 
     fn of_one_file(path: &Path, source: &str) -> Self {
@@ -120,6 +130,7 @@ impl Mentions {
             length: code.split_whitespace().map(str::len).sum(),
             literals,
             libraries: BTreeSet::new(),
+            grader: None,
         }
     }
 
@@ -132,6 +143,17 @@ impl Mentions {
             && self.randomness
             && self.files
     }
+}
+
+/// A C++ compiler builds a grader in C too.
+fn grader_beside(path: &Path) -> Option<PathBuf> {
+    let names: &[&str] = match path.extension()?.to_str()? {
+        "cpp" | "cc" | "cxx" => &["grader.cpp", "grader.cc", "grader.c"],
+        "c" => &["grader.c"],
+        _ => &[],
+    };
+    let mut graders = names.iter().map(|name| path.with_file_name(name));
+    graders.find(|it| it != path && it.is_file())
 }
 
 /// testlib could do anything, and is left out.

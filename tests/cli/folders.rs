@@ -162,6 +162,23 @@ fn solutions_named_after_the_brutes_problem_are_all_tested() {
 }
 
 #[test]
+fn solvers_without_a_main_are_linked_with_the_grader_beside_them() {
+    needs!("gcc");
+    let calls = |call| format!("int total(int, int);\n{}", summing("", call));
+    let folder = problem()
+        .with("grader.c", calls("sum = total(sum, most);"))
+        .with("brute.c", "int total(int sum, int most) { return sum; }")
+        .with(
+            "a.c",
+            "int total(int sum, int most) { return sum + (most >= 90); }",
+        );
+    let run = folder.run(QUICK);
+    run.says("the brute brute.c, the solution a.c").fails("WA");
+    folder.write("grader.c", calls("sum = total(sum, 0);"));
+    folder.run(&format!("{QUICK} --no-retry")).exits(0);
+}
+
+#[test]
 fn a_source_that_a_script_names_in_another_folder_takes_part() {
     needs!("gcc");
     let script = "gcc gen.c -o gen; gcc a.c -o a; gcc kept/ok.c -o other";

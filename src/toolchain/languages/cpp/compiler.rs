@@ -64,6 +64,10 @@ impl<'a> Compiler<'a> {
                 flags.push(flag);
             }
         }
+        // The user's own may have the `main`.
+        if inputs.is_empty() {
+            inputs.extend(job.mentions.grader.clone());
+        }
         let tool = find_tool(builder, dialect)?;
         if job.variant == Variant::Traced {
             flags.extend(instrument::last_flags_to_trace(&tool.version).map(String::from));
