@@ -1,7 +1,7 @@
 //! Sources that were written on another machine.
 
 use crate::programs::{LEAST, PRINT_INPUT, c, problem, solved_by, summing, wrong};
-use crate::support::{PYTHON, needs};
+use crate::support::{Folder, PYTHON, needs};
 
 #[test]
 fn a_generator_from_windows_builds_and_follows_the_seed() {
@@ -85,7 +85,7 @@ fn a_missing_library_gets_a_line_of_advice() {
             "--flags=-Ipath/to/testlib",
         ),
         ("sol.c", "#include <atcoder/all>", "AtCoder Library"),
-        ("sol.py", "print input()", "That is Python 2"),
+        ("sol.py", "print input()\nnonlocal x", "That is Python 2"),
         (
             "sol.c",
             "int solve(void);\nint main() { return solve(); }",
@@ -99,4 +99,27 @@ fn a_missing_library_gets_a_line_of_advice() {
     ] {
         problem().with(name, source).run("").exits(2).says(advice);
     }
+}
+
+#[test]
+fn sources_that_only_python_2_compiles_are_run_with_that() {
+    needs!("python2");
+    let solver = |answer| format!("n = int(raw_input())\nprint {answer}\n");
+    let folder = Folder::new()
+        .with(
+            "gen.py",
+            "from random import *\nprint randint(1, 10 ** 6)\n",
+        )
+        .with("brute.py", solver("n / 2"))
+        .with("sol.py", solver("n >> 1 if n % 3 else 0"));
+    let line = "--seed 1 --iters 50 --no-shrink --no-retry";
+    let run = folder.run(line).says("gen.py does not compile as Python 3");
+    assert_eq!(
+        run.fails("WA")["input"],
+        folder.run(line).fails("WA")["input"]
+    );
+
+    // Nothing would hold its commands back.
+    folder.write("gen.py", "import os\nprint 1\nos.system('echo')\n");
+    folder.run(line).exits(2).says("That is Python 2");
 }

@@ -26,7 +26,14 @@ macro_rules! needs {
 pub(crate) use needs;
 
 pub fn is_installed(tool: &str) -> bool {
-    let found = which::which(tool).is_ok();
+    // pyenv leaves a stub for a version that is not in use.
+    let works = || {
+        Command::new(tool)
+            .arg("-V")
+            .output()
+            .is_ok_and(|it| it.status.success())
+    };
+    let found = which::which(tool).is_ok() && (tool != "python2" || works());
     if !found {
         assert!(
             std::env::var_os("DUIPAI_TEST_NO_SKIPS").is_none(),

@@ -4,6 +4,7 @@ pub mod cpp;
 mod go;
 mod java;
 pub mod python;
+mod python2;
 mod rust;
 
 use std::path::Path;

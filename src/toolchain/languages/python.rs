@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Language;
+use super::{Language, python2};
 use crate::exec::{HOST, Host};
-use crate::model::{Result, Role, msg};
+use crate::model::{Error, Result, Role, msg};
 use crate::text;
 use crate::toolchain::job::{Built, Job};
 use crate::toolchain::tool::{Tool, require_success};
@@ -40,12 +40,26 @@ const SHIMS: [(&str, &str); 5] = [
 const CHECK_SYNTAX: &str = "import sys, traceback
 try: compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 except (SyntaxError, ValueError): sys.exit(traceback.format_exc(0))";
-const PRINT_OWN_PATH: &str = "import sys; sys.stdout.buffer.write(sys.executable.encode())";
+const PRINT_OWN_PATH: &str = "import os, sys; os.write(1, sys.executable.encode())";
 
 fn build(builder: &Builder, job: &Job) -> Result<Built> {
+    match build_with_shims(builder, job) {
+        Err(Error::Refused(why)) if builder.options.python.is_none() => {
+            python2::build(builder, job)?.ok_or(Error::Refused(why))
+        }
+        built => built,
+    }
+}
+
+fn build_with_shims(builder: &Builder, job: &Job) -> Result<Built> {
+    let names = match &builder.options.python {
+        Some(chosen) => vec![chosen.as_str()],
+        None if HOST == Host::Windows => vec!["python", "py", "python3"],
+        None => vec!["python3", "python"],
+    };
     let interpreter = builder
         .interpreter
-        .get_or_init(|| find_interpreter(builder).map_err(|error| error.message()))
+        .get_or_init(|| find_interpreter(builder, &names).map_err(|error| error.message()))
         .clone()?;
     let python = Tool::find(&[&interpreter.to_string_lossy()], msg!("install.python"))?;
     let needs_copy = !python_can_read(job);
@@ -60,10 +74,8 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
         if needs_copy {
             fs::write(script(folder), &job.text)?;
         }
-        let mut command = python.command(["-IS", "-Xutf8", "-c", CHECK_SYNTAX]);
-        command.push(script(folder).into());
-        require_success(job, &builder.run_tool(command, folder)?)?;
-        Ok(Vec::new())
+        let command = python.command(["-IS", "-Xutf8"]);
+        compiles(builder, job, command, &script(folder), folder)
     })?;
     let shims = builder.cached(&SHIMS.map(|(_, source)| source), |folder| {
         for (name, source) in SHIMS {
@@ -108,6 +120,19 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
     })
 }
 
+/// Checks the syntax with the interpreter's `command`. The result depends on no other file.
+pub(super) fn compiles(
+    builder: &Builder,
+    job: &Job,
+    mut command: Vec<OsString>,
+    script: &Path,
+    folder: &Path,
+) -> Result<Vec<String>> {
+    command.extend(["-c".into(), CHECK_SYNTAX.into(), script.into()]);
+    require_success(job, &builder.run_tool(command, folder)?)?;
+    Ok(Vec::new())
+}
+
 /// It reads UTF-8, and any encoding but UTF-16 that the source declares.
 fn python_can_read(job: &Job) -> bool {
     let is_declaration = |line: &str| line.starts_with('#') && line.contains("coding");
@@ -117,13 +142,8 @@ fn python_can_read(job: &Job) -> bool {
 
 /// Asks Python where it is. What `PATH` holds is often a launcher that costs more than the program,
 /// or a stub.
-fn find_interpreter(builder: &Builder) -> Result<PathBuf> {
-    let names = match &builder.options.python {
-        Some(chosen) => vec![chosen.as_str()],
-        None if HOST == Host::Windows => vec!["python", "py", "python3"],
-        None => vec!["python3", "python"],
-    };
-    for name in &names {
+pub(super) fn find_interpreter(builder: &Builder, names: &[&str]) -> Result<PathBuf> {
+    for name in names {
         let Ok(tool) = Tool::find(&[name], msg!("install.python")) else {
             continue;
         };
