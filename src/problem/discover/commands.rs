@@ -1,19 +1,21 @@
 //! What a driver's commands name. A driver is never run, so its text is all that there is to go by.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::names::Name;
 use crate::files;
 use crate::toolchain::{Language, Mentions};
 
+const MAX_VALUE: usize = 256;
+
 /// A word where a program would stand: at the start of a command, after a folder, or for a letter, as
 /// the value of a variable.
 static IN_A_PROGRAMS_PLACE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"(?:^|[;|&"'`/\\]|-o\b|\b(?:time|do|then|call|make))[\s@]*(\w+)\b(?:[^=+]|$)|=["']?([a-zA-Z])\b"#;
+    let pattern = r#"(?:^|[;|&"'`/\\]|-o\b|\b(?:time|do|then|call|make))[\s@]*(\w+)\b(?:[^=+]|$)|=["']?([a-zA-Z])\b(?:[^+]|$)"#;
     Regex::new(pattern).expect("a fixed pattern")
 });
 
@@ -21,6 +23,34 @@ static TOOL: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?i)\b(?:g\+\+|gcc|clang|cxx|python|pypy|java|rustc|go (?:run|build))";
     Regex::new(pattern).expect("a fixed pattern")
 });
+
+static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"(?i)(?:^|;)[\s@]*(?:set\s+"?|export\s+|\$)?(\w+)\s*[:?]?=\s*["']?([^\s"';]+)"#;
+    Regex::new(pattern).expect("a fixed pattern")
+});
+
+static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\$\{(\w+)\}|\$\((\w+)\)|\$(\w+)|%(\w+)%").expect("a fixed pattern")
+});
+
+/// The commands of a script, with its variables filled in: after `P=d`, `./${P}2` runs `d2`.
+pub fn commands_in(script: &str) -> Vec<String> {
+    let (mut commands, mut values) = (Vec::new(), HashMap::<String, String>::new());
+    for line in script.lines().filter(|it| !runs_nothing(it)) {
+        let command = VARIABLE.replace_all(line, |variable: &Captures| {
+            let (whole, [name]) = variable.extract();
+            values.get(name).map_or(whole, String::as_str).to_owned()
+        });
+        for (_, [name, value]) in ASSIGNMENT.captures_iter(&command).map(|it| it.extract()) {
+            // A number is a count of rounds, and a longer value no program's name.
+            if value.contains(char::is_alphabetic) && value.len() <= MAX_VALUE {
+                values.insert(name.to_owned(), value.to_owned());
+            }
+        }
+        commands.push(command.into_owned());
+    }
+    commands
+}
 
 /// The words of a command that may name a program. The `1` of `errorlevel 1` and the `i` of `$i` do not
 /// mean `1.cpp` and `i.cpp`.
@@ -41,11 +71,13 @@ pub fn paths_in(command: &str) -> impl Iterator<Item = PathBuf> {
     paths.filter(move |it| builds && it.is_relative() && it.components().count() > 1)
 }
 
-/// A line of a script that is only there to be read.
-pub fn is_remark(line: &str) -> bool {
+/// A line of a script that is only there to be read, or that tidies up.
+fn runs_nothing(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '\t', '@']).to_lowercase();
     let is_echo = line.starts_with("echo") && !line.contains('|');
+    let deletes = ["rm ", "del "].iter().any(|it| line.starts_with(it));
     is_echo
+        || (deletes && !line.contains([';', '&', '|']))
         || ["#", "::", "rem "]
             .iter()
             .any(|mark| line.starts_with(mark))
@@ -82,12 +114,25 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_scripts_variables_are_filled_in_and_its_tidying_is_left_out() {
+        for (script, last) in [
+            ("P=d\nmake ${P} ${P}2 $Q", "make d d2 $Q"),
+            ("set \"name=a\"\n%name%_bf < %name%.in", "a_bf < a.in"),
+            ("A := x\nB=$(A)y\n./$B\n\trm -f a b c", "./xy"),
+            ("i=1\n./gen > $i", "./gen > $i"),
+        ] {
+            assert_eq!(commands_in(script).last().unwrap(), last);
+        }
+    }
+
+    #[test]
     fn a_letter_or_a_number_names_a_program_only_in_its_place() {
         for (command, short) in [
             ("if not errorlevel 1 goto again", ""),
             ("for i in $(seq 1 100); do ./a $i; done", "a"),
             ("g++ -o b x.cpp && 1 < in", "b 1"),
             ("i=1; name=F", "f"),
+            ("g++ E.cpp -std=c++23", ""),
             ("\"c<in>out\"", "c"),
         ] {
             let found = Vec::from_iter(programs(command).filter(|it| it.len() == 1));

@@ -2,9 +2,11 @@
 //! can tell.
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::commands::{commands_of, is_named, is_remark, paths_in, programs, words};
+use super::commands::{commands_in, commands_of, is_named, paths_in, programs, words};
 use super::names::{Hint, Name};
 use crate::files::{self, files_in};
 use crate::model::{Error, Result, Role};
@@ -65,10 +67,11 @@ impl Folder {
                 continue;
             }
             let mut text = String::new();
-            if Language::of(&path).is_some() || is_script(&path) {
+            if Language::of(&path).is_some() || is_script(&path, "") || has_a_shebang(&path) {
                 // If it is chosen, building it will say what is wrong.
                 text = files::read_text(&path).unwrap_or_default();
-            } else if is_executable(&path) {
+            }
+            if is_executable(&path) {
                 executables.push(files::as_text(&path));
             }
             files.push((files::as_text(&path), text));
@@ -98,10 +101,8 @@ impl Folder {
                     kind: Kind::Idle,
                     has_a_doubtful_hint: false,
                 });
-            } else if is_script(file) {
-                text.lines()
-                    .filter(|it| !is_remark(it))
-                    .for_each(|it| folder.add_command(it));
+            } else if is_script(file, &text) {
+                (commands_in(&text).iter()).for_each(|it| folder.add_command(it));
             } else if Language::is_unknown(file) {
                 folder.unknown.push(path);
             } else if files::has_extension(file, "format") || file.ends_with("format.txt") {
@@ -245,10 +246,8 @@ impl Folder {
 
 /// The sources in other folders that the scripts among `files` name, as in `g++ ../std.cpp`.
 fn named_by_scripts(folder: &Path, files: &[(String, String)]) -> BTreeSet<PathBuf> {
-    let scripts = files.iter().filter(|it| is_script(Path::new(&it.0)));
-    let lines = scripts
-        .flat_map(|it| it.1.lines())
-        .filter(|it| !is_remark(it));
+    let scripts = files.iter().filter(|it| is_script(Path::new(&it.0), &it.1));
+    let commands = Vec::from_iter(scripts.flat_map(|it| commands_in(&it.1)));
     let beside = |path: PathBuf| match folder == Path::new(".") {
         true => path,
         false => folder.join(path),
@@ -259,7 +258,7 @@ fn named_by_scripts(folder: &Path, files: &[(String, String)]) -> BTreeSet<PathB
             .iter()
             .all(|it| files::name(Path::new(&it.0)) != files::name(path))
     };
-    let paths = lines.flat_map(paths_in).map(beside);
+    let paths = commands.iter().flat_map(|it| paths_in(it)).map(beside);
     paths
         .filter(|it| Language::of(it).is_some() && it.is_file() && is_new(it))
         .collect()
@@ -271,8 +270,18 @@ fn is_executable(path: &Path) -> bool {
     has_its_name && which::which(Path::new(".").join(path)).is_ok()
 }
 
-fn is_script(path: &Path) -> bool {
-    files::is_script(path) || files::name(path).eq_ignore_ascii_case("makefile")
+/// Whether it is one for a shell or `make`, by its name or the first line of its `text`.
+fn is_script(path: &Path, text: &str) -> bool {
+    let first = text.lines().next().unwrap_or_default();
+    files::is_script(path)
+        || files::name(path).eq_ignore_ascii_case("makefile")
+        || (first.starts_with("#!") && words(first).any(|it| it.ends_with("sh")))
+}
+
+fn has_a_shebang(path: &Path) -> bool {
+    let mut start = [0; 2];
+    let read = |mut file: File| file.read_exact(&mut start);
+    path.extension().is_none() && File::open(path).and_then(read).is_ok() && start == *b"#!"
 }
 
 /// `runs_another` says whether its commands name another of the folder's sources.
