@@ -22,10 +22,10 @@ const WORDS: [(Hint, &str); 7] = [
     ),
     (
         Hint::Brute,
-        "brute bf baoli 暴力 naive correct good slow bruteforce force stupid",
+        "brute brut bf baoli 暴力 naive correct good slow bruteforce force stupid",
     ),
-    (Hint::Solution, "sol solve solution main my wa fast"),
-    (Hint::Standard, "std ans ac 正解 标程"),
+    (Hint::Solution, "sol solve solution main my wa wrong fast"),
+    (Hint::Standard, "std ans ac ref jury biaoda 正解 标程"),
     (Hint::Checker, "checker spj chk"),
     (Hint::Validator, "validator val"),
     (Hint::Interactor, "interactor"),
@@ -114,7 +114,7 @@ impl Name {
 
     /// Whether it is the one under test even beside `sol` or `main`.
     pub fn casts_doubt(&self) -> bool {
-        let is_doubting = |word: &String| ["wa", "my", "fast"].contains(&word.as_str());
+        let is_doubting = |word: &String| ["wa", "wrong", "my", "fast"].contains(&word.as_str());
         words(&self.whole).iter().any(is_doubting)
     }
 
