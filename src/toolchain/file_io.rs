@@ -99,13 +99,19 @@ pub(super) fn take_output(outcome: &mut Outcome, role: Role, drives: bool, given
     let opens = opens(outcome);
     let has_input_file = !given.is_empty() || !missing_files(outcome).is_empty();
     let is_silent = text::is_blank(&outcome.output);
+    // As `n = 5, seed = 1` does, which is no input.
+    let line = outcome.output.trim_ascii();
+    let only_remarks = !line.contains(&b'\n') && line.iter().any(|it| b"=:".contains(it));
     let mut candidates = Vec::new();
     for (at, (name, content)) in outcome.files.iter().enumerate() {
         // The last open counts, since a program may look for a file and then write it.
         let order = opens.iter().rposition(|it| it.1 == *name);
         let open = order.map_or(Open::Written, |order| opens[order].0);
         let (has_the_name, outranks_stdout) = match role {
-            Role::Generator => (is_input(name), drives || is_input(name)),
+            Role::Generator => {
+                let is_announced = only_remarks && content.len() > line.len() && !is_output(name);
+                (is_input(name), drives || is_input(name) || is_announced)
+            }
             _ => (
                 is_output(name),
                 has_input_file && is_output(name) && !has_word(name, &LOG_WORDS),
@@ -158,6 +164,8 @@ mod tests {
             assert_eq!(taken(Role::Solution, log, stdout), expected, "{log}");
         }
         assert_eq!(taken(Role::Generator, "r seed, o seed", "5"), "5");
+        assert_eq!(taken(Role::Generator, "w test.txt", "n = 5"), "test.txt");
+        assert_eq!(taken(Role::Generator, "w test.txt", "5 7"), "5 7");
         let log = "w 2.ans, w 9.in, w 10.in";
         assert_eq!(taken(Role::Generator, log, "wrote them"), "9.in");
     }

@@ -172,6 +172,14 @@ fn one_that_wants_its_size_is_given_a_guess_or_with_iters_refused() {
 }
 
 #[test]
+fn a_huge_size_that_comes_of_an_empty_stdin_is_not_fallen_back_on() {
+    needs!("gcc");
+    let folder = solved_by(wrong()).with("gen.c", of_size(r#"n = 99999; scanf("%d", &n);"#));
+    let run = folder.run("--seed 1 --no-shrink");
+    run.says(r#"as if with --gen-stdin "10""#).fails("WA");
+}
+
+#[test]
 fn a_failure_on_guessed_sizes_says_so_and_is_dropped_once_they_are_given() {
     needs!("gcc");
     let folder =

@@ -30,9 +30,10 @@ pub fn adapted(runner: Runner, unfed: &Outcome, adapting: &mut Adapting) -> Resu
     let sizes = with_a_seed_among(count.unwrap_or(1), &give)?.join(" ");
     let who = runner.program.title();
     let advice = msg!("generator.reads_stdin", who, size = sizes.as_str());
-    // It may have a size to fall back on.
+    // It may have a size to fall back on. A large one is more likely a variable that was never set.
     let has_no_size = matches!(text::tokens(&unfed.output).next(), None | Some(b"0"));
-    if unfed.termination.is_clean() && !has_no_size {
+    let is_better_guessed = adapting.may_guess && count.is_some() && !is_small_input(unfed);
+    if unfed.termination.is_clean() && !has_no_size && !is_better_guessed {
         adapting.warnings.push(advice);
         return Ok(runner);
     }
