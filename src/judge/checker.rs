@@ -13,7 +13,7 @@ use crate::text;
 use crate::toolchain::{Program, missing_files};
 
 /// It may well loop on files that are not there.
-const PROBE_TIME: Duration = Duration::from_millis(500);
+pub(super) const PROBE_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
 pub struct Checker {

@@ -1,10 +1,13 @@
 //! Finds out which protocol a checker speaks, by asking it about right and damaged outputs.
 
-use super::checker::Question;
-use super::protocol::{Decision, Protocol, cms, testlib};
-use crate::model::{Message, Result, msg, unless_fault};
+use std::ffi::OsString;
+
+use super::checker::{PROBE_TIME, Question};
+use super::protocol::{ANSWER, Decision, INPUT, OUTPUT, Protocol, cms, testlib};
+use crate::exec::Call;
+use crate::model::{Limits, Message, Result, msg, unless_fault};
 use crate::text;
-use crate::toolchain::Program;
+use crate::toolchain::{Program, missing_files};
 
 /// No problem has these for an answer.
 pub const NONSENSE: [&[u8]; 2] = [b"", b"-987654321 nonsense\n"];
@@ -44,6 +47,9 @@ pub fn protocol(program: &Program, rights: &[Question]) -> Result<Detected> {
     if testlib::says_ok(&accepting) {
         return sure(Protocol::Testlib);
     }
+    if !accepting.termination.is_clean() && arguments_taken(program, right.input)? == Some(2) {
+        return sure(Protocol::Pair);
+    }
     if let Some(full) = cms::score(&ask(Protocol::Syzoj, right.output)?)
         && full > 0.0
         && cms::score(&ask(Protocol::Syzoj, NONSENSE[1])?) < Some(full)
@@ -80,6 +86,23 @@ pub fn protocol(program: &Program, rights: &[Question]) -> Result<Detected> {
             )),
         }),
     }
+}
+
+/// With how many arguments it is seen to read the file that the second names, as only a checker does.
+/// The first holds `input`.
+pub fn arguments_taken(program: &Program, input: &[u8]) -> Result<Option<usize>> {
+    let args = [INPUT, OUTPUT, ANSWER].map(OsString::from);
+    for count in [3, 2] {
+        let outcome = program.run(Call {
+            args: &args[..count],
+            files: &[(INPUT, input), (ANSWER, b"")],
+            ..Call::new(Limits::HELPER.with_time(PROBE_TIME))
+        })?;
+        if missing_files(&outcome).iter().any(|it| it == OUTPUT) {
+            return Ok(Some(count));
+        }
+    }
+    Ok(None)
 }
 
 /// `None` if it crashes.

@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 
 pub use self::checker::{Checker, Question};
 pub use self::compare::{Comparison, Mode};
-pub use self::detect::NONSENSE;
+pub use self::detect::{NONSENSE, arguments_taken};
 pub use self::interactor::Interactor;
 pub use self::protocol::{Decision, Pass, Protocol};
 pub use self::undefined::{Build, Probe, Undefined};

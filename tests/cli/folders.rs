@@ -415,3 +415,70 @@ fn a_script_that_only_reads_a_sample_leaves_it_one() {
         .with("1.ans", "5\n");
     assert_eq!(folder.run("--iters 9").exits(0).count("samples"), 1);
 }
+
+#[test]
+fn a_solver_that_alone_is_seen_to_go_wrong_is_not_guessed_to_be_the_reference() {
+    needs!("gcc");
+    let longer = summing(
+        "int unused = 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + 9 + 10 + 11 + 12 + 13;",
+        "",
+    );
+    let folder = problem().with("y.c", longer);
+    folder.remove("brute.c");
+    let reference = |source: String, name: &str| {
+        folder.write("x.c", source);
+        let run = folder.run(&format!("{QUICK} --no-retry"));
+        run.says(&format!("{name} was taken as the reference"))
+            .fails("WA");
+    };
+    reference(summing("", "sum++;"), "x.c");
+    if cfg!(target_os = "linux") {
+        reference(summing("", "sum += n + 2147483647;"), "y.c");
+    }
+    folder.write("1.in", "2\n3 4\n");
+    folder.write("1.ans", "7\n");
+    reference(summing("", "sum++;"), "y.c");
+}
+
+#[test]
+fn a_script_names_its_programs_through_variables_whatever_it_is_called() {
+    needs!("gcc");
+    let folder = problem()
+        .with("b.c", stranger())
+        .with("d.c", wrong())
+        .with("dx.c", right())
+        .with(
+            "go",
+            "#!/bin/sh\nP=d\n./gen >in\n./$P <in\n./${P}x <in\nrm -f a b c",
+        );
+    folder.remove("brute.c");
+    let run = folder.run(QUICK).says("the brute dx.c, the solution d.c");
+    run.never_says("duipai b.c").fails("WA");
+}
+
+#[test]
+#[cfg(not(target_os = "macos"))]
+fn a_checker_is_what_reads_the_output_that_it_is_given_whatever_its_name() {
+    needs!("gcc");
+    let checks = |count| {
+        let reads = format!(r#"if (argc != {count}) return 1; freopen(argv[1], "r", stdin);"#);
+        let decides = r#"int got; FILE *output = fopen(argv[2], "r");
+            return !output || fscanf(output, "%d", &got) != 1 || abs(got) != sum;"#;
+        summing(&reads, decides)
+    };
+    let folder = solved_by(summing("", "sum = -sum;")).with("look.c", checks(4));
+    folder.run(QUICK).says("the checker look.c").exits(0);
+
+    // This one takes no answer, and its driver runs no other solver.
+    for name in ["look.c", "brute.c"] {
+        folder.remove(name);
+    }
+    folder.write("validator.c", checks(3));
+    folder.write("b.c", stranger());
+    folder.write("run.sh", "./gen >in; ./sol <in >out; ./validator in out");
+    folder.run(QUICK).never_says("the brute").exits(0);
+    folder.write("sol.c", wrong());
+    assert_eq!(folder.run(QUICK).fails("WA")["protocol"], "pair");
+    folder.write("sol.c", right());
+    folder.run("replay failures").exits(0);
+}

@@ -23,6 +23,7 @@ pub enum Protocol {
     Hustoj,
     Cms,
     Syzoj,
+    Pair,
 }
 
 impl Protocol {
@@ -38,6 +39,7 @@ impl Protocol {
             Self::Hustoj => &testlib::HUSTOJ,
             Self::Cms => &cms::CONVENTION,
             Self::Syzoj => &cms::SYZOJ,
+            Self::Pair => &testlib::PAIR,
         }
     }
 

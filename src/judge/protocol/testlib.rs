@@ -1,4 +1,5 @@
-//! testlib, and the home-made checkers that take its three arguments, in its order or HUSTOJ's.
+//! testlib, and the home-made checkers that take its arguments: in its order, in HUSTOJ's, or only the
+//! first two.
 
 use super::{ANSWER, Convention, Decision, INPUT, OUTPUT, Score, crashed};
 use crate::model::{Message, Outcome, Result, Termination};
@@ -20,6 +21,13 @@ pub(super) const CONVENTION: Convention = Convention {
 pub(super) const HUSTOJ: Convention = Convention {
     name: "HUSTOJ",
     checker_args: &[INPUT, ANSWER, OUTPUT],
+    interactor_args: None,
+    ..CONVENTION
+};
+
+pub(super) const PAIR: Convention = Convention {
+    name: "pair",
+    checker_args: &[INPUT, OUTPUT],
     interactor_args: None,
     ..CONVENTION
 };

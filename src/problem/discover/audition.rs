@@ -1,4 +1,4 @@
-//! Runs sources to see what they are: whether one is a generator, and which belong to the same problem.
+//! Runs sources to see what they are: whether one is a generator or a checker, and which belong to the same problem.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -8,6 +8,7 @@ use super::ScaleDown;
 use super::folder::Kind;
 use super::names::{Hint, Name};
 use crate::exec::{Call, Workers};
+use crate::judge::arguments_taken;
 use crate::model::{CaseId, Error, Limits, Result, Role, Verdict, verbose};
 use crate::problem::{Problem, Roles, Settings};
 use crate::text;
@@ -39,6 +40,29 @@ pub fn kinds(
         };
         Ok((path, Kind::Plays(role)))
     })
+}
+
+/// Those of `paths` that are checkers, each with that kind.
+pub fn checkers(
+    paths: Vec<String>,
+    settings: &Settings,
+    workers: &Workers,
+) -> Result<Vec<(String, Kind)>> {
+    let builder = Arc::new(Builder::new(settings.build_options()?)?);
+    let checkers = workers.all(paths.into_iter(), |path| {
+        let spec = Spec::parse(&path)?;
+        let mut program = match Program::build(&builder, &spec, Role::Checker, Limits::HELPER) {
+            Err(Error::Refused(_)) => return Ok(None),
+            built => built?,
+        };
+        program.executable = program.executable.trusted();
+        if arguments_taken(&program, SIZES)?.is_none() {
+            return Ok(None);
+        }
+        verbose!("log.reads_an_output", name = path.as_str());
+        Ok(Some((path, Kind::Plays(Role::Checker))))
+    })?;
+    Ok(checkers.into_iter().flatten().collect())
 }
 
 fn is_generator(builder: &Arc<Builder>, path: &str) -> Result<bool> {

@@ -58,6 +58,11 @@ impl Roles {
             return Ok(self.left_out(&choice));
         }
 
+        let unsure = choice.possible_checkers();
+        if !unsure.is_empty() {
+            let seen = audition::checkers(unsure, settings, workers)?;
+            choice = choice.again(self.clone(), &seen, false);
+        }
         let unsure = choice.worth_running();
         if !unsure.is_empty() {
             let seen = audition::kinds(unsure, settings, workers)?;

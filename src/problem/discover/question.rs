@@ -78,20 +78,7 @@ impl Choice {
         if !others.is_empty() {
             notes.push(msg!("plan.passed_over", files = some_of(&paths(&others))));
         }
-        let solvers = others.iter().filter(|it| {
-            it.kind == Kind::Plays(Role::Solution) && it.name.hint != Some(Hint::Brute)
-        });
-        let tested = self
-            .roles
-            .solutions
-            .first()
-            .map(|it| self.folder.name_of(it).stem);
-        let is_kin = |it: &Source| {
-            tested
-                .as_ref()
-                .is_some_and(|stem| it.name.starts_with_words(stem))
-        };
-        if let Some(solver) = solvers.min_by_key(|it| !is_kin(it)) {
+        if let Some(solver) = self.another_solution(&others) {
             let command = command_line(&["duipai".to_owned(), solver.path.clone()]);
             notes.push(msg!("plan.to_test_another", command));
         }
@@ -102,6 +89,18 @@ impl Choice {
             ));
         }
         notes
+    }
+
+    /// Beside `D.cpp`, `A.cpp` is another problem's, and would be blamed by this one's brute.
+    fn another_solution<'s>(&self, unused: &[&'s Source]) -> Option<&'s Source> {
+        let tested = self.folder.name_of(self.roles.solutions.first()?);
+        let is_kin = |it: &Source| it.name.starts_with_words(&tested.stem);
+        let solvers = unused.iter().copied().filter(|it| {
+            it.kind == Kind::Plays(Role::Solution)
+                && it.name.hint != Some(Hint::Brute)
+                && (is_kin(it) || !it.name.is_numbered_like(&tested))
+        });
+        solvers.min_by_key(|it| !is_kin(it))
     }
 }
 

@@ -8,8 +8,7 @@ use crate::problem::discover::folder::{Kind, Source, is_solver};
 pub const MAX_AUDITIONS: usize = 8;
 
 impl Choice {
-    /// After a choice that has left something open, the sources that only a run can place. No script
-    /// that might change the user's files is among them.
+    /// After a choice that has left something open, the sources that only a run can place.
     pub fn worth_running(&self) -> Vec<String> {
         let lacks_a_solution = self.roles.solutions.is_empty();
         if self.open.is_empty() && self.roles.has_inputs() && !lacks_a_solution {
@@ -25,7 +24,29 @@ impl Choice {
             }
             _ => false,
         };
-        let mut unsure: Vec<&Source> = self.folder.sources.iter().filter(is_unsure).collect();
+        self.those_to_run(self.folder.sources.iter().filter(is_unsure).collect())
+    }
+
+    /// The sources that may open files which their arguments name, and have another role or none.
+    /// A checker is often called `check`, `judge` or `validator`, and so are other things.
+    pub fn possible_checkers(&self) -> Vec<String> {
+        let has_its_role = |it: &Source| {
+            let mut named = self.roles.solutions.iter().chain(&self.roles.brute);
+            it.name.hint.is_some() && named.any(|path| *path == it.path)
+        };
+        let is_unsure = |it: &&Source| {
+            let may_be_another = is_solver(it) || it.kind == Kind::Plays(Role::Validator);
+            let reads_arguments = it.mentions.arguments && it.mentions.files;
+            may_be_another && reads_arguments && it.mentions.role.is_none() && !has_its_role(it)
+        };
+        if self.roles.checker.is_some() {
+            return Vec::new();
+        }
+        self.those_to_run(self.folder.sources.iter().filter(is_unsure).collect())
+    }
+
+    /// No script that might change the user's files is among them.
+    fn those_to_run(&self, mut unsure: Vec<&Source>) -> Vec<String> {
         unsure.retain(|it| is_safe_to_try(it) && !self.is_off_topic(&it.name));
         if unsure.len() > MAX_AUDITIONS {
             unsure.retain(|it| self.folder.is_driven(it) || self.is_on_topic(it));

@@ -13,6 +13,7 @@ impl Choice {
             self.choose_named_brute();
         }
         let needs_reference = self.wants_brute
+            && !self.is_judged_by_the_checker_alone()
             && self.roles.brute.is_none()
             && self.roles.interactor.is_none()
             && self.open.iter().all(|it| it.0 != "--brute");
@@ -22,6 +23,16 @@ impl Choice {
         if needs_reference && self.roles.brute.is_none() {
             self.choose_other_solver();
         }
+    }
+
+    /// Whether a driver runs the checker and only one solver.
+    fn is_judged_by_the_checker_alone(&self) -> bool {
+        let sources = self.folder.sources.iter();
+        let driven = Vec::from_iter(sources.filter(|it| self.folder.is_driven(it)));
+        driven
+            .iter()
+            .any(|it| self.roles.checker.as_ref() == Some(&it.path))
+            && driven.iter().filter(|it| is_solver(it)).count() == 1
     }
 
     /// Whether no name speaks against swapping the solution and its guessed reference.
