@@ -1,16 +1,15 @@
 //! A program that judges answers.
 
-use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::time::Duration;
 
-use super::detect::{self, Detected};
+use super::detect::{self, Detected, NONSENSE};
 use super::helper::{self, Helper};
+use super::own_files;
 use super::protocol::{Convention, Decision, Protocol};
 use crate::exec::Call;
-use crate::model::{Limits, Message, Outcome, Result};
+use crate::model::{Limits, Message, Outcome, Result, unless_fault};
 use crate::text;
-use crate::toolchain::{Program, missing_files};
+use crate::toolchain::Program;
 
 /// It may well loop on files that are not there.
 pub(super) const PROBE_TIME: Duration = Duration::from_millis(500);
@@ -58,10 +57,14 @@ impl<'a> Question<'a> {
 }
 
 impl Checker {
-    pub fn new(program: Program, protocol: Option<Protocol>) -> Self {
-        Self {
-            helper: Helper::new(program, protocol),
+    /// Files that it opens by name stand for its arguments, so that their order is a protocol's.
+    pub fn new(mut program: Program, protocol: Option<Protocol>) -> Result<Self> {
+        if program.mentions().files && program.mentions().role.is_none() {
+            program.argument_files = own_files(&program)?;
         }
+        Ok(Self {
+            helper: Helper::new(program, protocol),
+        })
     }
 
     /// Finds out its protocol, unless that is known, from questions whose outputs are right. Returns
@@ -74,6 +77,15 @@ impl Checker {
             Ok(protocol)
         })?;
         Ok(warning)
+    }
+
+    /// Whether it accepts a `right` output and rejects nonsense. Its protocol is left open.
+    pub fn tells_right_from_wrong(&self, right: Question) -> Result<bool> {
+        let helper = Helper::new(self.helper.program.clone(), self.helper.protocol());
+        let trial = Self { helper };
+        let decision = |output| unless_fault(trial.check(Question { output, ..right }));
+        Ok(decision(right.output)? == Some(Decision::Accepted)
+            && matches!(decision(NONSENSE[1])?, Some(Decision::Rejected(_))))
     }
 
     /// Never a score: full marks are whatever the answer itself gets.
@@ -107,27 +119,5 @@ impl Checker {
         })?;
         let program = &self.helper.program;
         (convention.decide)(&question.put_to(program, convention)?, program.title())
-    }
-
-    /// The files that it tries to read, if none of them is one that a judge gives a checker.
-    pub fn files_of_its_own(&self) -> Result<BTreeSet<String>> {
-        // None of these is there, so each try at one is seen.
-        const GIVEN: [&str; 3] = ["first-argument", "second-argument", "third-argument"];
-        let args = GIVEN.map(OsString::from);
-        let call = Call {
-            args: &args,
-            ..Call::new(Limits::HELPER.with_time(PROBE_TIME))
-        };
-        let missing = missing_files(&self.helper.for_probing().run(call)?);
-        let by_name = Protocol::Syzoj.convention().checker_files;
-        let is_a_judges = |name: &String| GIVEN.iter().chain(&by_name).any(|given| name == given);
-        if missing.iter().any(is_a_judges) {
-            return Ok(BTreeSet::new());
-        }
-        // One that wants more arguments reads on into the environment.
-        Ok(missing
-            .into_iter()
-            .filter(|name| !name.contains('='))
-            .collect())
     }
 }

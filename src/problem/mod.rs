@@ -135,7 +135,9 @@ impl Problem {
             reference: helper(Role::Brute).or_else(|| builtin.map(Builtin::reference)),
             had_reference: false,
             comparison,
-            checker: helper(Role::Checker).map(|program| Checker::new(program, protocol)),
+            checker: helper(Role::Checker)
+                .map(|program| Checker::new(program, protocol))
+                .transpose()?,
             interactor: helper(Role::Interactor).map(|program| Interactor::new(program, protocol)),
             validators,
             limits,

@@ -11,9 +11,12 @@ const MAX_RANGES: usize = 8;
 /// that never ran and its slowest input.
 pub fn lines(results: &Results) -> Vec<Message> {
     let mut lines = Vec::new();
-    for alike in results.phases.chunk_by(|a, b| a.summary == b.summary) {
-        let phases = Message::names(alike.iter().map(|phase| phase.name.in_words()));
-        lines.push(msg!("covered.line", phases, summary = alike[0].summary));
+    let mut rest = Vec::from_iter(&results.phases);
+    while let Some(first) = rest.first() {
+        let summary = first.summary.clone();
+        let alike = rest.extract_if(.., |phase| phase.summary == summary);
+        let phases = Message::names(alike.map(|phase| phase.name.in_words()));
+        lines.push(msg!("covered.line", phases, summary));
     }
     for row in &results.solutions {
         if !row.lines_never_run.is_empty() {

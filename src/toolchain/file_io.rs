@@ -84,7 +84,7 @@ pub(super) fn is_output(name: &str) -> bool {
     )
 }
 
-pub(super) fn is_input(name: &str) -> bool {
+pub fn is_input(name: &str) -> bool {
     has_word(name, &["in", "inp", "input"])
 }
 

@@ -17,6 +17,8 @@ pub struct Mentions {
     pub arguments: bool,
     pub randomness: bool,
     pub files: bool,
+    /// How many calls open a file to read it.
+    pub files_read: usize,
     /// It may change files outside its working folder.
     pub reaches_out: bool,
     /// How many calls start another program, other than for a console's `pause` and the like.
@@ -53,6 +55,7 @@ patterns! {
     ARGUMENTS = r"sys\.argv|import\s+argv|argv\s*\[\s*\w|argparse|os\.Args|env::args";
     RANDOMNESS = r"(?i)rand|mt19937|\brnd\b|\brng\b|seed|cyaron";
     FILES = r"open\b|fstream|File|fileinput|txt\(|(?:read|write)_(?:text|bytes)";
+    READS_A_FILE = r#"open\s*\([^;\n]*?["']r[bt]?["']|ifstream|ios(?:_base)?::in\b|\bopen\s*\([^,()]*\)"#;
     REACHES_OUT = r"__file__|\(\s*sys\.argv\[0\]\s*\)|expanduser|\bhome\(|\b(?:chdir|shutil|unlink|rmdir|remove_all|socket|urllib|requests)\b|os\.(?:remove|rename|replace)";
     ABSOLUTE_PATH = r#"(?m)^["'](?:~?/\w+/|[A-Za-z]:[/\\])"#;
     CHECKED_LAUNCH = r"\b(?:system|_?popen)\s*\(|\bsubprocess\s*\.\s*\w+\s*\(|\bfrom\s+subprocess\b";
@@ -98,6 +101,7 @@ impl Mentions {
             }
             " "
         });
+        let uncommented = pieces.replace_all(&source, "$literal");
         let words: Vec<&str> = code
             .split(|it: char| !it.is_alphanumeric() && it != '_')
             .collect();
@@ -118,6 +122,7 @@ impl Mentions {
                 || LAST_PARAMETER.captures(&code).is_some_and(is_used),
             randomness: RANDOMNESS.is_match(&code),
             files: FILES.is_match(&code),
+            files_read: READS_A_FILE.find_iter(&uncommented).count(),
             // The shims of C and C++ keep a full path in the private folder, when it is for an input
             // or an answer.
             reaches_out: REACHES_OUT.is_match(&code)

@@ -29,6 +29,8 @@ const MAX_BINARY: u64 = 64 * MIB;
 #[derive(Clone)]
 pub struct Program {
     pub executable: Executable,
+    /// The names under which it opens the files that its first arguments name.
+    pub argument_files: Vec<String>,
     role: Role,
     /// Whether a file that it looks for stays missing.
     has_stdin_only: bool,
@@ -82,6 +84,7 @@ impl Program {
         executable.announce();
         Self {
             executable,
+            argument_files: Vec::new(),
             role,
             has_stdin_only: false,
             details: Arc::new(Details {
@@ -125,7 +128,10 @@ impl Program {
                 }
             },
         };
-        Ok(Some(built?))
+        Ok(Some(Self {
+            argument_files: self.argument_files.clone(),
+            ..built?
+        }))
     }
 
     fn variants(&self) -> MutexGuard<'_, Variants> {
@@ -219,6 +225,7 @@ impl Program {
         };
         Ok(Self {
             executable,
+            argument_files: Vec::new(),
             role,
             has_stdin_only: false,
             details: Arc::new(details),
@@ -348,6 +355,10 @@ impl Program {
             with_input.collect()
         };
         files.extend_from_slice(call.files);
+        for (name, arg) in self.argument_files.iter().zip(call.args) {
+            let named = call.files.iter().find(|it| arg == it.0);
+            files.extend(named.map(|&(_, content)| (name.as_str(), content)));
+        }
         let limits = overhead.added_to(call.limits);
         match self.executable.run(&Call {
             args: &args,

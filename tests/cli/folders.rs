@@ -97,12 +97,10 @@ fn a_solver_that_crashes_is_not_guessed_to_be_the_reference() {
 #[test]
 fn what_reads_the_solutions_output_is_not_guessed_to_be_its_reference() {
     needs!("gcc");
-    for first in ["", r#"freopen("test_in", "r", stdin);"#] {
-        let checks = summing(first, r#"freopen("test_out", "r", stdin); puts("fine");"#);
-        let folder = problem().with("sol.c", right()).with("look.c", checks);
-        folder.remove("brute.c");
-        folder.run(QUICK).exits(2).says("look.c reads test_out");
-    }
+    let checks = summing("", r#"freopen("test_out", "r", stdin); puts("fine");"#);
+    let folder = problem().with("sol.c", right()).with("look.c", checks);
+    folder.remove("brute.c");
+    folder.run(QUICK).exits(2).says("look.c reads test_out");
 }
 
 #[test]
@@ -481,4 +479,49 @@ fn a_checker_is_what_reads_the_output_that_it_is_given_whatever_its_name() {
     assert_eq!(folder.run(QUICK).fails("WA")["protocol"], "pair");
     folder.write("sol.c", right());
     folder.run("replay failures").exits(0);
+}
+
+#[test]
+#[cfg(not(target_os = "macos"))]
+fn a_checker_may_open_its_files_by_name_in_either_order() {
+    needs!("gcc");
+    let reads =
+        |into, name| format!(r#"int {into} = -1; fscanf(fopen("{name}", "r"), "%d", &{into});"#);
+    let (got, want) = (reads("got", "myAnswer"), reads("want", "best.ans"));
+    for opens in [[&got, &want], [&want, &got]] {
+        let decides = format!("{} {} return abs(got) == sum ? 0 : -1;", opens[0], opens[1]);
+        let checks = summing(r#"freopen("a.in", "r", stdin);"#, &decides);
+        let folder = solved_by(summing("", "sum = -sum;")).with("look.c", checks);
+        folder.run(QUICK).says("the checker look.c").exits(0);
+        folder.write("sol.c", wrong());
+        folder.run(QUICK).fails("WA");
+        folder.run("replay failures").exits(1);
+        folder.write("sol.c", summing("", "sum = -sum;"));
+        folder.run("replay failures").exits(0);
+
+        // This one is left over from another problem.
+        folder.write(
+            "look.c",
+            summing(
+                r#"freopen("a.in", "r", stdin);"#,
+                &format!("{got} return 1;"),
+            ),
+        );
+        let run = folder.run(&format!("{QUICK} --no-retry"));
+        run.says("look.c is not used").fails("WA");
+    }
+}
+
+#[test]
+#[cfg(not(target_os = "macos"))]
+fn what_only_compares_two_outputs_is_no_solver() {
+    needs!("gcc");
+    let compares = r#"FILE *a = fopen("1.out", "r"), *b = fopen("2.out", "r");
+        puts(a && b && fgetc(a) == fgetc(b) ? "same" : "differ");"#;
+    let folder = problem().with("x.c", wrong()).with("cmp.c", c(compares));
+    folder.remove("brute.c");
+    folder
+        .run(QUICK)
+        .never_says("the brute cmp.c")
+        .says("Not used: cmp.c");
 }

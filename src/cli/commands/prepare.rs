@@ -3,7 +3,7 @@
 use super::load;
 use crate::engine;
 use crate::exec::Workers;
-use crate::model::{Message, Result, Role, msg, verbose};
+use crate::model::{Message, Result, msg, verbose};
 use crate::problem::builtin::Builtin;
 use crate::problem::{Discovery, Problem, Roles, Settings};
 use crate::report::Reporter;
@@ -60,10 +60,12 @@ pub fn prepare(
     let mut problem = load(&roles, settings, workers, reporter)?;
     problem.unused_reference = discovery.unused_reference;
     problem.reference_is_a_guess = discovery.reference_is_a_guess;
-    if settings.judging.checker.is_none() {
-        set_aside_a_diff_script(&mut problem, reporter)?;
-    }
     if let Some(warning) = console.while_building(|| engine::scale_down(&mut problem, seed))? {
+        reporter.warn(&warning);
+    }
+    if settings.judging.checker.is_none()
+        && let Some(warning) = engine::try_home_made_checker(&mut problem, seed)?
+    {
         reporter.warn(&warning);
     }
     Ok(problem)
@@ -76,19 +78,4 @@ fn require_something_to_test(roles: &Roles) -> Result<()> {
         (false, false) => Err(msg!("plan.no_inputs").into()),
         (false, true) => Err(msg!("plan.nothing_here").into()),
     }
-}
-
-/// A "checker" that nobody named may only compare the files that its owner's driver leaves.
-fn set_aside_a_diff_script(problem: &mut Problem, reporter: &mut Reporter) -> Result<()> {
-    let (Some(checker), Some(_)) = (&problem.judge.checker, &problem.judge.reference) else {
-        return Ok(());
-    };
-    let files = checker.files_of_its_own()?;
-    if !files.is_empty() {
-        let (who, files) = (checker.helper.program.title(), Message::list_of(files));
-        reporter.warn(&msg!("plan.checker_set_aside", who, files));
-        problem.judge.checker = None;
-        problem.helpers.retain(|it| it.role() != Role::Checker);
-    }
-    Ok(())
 }

@@ -8,11 +8,11 @@ use super::ScaleDown;
 use super::folder::Kind;
 use super::names::{Hint, Name};
 use crate::exec::{Call, Workers};
-use crate::judge::arguments_taken;
+use crate::judge::{arguments_taken, may_hold_an_answer, own_files};
 use crate::model::{CaseId, Error, Limits, Result, Role, Verdict, verbose};
 use crate::problem::{Problem, Roles, Settings};
 use crate::text;
-use crate::toolchain::{Builder, Program, Spec, missing_files};
+use crate::toolchain::{Builder, Program, Spec, is_input, missing_files};
 
 /// A program reads its input, if it is going to, well within this.
 const TIME: Duration = Duration::from_secs(1);
@@ -42,12 +42,13 @@ pub fn kinds(
     })
 }
 
-/// Those of `paths` that are checkers, each with that kind.
+/// Those of `paths` that read an output, each with its kind. One that reads no input only compares two.
 pub fn checkers(
     paths: Vec<String>,
     settings: &Settings,
     workers: &Workers,
 ) -> Result<Vec<(String, Kind)>> {
+    const CHECKER: Kind = Kind::Plays(Role::Checker);
     let builder = Arc::new(Builder::new(settings.build_options()?)?);
     let checkers = workers.all(paths.into_iter(), |path| {
         let spec = Spec::parse(&path)?;
@@ -56,11 +57,17 @@ pub fn checkers(
             built => built?,
         };
         program.executable = program.executable.trusted();
-        if arguments_taken(&program, SIZES)?.is_none() {
-            return Ok(None);
-        }
+        let kind = match &own_files(&program)?[..] {
+            [first, .., last] if may_hold_an_answer(last) && is_input(first) => CHECKER,
+            [first, .., last] if may_hold_an_answer(last) && may_hold_an_answer(first) => {
+                Kind::Idle
+            }
+            [_, _, last] if may_hold_an_answer(last) => CHECKER,
+            [] if arguments_taken(&program, SIZES)?.is_some() => CHECKER,
+            _ => return Ok(None),
+        };
         verbose!("log.reads_an_output", name = path.as_str());
-        Ok(Some((path, Kind::Plays(Role::Checker))))
+        Ok(Some((path, kind)))
     })?;
     Ok(checkers.into_iter().flatten().collect())
 }

@@ -27,7 +27,7 @@ impl Choice {
         self.those_to_run(self.folder.sources.iter().filter(is_unsure).collect())
     }
 
-    /// The sources that may open files which their arguments name, and have another role or none.
+    /// The sources that may read an output, and have another role or none.
     /// A checker is often called `check`, `judge` or `validator`, and so are other things.
     pub fn possible_checkers(&self) -> Vec<String> {
         let has_its_role = |it: &Source| {
@@ -36,8 +36,9 @@ impl Choice {
         };
         let is_unsure = |it: &&Source| {
             let may_be_another = is_solver(it) || it.kind == Kind::Plays(Role::Validator);
-            let reads_arguments = it.mentions.arguments && it.mentions.files;
-            may_be_another && reads_arguments && it.mentions.role.is_none() && !has_its_role(it)
+            let may_read_one =
+                (it.mentions.arguments && it.mentions.files) || it.mentions.files_read > 1;
+            may_be_another && may_read_one && it.mentions.role.is_none() && !has_its_role(it)
         };
         if self.roles.checker.is_some() {
             return Vec::new();
