@@ -119,7 +119,17 @@ fn sources_that_only_python_2_compiles_are_run_with_that() {
         folder.run(line).fails("WA")["input"]
     );
 
-    // Nothing would hold its commands back.
+    folder.write(
+        "gen.py",
+        "import sys\nprint 1\nopen(sys.path[0] + '/sol.py', 'w')\n",
+    );
+    folder
+        .run(line)
+        .exits(2)
+        .says("may not start programs or change");
+    assert!(folder.read("sol.py").contains("raw_input"));
+    folder.write("gen.py", "if 1:\n\tpass\n        print(1)\n");
+    folder.run(line).exits(2).says("TabError");
     folder.write("gen.py", "import os\nprint 1\nos.system('echo')\n");
     folder.run(line).exits(2).says("That is Python 2");
 }

@@ -1,6 +1,8 @@
-//! Sources that only Python 2 compiles. The shims are written for Python 3, so these get none.
+//! Sources that only Python 2 compiles. The shims are written for Python 3, so these get only a guard.
 
-use std::ffi::OsString;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::python::{compiles, find_interpreter};
 use crate::model::{Error, Result, Role, msg};
@@ -10,19 +12,39 @@ use crate::toolchain::{Builder, Variant};
 
 const NAMES: [&str; 3] = ["python2", "python2.7", "pypy2"];
 
-/// `random.seed()` would otherwise ask the system, and no seed would give the same input twice.
-const RUN_SEEDED: &str = "import os, random, runpy, sys
-seed, own = int(os.environ['DUIPAI_SEED']), random.seed
-random.seed = lambda a=None: own(seed if a is None or 'DUIPAI_RESEEDS' in os.environ else a)
-random.seed()
-del sys.argv[0]
+/// A slip in a source for Python 3, such as mixed tabs, may compile as Python 2 too.
+static IDIOM: LazyLock<Regex> = LazyLock::new(|| {
+    let idiom = r"(?m)(?:^|[:;])\s*print(?:\s+[^(\s]|\s*['\x22>])|\b(?:raw_input|xrange)\b";
+    Regex::new(idiom).expect("a fixed pattern")
+});
+
+/// Runs a script so that it starts no program and writes only in its private folder. A generator's
+/// `random` follows the case's seed.
+const RUN: &str = "import __builtin__, io, os, random, runpy, sys
+def refuse(*args, **named): sys.exit('a Python 2 script may not start programs or change other files')
+for name in dir(os):
+    if name.startswith(('system', 'popen', 'spawn', 'exec', 'fork', 'startfile', 'remove', 'unlink', 'rename', 'rmdir', 'chdir')):
+        setattr(os, name, refuse)
+def guarded(real, here=os.path.join(os.getcwd(), '')):
+    def opened(name, mode='r', *args, **named):
+        writes = isinstance(name, basestring) and set(mode) & set('wa+')
+        if writes and not os.path.abspath(name).startswith((here, '/dev/')): refuse()
+        return real(name, mode, *args, **named)
+    return opened
+__builtin__.open = __builtin__.file = guarded(open)
+io.open = guarded(io.open)
+if sys.argv[1] == 'generator':
+    seed, own = int(os.environ['DUIPAI_SEED']), random.seed
+    random.seed = lambda a=None: own(seed if a is None or 'DUIPAI_RESEEDS' in os.environ else a)
+    random.seed()
+del sys.argv[:2]
 sys.path[0] = os.path.dirname(sys.argv[0])
 runpy.run_path(sys.argv[0], run_name='__main__')";
 
 /// `None` if no Python 2 is installed, or the source is not for that either.
 pub fn build(builder: &Builder, job: &Job) -> Result<Option<Built>> {
-    // Only the shims could keep such a script from starting programs or changing the user's files.
-    if job.mentions.launches > 0 || job.mentions.reaches_out {
+    let needs_shims = job.mentions.launches > 0 || job.mentions.reaches_out;
+    if needs_shims || !IDIOM.is_match(&job.text) {
         return Ok(None);
     }
     let checked = find_interpreter(builder, &NAMES).and_then(|path| {
@@ -47,10 +69,12 @@ pub fn build(builder: &Builder, job: &Job) -> Result<Option<Built>> {
     }
     builder.warn(msg!("port.python_2", name = job.spec.text));
     // Without `-B`, a module that it imports would leave a `.pyc` in the user's folder.
-    let mut command = python.command(["-B"]);
-    if job.role == Role::Generator {
-        command.extend(["-c", RUN_SEEDED].map(OsString::from));
-    }
+    let mode = if job.role == Role::Generator {
+        "generator"
+    } else {
+        "other"
+    };
+    let mut command = python.command(["-B", "-c", RUN, mode]);
     command.push(job.spec.path.clone().into());
     Ok(Some(Built {
         command,
