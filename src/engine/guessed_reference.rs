@@ -49,14 +49,20 @@ pub fn review_guessed_reference(problem: &Problem, seed: u64) -> Result<bool> {
     if crashes(&brutes) {
         return Ok(own.termination.is_clean());
     }
-    if own.time.max(brutes.time) > NOTICEABLE {
-        return Ok(own.time > brutes.time * 2);
+    let (faster, slower) = (own.time.min(brutes.time), own.time.max(brutes.time));
+    if slower > NOTICEABLE && slower > faster * 2 {
+        return Ok(own.time == slower);
     }
-    // With several right answers, it shows nothing that an output differs.
+    // Where several answers are right, two that differ show nothing.
     if problem.judge.checker.is_some() || problem.judge.interactor.is_some() {
         return Ok(false);
     }
-    Ok(pair.only_the_brute_fails_a_sample(problem)? || pair.only_the_brute_is_undefined(&cases)?)
+    let quick = if slower > NOTICEABLE {
+        &cases[..1]
+    } else {
+        &cases
+    };
+    Ok(pair.only_the_brute_fails_a_sample(problem)? || pair.only_the_brute_is_undefined(quick)?)
 }
 
 fn crashes(outcome: &Outcome) -> bool {

@@ -165,7 +165,9 @@ impl Failure {
             expected: Blob(test.answer.unwrap_or_default()),
             actual: Blob(outcome.output.clone()),
             validity: best.candidate.validity,
-            guessed_sizes: (problem.guessed_sizes.clone()).filter(|_| judge.validity().is_none()),
+            guessed_sizes: (problem.guessed_sizes.clone()).filter(|_| {
+                judge.validity().is_none() && best.candidate.validity != Validity::Given
+            }),
             certain_input: certain.as_ref().map(|test| Blob(test.input.clone())),
             certain_expected: certain
                 .as_ref()

@@ -7,12 +7,20 @@
 //! the shim makes it a copy of stdin, unless it is named like `.local` or [`STDIN_ONLY`] is there.
 //! Each such open is a line of [`LOG`]: a letter, then the name.
 
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
 use crate::model::{Outcome, Role};
 use crate::text;
 
 const LOG: &str = ".duipai-opened";
 pub(super) const STDIN_ONLY: &str = ".duipai-stdin-only";
 const LOG_WORDS: [&str; 5] = ["err", "error", "stderr", "log", "debug"];
+
+/// One line such as `n = 5, seed = 1`, which is no input.
+static REMARK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\p{L}.*?(?:=|: |：) ?[0-9].*$").expect("a fixed pattern"));
 
 /// What an input file means to a solution.
 #[derive(PartialEq)]
@@ -99,9 +107,9 @@ pub(super) fn take_output(outcome: &mut Outcome, role: Role, drives: bool, given
     let opens = opens(outcome);
     let has_input_file = !given.is_empty() || !missing_files(outcome).is_empty();
     let is_silent = text::is_blank(&outcome.output);
-    // As `n = 5, seed = 1` does, which is no input.
+
     let line = outcome.output.trim_ascii();
-    let only_remarks = !line.contains(&b'\n') && line.iter().any(|it| b"=:".contains(it));
+    let only_remarks = REMARK.is_match(line);
     let mut candidates = Vec::new();
     for (at, (name, content)) in outcome.files.iter().enumerate() {
         // The last open counts, since a program may look for a file and then write it.
@@ -118,7 +126,9 @@ pub(super) fn take_output(outcome: &mut Outcome, role: Role, drives: bool, given
             ),
         };
         // A generator may keep its next seed in a file, which it first reads.
-        let is_state = role == Role::Generator && opens.contains(&(Open::Missing, name.clone()));
+        let is_state = role == Role::Generator
+            && !has_the_name
+            && opens.contains(&(Open::Missing, name.clone()));
         let may_be_it = match open {
             _ if is_state && !is_silent => false,
             Open::AsStdout => is_silent || !is_log(name),
@@ -165,7 +175,8 @@ mod tests {
         }
         assert_eq!(taken(Role::Generator, "r seed, o seed", "5"), "5");
         assert_eq!(taken(Role::Generator, "w test.txt", "n = 5"), "test.txt");
-        assert_eq!(taken(Role::Generator, "w test.txt", "5 7"), "5 7");
+        assert_eq!(taken(Role::Generator, "w test.txt", "16:12"), "16:12");
+        assert_eq!(taken(Role::Generator, "r a.in, w a.in", "done"), "a.in");
         let log = "w 2.ans, w 9.in, w 10.in";
         assert_eq!(taken(Role::Generator, log, "wrote them"), "9.in");
     }

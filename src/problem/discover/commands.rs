@@ -36,17 +36,24 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
 /// The commands of a script, with its variables filled in: after `P=d`, `./${P}2` runs `d2`.
 pub fn commands_in(script: &str) -> Vec<String> {
     let (mut commands, mut values) = (Vec::new(), HashMap::<String, String>::new());
+    let used = VARIABLE.captures_iter(script);
+    let used: BTreeSet<&str> = used.map(|it| it.extract::<1>().1[0]).collect();
     for line in script.lines().filter(|it| !runs_nothing(it)) {
         let command = VARIABLE.replace_all(line, |variable: &Captures| {
             let (whole, [name]) = variable.extract();
             values.get(name).map_or(whole, String::as_str).to_owned()
         });
-        for (_, [name, value]) in ASSIGNMENT.captures_iter(&command).map(|it| it.extract()) {
+        // A variable names its program where it is used, by when it may have another value.
+        let command = ASSIGNMENT.replace_all(&command, |assignment: &Captures| {
+            let (whole, [name, value]) = assignment.extract();
             // A number is a count of rounds, and a longer value no program's name.
-            if value.contains(char::is_alphabetic) && value.len() <= MAX_VALUE {
-                values.insert(name.to_owned(), value.to_owned());
+            let may_name = value.contains(char::is_alphabetic) && value.len() <= MAX_VALUE;
+            if !may_name || !used.contains(name) {
+                return whole.to_owned();
             }
-        }
+            values.insert(name.to_owned(), value.to_owned());
+            String::new()
+        });
         commands.push(command.into_owned());
     }
     commands
@@ -123,6 +130,7 @@ mod tests {
         ] {
             assert_eq!(commands_in(script).last().unwrap(), last);
         }
+        assert_eq!(commands_in("P=a\nP=b\n./$P").concat(), "./b");
     }
 
     #[test]

@@ -210,6 +210,9 @@ mod tests {
             ("a_brute_force_solution.py", Some(Hint::Brute), "a"),
             ("correct_solution.py", Some(Hint::Standard), ""),
             ("std_wa.py", Some(Hint::Solution), "std"),
+            ("brut.cpp", Some(Hint::Brute), ""),
+            ("a_wrong.cpp", Some(Hint::Solution), "a"),
+            ("jury.cpp", Some(Hint::Standard), ""),
             ("P1001.cpp", None, "p1001"),
             ("bfs.cpp", None, "bfs"),
         ] {

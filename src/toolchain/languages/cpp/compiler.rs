@@ -64,7 +64,7 @@ impl<'a> Compiler<'a> {
                 flags.push(flag);
             }
         }
-        // The user's own may have the `main`.
+        // A file that `--flags` names may have the `main`, and two would not link.
         if inputs.is_empty() {
             inputs.extend(job.mentions.grader.clone());
         }
