@@ -1,5 +1,5 @@
-//! A "checker" that nobody named, and that opens files by name, may be left over from another problem, or
-//! only compare the outputs of its owner's driver.
+//! A "checker" that nobody named may be left over from another problem, compare two outputs, or
+//! only draw one.
 
 use super::scale::first_cases;
 use crate::judge::Question;
@@ -11,10 +11,7 @@ pub fn try_home_made_checker(problem: &mut Problem, seed: u64) -> Result<Option<
     let (Some(checker), Some(_)) = (&problem.judge.checker, &problem.judge.reference) else {
         return Ok(None);
     };
-    let program = &checker.helper.program;
-    if program.argument_files.is_empty() {
-        return Ok(None);
-    }
+
     if let Some(case) = first_cases(problem, seed)?.pop()
         && let Some(answer) = unless_fault(problem.judge.run_reference(&case))?.flatten()
         && checker.tells_right_from_wrong(Question::new(
@@ -25,8 +22,9 @@ pub fn try_home_made_checker(problem: &mut Problem, seed: u64) -> Result<Option<
     {
         return Ok(None);
     }
-    let (who, files) = (program.title(), Message::list_of(&program.argument_files));
+    let program = &checker.helper.program;
+    let (who, name) = (program.title(), program.name().to_owned());
     problem.judge.checker = None;
     problem.helpers.retain(|it| it.role() != Role::Checker);
-    Ok(Some(msg!("plan.checker_set_aside", who, files)))
+    Ok(Some(msg!("plan.checker_set_aside", who, name)))
 }

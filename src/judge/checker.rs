@@ -79,6 +79,11 @@ impl Checker {
         Ok(warning)
     }
 
+    pub fn is_given_no_answer(&self) -> bool {
+        self.helper.protocol() == Some(Protocol::Pair)
+            || self.helper.program.argument_files.len() == 2
+    }
+
     /// Whether it accepts a `right` output and rejects nonsense. Its protocol is left open.
     pub fn tells_right_from_wrong(&self, right: Question) -> Result<bool> {
         let helper = Helper::new(self.helper.program.clone(), self.helper.protocol());

@@ -88,8 +88,7 @@ pub fn protocol(program: &Program, rights: &[Question]) -> Result<Detected> {
     }
 }
 
-/// With how many arguments it is seen to read the file that the second names, as only a checker does.
-/// The first holds `input`.
+/// With how many arguments it is seen to read the file that the second names. The first holds `input`.
 pub fn arguments_taken(program: &Program, input: &[u8]) -> Result<Option<usize>> {
     let args = [INPUT, OUTPUT, ANSWER].map(OsString::from);
     for count in [3, 2] {

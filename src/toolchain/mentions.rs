@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::Language;
 use crate::files;
 use crate::model::Role;
 
@@ -19,6 +20,9 @@ pub struct Mentions {
     pub files: bool,
     /// How many calls open a file to read it.
     pub files_read: usize,
+    /// As a checker, it may read the reference's answer.
+    pub answer: bool,
+    pub full_paths: bool,
     /// It may change files outside its working folder.
     pub reaches_out: bool,
     /// How many calls start another program, other than for a console's `pause` and the like.
@@ -56,6 +60,7 @@ patterns! {
     RANDOMNESS = r"(?i)rand|mt19937|\brnd\b|\brng\b|seed|cyaron";
     FILES = r"open\b|fstream|File|fileinput|txt\(|(?:read|write)_(?:text|bytes)";
     READS_A_FILE = r#"open\s*\([^;\n]*?["']r[bt]?["']|ifstream|ios(?:_base)?::in\b|\bopen\s*\([^,()]*\)"#;
+    ANSWER = r"(?:argv|args)\s*\[\s*(?:3|\w*\s*:)|=\s*(?:sys\.)?argv\s*\n|argparse|\bans\s*[.)]|\(\s*ans\b";
     REACHES_OUT = r"__file__|\(\s*sys\.argv\[0\]\s*\)|expanduser|\bhome\(|\b(?:chdir|shutil|unlink|rmdir|remove_all|socket|urllib|requests)\b|os\.(?:remove|rename|replace)";
     ABSOLUTE_PATH = r#"(?m)^["'](?:~?/\w+/|[A-Za-z]:[/\\])"#;
     CHECKED_LAUNCH = r"\b(?:system|_?popen)\s*\(|\bsubprocess\s*\.\s*\w+\s*\(|\bfrom\s+subprocess\b";
@@ -102,6 +107,8 @@ impl Mentions {
             " "
         });
         let uncommented = pieces.replace_all(&source, "$literal");
+        let files_read = READS_A_FILE.find_iter(&uncommented).count();
+        let full_paths = ABSOLUTE_PATH.is_match(&literals);
         let words: Vec<&str> = code
             .split(|it: char| !it.is_alphanumeric() && it != '_')
             .collect();
@@ -122,11 +129,12 @@ impl Mentions {
                 || LAST_PARAMETER.captures(&code).is_some_and(is_used),
             randomness: RANDOMNESS.is_match(&code),
             files: FILES.is_match(&code),
-            files_read: READS_A_FILE.find_iter(&uncommented).count(),
+            files_read,
+            answer: ANSWER.is_match(&code) || files_read > 2,
+            full_paths,
             // The shims of C and C++ keep a full path in the private folder, when it is for an input
             // or an answer.
-            reaches_out: REACHES_OUT.is_match(&code)
-                || (is_python && ABSOLUTE_PATH.is_match(&literals)),
+            reaches_out: REACHES_OUT.is_match(&code) || (is_python && full_paths),
             launches: CHECKED_LAUNCH.find_iter(&code).count() + unchecked,
             launches_unchecked: unchecked > 0,
             program_names: PROGRAM_NAME.find_iter(&literals).count(),
@@ -158,7 +166,11 @@ fn grader_beside(path: &Path) -> Option<PathBuf> {
         _ => &[],
     };
     let mut graders = names.iter().map(|name| path.with_file_name(name));
-    graders.find(|it| it != path && it.is_file())
+    let grader = graders.find(|it| it != path && it.is_file())?;
+    // One that includes a solver is a whole program.
+    let included = own_libraries(&grader, &files::read_text(&grader).ok()?);
+    let is_whole = included.iter().any(|it| Language::of(it).is_some());
+    (!is_whole).then_some(grader)
 }
 
 /// testlib could do anything, and is left out.

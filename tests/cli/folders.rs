@@ -304,7 +304,7 @@ fn a_checker_that_only_compares_a_drivers_files_is_set_aside() {
     let folder = solved_by(wrong()).with("checker.py", script);
     folder
         .run(QUICK)
-        .says("since it reads want.txt")
+        .says("checker.py is not used")
         .fails("WA");
     folder
         .run(&format!("{QUICK} --no-retry --checker checker.py"))
@@ -465,7 +465,16 @@ fn a_checker_is_what_reads_the_output_that_it_is_given_whatever_its_name() {
         summing(&reads, decides)
     };
     let folder = solved_by(summing("", "sum = -sum;")).with("look.c", checks(4));
+    // It may check less than the brute does, unless a driver vouches for it.
+    let run = folder.run(QUICK).says("give --checker look.c");
+    run.fails("WA");
+    folder.write("run.sh", "./look in out answer");
     folder.run(QUICK).says("the checker look.c").exits(0);
+    let compares = r#"FILE *a = fopen(argv[1], "r"), *b = fopen(argv[2], "r");
+        return !a || !b || fscanf(a, "%*d %*d") != EOF;"#;
+    folder.write("look.c", c(compares));
+    folder.run(QUICK).says("look.c is not used").fails("WA");
+    std::fs::remove_dir_all(folder.path("failures")).unwrap();
 
     // This one takes no answer, and its driver runs no other solver.
     for name in ["look.c", "brute.c"] {
@@ -491,7 +500,9 @@ fn a_checker_may_open_its_files_by_name_in_either_order() {
     for opens in [[&got, &want], [&want, &got]] {
         let decides = format!("{} {} return abs(got) == sum ? 0 : -1;", opens[0], opens[1]);
         let checks = summing(r#"freopen("a.in", "r", stdin);"#, &decides);
-        let folder = solved_by(summing("", "sum = -sum;")).with("look.c", checks);
+        let folder = solved_by(summing("", "sum = -sum;"))
+            .with("look.c", checks)
+            .with("run.sh", "./look");
         folder.run(QUICK).says("the checker look.c").exits(0);
         folder.write("sol.c", wrong());
         folder.run(QUICK).fails("WA");

@@ -37,6 +37,10 @@ fn run(session: &mut Session) -> Result<u64> {
         session.emit(Event::Warning(doubt));
     }
     let has_reference = judge.reference.is_some();
+    if has_reference && checker.is_given_no_answer() {
+        let who = checker.helper.program.title();
+        session.emit(Event::Warning(msg!("caveat.ignores_the_answer", who)));
+    }
     let expected = has_reference.then_some(&first.outcome);
     (judge.check_checker(first.candidate.input(), expected)).map_err(on(&first.candidate))?;
 

@@ -44,12 +44,15 @@ pub fn kinds(
 
 /// Those of `paths` that read an output, each with its kind. One that reads no input only compares two.
 pub fn checkers(
+    roles: &Roles,
     paths: Vec<String>,
     settings: &Settings,
     workers: &Workers,
 ) -> Result<Vec<(String, Kind)>> {
     const CHECKER: Kind = Kind::Plays(Role::Checker);
     let builder = Arc::new(Builder::new(settings.build_options()?)?);
+    // A checker may read the input before it opens the output.
+    let input = first_input(roles, settings, workers)?;
     let checkers = workers.all(paths.into_iter(), |path| {
         let spec = Spec::parse(&path)?;
         let mut program = match Program::build(&builder, &spec, Role::Checker, Limits::HELPER) {
@@ -63,13 +66,31 @@ pub fn checkers(
                 Kind::Idle
             }
             [_, _, last] if may_hold_an_answer(last) => CHECKER,
-            [] if arguments_taken(&program, SIZES)?.is_some() => CHECKER,
+            [] if arguments_taken(&program, &input)?.is_some() => CHECKER,
             _ => return Ok(None),
         };
         verbose!("log.reads_an_output", name = path.as_str());
         Ok(Some((path, kind)))
     })?;
     Ok(checkers.into_iter().flatten().collect())
+}
+
+/// Some numbers, if the inputs are not known yet or cannot be made.
+fn first_input(roles: &Roles, settings: &Settings, workers: &Workers) -> Result<Vec<u8>> {
+    let inputs = Roles {
+        generators: roles.generators.clone(),
+        format: roles.format.clone(),
+        ..Roles::default()
+    };
+    let first = Problem::load(&inputs, settings, workers).and_then(|problem| {
+        let generator = problem.generator.as_deref();
+        (generator.map(|it| it.generate(CaseId { seed: 0, index: 0 }))).transpose()
+    });
+    match first {
+        Ok(Some(case)) => Ok(case.input.into()),
+        Ok(None) | Err(Error::Refused(_) | Error::Fault(_)) => Ok(SIZES.to_vec()),
+        Err(error) => Err(error),
+    }
 }
 
 fn is_generator(builder: &Arc<Builder>, path: &str) -> Result<bool> {

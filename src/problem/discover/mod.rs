@@ -35,6 +35,8 @@ pub struct Discovery {
     pub reference_is_a_guess: bool,
     /// Nor has the user or a name singled out the solution, so a run of each may decide.
     pub may_be_reversed: bool,
+    /// Neither its name nor testlib makes the checker one.
+    pub checker_is_a_guess: bool,
     pub notes: Vec<Message>,
     pub warnings: Vec<Message>,
     /// A likely brute that has been given no role.
@@ -60,7 +62,7 @@ impl Roles {
 
         let unsure = choice.possible_checkers();
         if !unsure.is_empty() {
-            let seen = audition::checkers(unsure, settings, workers)?;
+            let seen = audition::checkers(&choice.roles, unsure, settings, workers)?;
             choice = choice.again(self.clone(), &seen, false);
         }
         let unsure = choice.worth_running();
@@ -115,6 +117,7 @@ impl Roles {
             filled_any: choice.roles.filled() > self.filled(),
             reference_is_a_guess: choice.reference_is_a_guess,
             may_be_reversed: self.solutions.is_empty() && choice.may_be_reversed(),
+            checker_is_a_guess: choice.checker_is_a_guess(),
             notes: choice.notes(),
             warnings,
             unused_reference: choice.unused_reference(),

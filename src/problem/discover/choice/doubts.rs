@@ -3,6 +3,7 @@
 use super::{Choice, is_safe_to_try, paths};
 use crate::model::Role;
 use crate::problem::discover::folder::{Kind, Source, is_solver};
+use crate::problem::discover::names::Hint;
 
 /// Building more sources than this to see what they do would take longer than asking.
 pub const MAX_AUDITIONS: usize = 8;
@@ -30,15 +31,20 @@ impl Choice {
     /// The sources that may read an output, and have another role or none.
     /// A checker is often called `check`, `judge` or `validator`, and so are other things.
     pub fn possible_checkers(&self) -> Vec<String> {
+        let may_be_tested = |it: &&Source| is_solver(it) && it.name.hint != Some(Hint::Brute);
+        let has_one_to_spare = self.folder.sources.iter().filter(may_be_tested).count() > 1;
         let has_its_role = |it: &Source| {
             let mut named = self.roles.solutions.iter().chain(&self.roles.brute);
             it.name.hint.is_some() && named.any(|path| *path == it.path)
         };
         let is_unsure = |it: &&Source| {
-            let may_be_another = is_solver(it) || it.kind == Kind::Plays(Role::Validator);
+            let may_be_another =
+                (is_solver(it) && has_one_to_spare) || it.kind == Kind::Plays(Role::Validator);
             let may_read_one =
                 (it.mentions.arguments && it.mentions.files) || it.mentions.files_read > 1;
-            may_be_another && may_read_one && it.mentions.role.is_none() && !has_its_role(it)
+            let is_known = it.mentions.role.is_some() || has_its_role(it);
+            // The shims let a C program write by a full path.
+            may_be_another && may_read_one && !is_known && !it.mentions.full_paths
         };
         if self.roles.checker.is_some() {
             return Vec::new();

@@ -4,9 +4,13 @@ use std::path::Path;
 
 use super::{Choice, paths};
 use crate::model::Role;
-use crate::problem::discover::folder::{Kind, Source};
-use crate::problem::discover::names::Name;
+use crate::problem::discover::folder::{Kind, Source, is_solver};
+use crate::problem::discover::names::{Hint, Name};
 use crate::toolchain::Language;
+
+fn is_a_guessed_checker(source: &Source) -> bool {
+    source.name.hint != Some(Hint::Checker) && source.mentions.role.is_none()
+}
 
 impl Choice {
     pub(super) fn choose_helpers(&mut self) {
@@ -21,19 +25,26 @@ impl Choice {
         );
     }
 
-    /// A checker that would have been chosen, were it not for a driver.
+    /// A checker that would have been chosen, had a driver run it.
     pub fn checker_left_out(&self) -> Option<String> {
         let left_out = self.free(|it| self.is_left_out(it));
         let first = left_out.first().filter(|_| self.roles.checker.is_none());
         first.map(|it| it.path.clone())
     }
 
-    /// A driver that compares the outputs itself has no use for another problem's checker.
+    /// Whether only a run has shown the chosen checker to be one.
+    pub fn checker_is_a_guess(&self) -> bool {
+        let is_chosen = |it: &&Source| self.roles.checker.as_ref() == Some(&it.path);
+        (self.folder.sources.iter().find(is_chosen)).is_some_and(is_a_guessed_checker)
+    }
+
+    /// A driver that compares the outputs itself has no use for another problem's checker. And what
+    /// nobody calls a checker may check less than a comparison with another solver does.
     fn is_left_out(&self, source: &Source) -> bool {
-        source.kind == Kind::Plays(Role::Checker)
-            && self.follows_a_driver
-            && !self.folder.is_driven(source)
-            && !self.is_on_topic(source)
+        let solvers = self.folder.sources.iter().filter(|it| is_solver(it));
+        let is_doubtful = (self.follows_a_driver && !self.is_on_topic(source))
+            || (is_a_guessed_checker(source) && solvers.count() > 1);
+        source.kind == Kind::Plays(Role::Checker) && !self.folder.is_driven(source) && is_doubtful
     }
 
     fn helper(&mut self, role: Role, flag: &'static str, named: Option<String>) -> Option<String> {

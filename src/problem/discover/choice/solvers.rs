@@ -25,13 +25,13 @@ impl Choice {
         }
     }
 
-    /// Whether a driver runs the checker and only one solver.
+    /// Whether a driver runs only one solver, and a checker that wants no answer.
     fn is_judged_by_the_checker_alone(&self) -> bool {
         let sources = self.folder.sources.iter();
         let driven = Vec::from_iter(sources.filter(|it| self.folder.is_driven(it)));
-        driven
-            .iter()
-            .any(|it| self.roles.checker.as_ref() == Some(&it.path))
+        let is_the_checker = |it: &&&Source| self.roles.checker.as_ref() == Some(&it.path);
+        let checker = driven.iter().find(is_the_checker);
+        checker.is_some_and(|it| !it.mentions.answer)
             && driven.iter().filter(|it| is_solver(it)).count() == 1
     }
 
