@@ -7,7 +7,7 @@ use super::helper::{self, Helper};
 use super::own_files;
 use super::protocol::{Convention, Decision, Protocol};
 use crate::exec::Call;
-use crate::model::{Limits, Message, Outcome, Result, unless_fault};
+use crate::model::{Limits, Message, Outcome, Result, Termination, unless_fault};
 use crate::text;
 use crate::toolchain::Program;
 
@@ -57,19 +57,30 @@ impl<'a> Question<'a> {
 }
 
 impl Checker {
-    /// Files that it opens by name stand for its arguments, so that their order is a protocol's.
-    pub fn new(mut program: Program, protocol: Option<Protocol>) -> Result<Self> {
-        if program.mentions().files && program.mentions().role.is_none() {
-            program.argument_files = own_files(&program)?;
-        }
-        Ok(Self {
+    pub fn new(program: Program, protocol: Option<Protocol>) -> Self {
+        Self {
             helper: Helper::new(program, protocol),
-        })
+        }
+    }
+
+    /// The files that it opens by name, which the first `right` question shows. From then on they stand
+    /// for its arguments, so that their order is a protocol's.
+    pub fn learn_its_files(&self, right: Question) -> Result<&[String]> {
+        let program = &self.helper.program;
+        if let Some(known) = program.argument_files.get() {
+            return Ok(known);
+        }
+        let mut names = Vec::new();
+        if program.mentions().files && program.mentions().role.is_none() {
+            names = own_files(program, right)?;
+        }
+        Ok(program.argument_files.get_or_init(|| names))
     }
 
     /// Finds out its protocol, unless that is known, from questions whose outputs are right. Returns
     /// a warning if that was not plain.
     pub fn settle_protocol(&self, rights: &[Question]) -> Result<Option<Message>> {
+        self.learn_its_files(rights[0])?;
         let mut warning = None;
         self.helper.convention(|program| {
             let Detected { protocol, doubt } = detect::protocol(program, rights)?;
@@ -81,16 +92,21 @@ impl Checker {
 
     pub fn is_given_no_answer(&self) -> bool {
         self.helper.protocol() == Some(Protocol::Pair)
-            || self.helper.program.argument_files.len() == 2
+            || self
+                .helper
+                .program
+                .argument_files
+                .get()
+                .is_some_and(|it| it.len() == 2)
     }
 
-    /// Whether it accepts a `right` output and rejects nonsense. Its protocol is left open.
+    /// Whether it accepts a `right` output, and not nonsense. Its protocol is left open.
     pub fn tells_right_from_wrong(&self, right: Question) -> Result<bool> {
         let helper = Helper::new(self.helper.program.clone(), self.helper.protocol());
         let trial = Self { helper };
         let decision = |output| unless_fault(trial.check(Question { output, ..right }));
         Ok(decision(right.output)? == Some(Decision::Accepted)
-            && matches!(decision(NONSENSE[1])?, Some(Decision::Rejected(_))))
+            && decision(NONSENSE[1])? != Some(Decision::Accepted))
     }
 
     /// Never a score: full marks are whatever the answer itself gets.
@@ -114,15 +130,25 @@ impl Checker {
     }
 
     pub(super) fn ask(&self, question: Question) -> Result<Decision> {
-        let convention = self.helper.convention(|program| {
-            let right = if text::is_blank(question.answer) {
-                question.output
-            } else {
-                question.answer
-            };
-            Ok(detect::protocol(program, &[Question::new(question.input, right, right)])?.protocol)
-        })?;
+        let right = if text::is_blank(question.answer) {
+            question.output
+        } else {
+            question.answer
+        };
+        let right = Question::new(question.input, right, right);
+        self.learn_its_files(right)?;
+        let convention = (self.helper)
+            .convention(|program| Ok(detect::protocol(program, &[right])?.protocol))?;
         let program = &self.helper.program;
-        (convention.decide)(&question.put_to(program, convention)?, program.title())
+        let mut outcome = question.put_to(program, convention)?;
+        // A `return -1` is how some reject, and how others give up. Nonsense shows which.
+        if let Termination::Exited(255 | -1) = outcome.termination {
+            let output = NONSENSE[1];
+            let nonsense = Question { output, ..question }.put_to(program, convention)?;
+            if nonsense.termination == outcome.termination {
+                outcome.termination = Termination::Exited(1);
+            }
+        }
+        (convention.decide)(&outcome, program.title())
     }
 }

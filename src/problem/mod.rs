@@ -135,9 +135,7 @@ impl Problem {
             reference: helper(Role::Brute).or_else(|| builtin.map(Builtin::reference)),
             had_reference: false,
             comparison,
-            checker: helper(Role::Checker)
-                .map(|program| Checker::new(program, protocol))
-                .transpose()?,
+            checker: helper(Role::Checker).map(|program| Checker::new(program, protocol)),
             interactor: helper(Role::Interactor).map(|program| Interactor::new(program, protocol)),
             validators,
             limits,

@@ -85,7 +85,7 @@ fn has_word(name: &str, words: &[&str]) -> bool {
         .any(|word| words.contains(&word))
 }
 
-pub(super) fn is_output(name: &str) -> bool {
+pub fn is_output(name: &str) -> bool {
     has_word(
         name,
         &["out", "output", "ans", "answer", "result", "stdout"],
@@ -107,7 +107,6 @@ pub(super) fn take_output(outcome: &mut Outcome, role: Role, drives: bool, given
     let opens = opens(outcome);
     let has_input_file = !given.is_empty() || !missing_files(outcome).is_empty();
     let is_silent = text::is_blank(&outcome.output);
-
     let line = outcome.output.trim_ascii();
     let only_remarks = REMARK.is_match(line);
     let mut candidates = Vec::new();

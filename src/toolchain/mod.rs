@@ -17,7 +17,7 @@ mod tool;
 mod trace;
 
 pub use self::builder::{BuildOptions, Builder};
-pub use self::file_io::{FileUse, is_input, missing_files};
+pub use self::file_io::{FileUse, is_input, is_output, missing_files};
 pub use self::generator::{Adapting, ProgramGenerator};
 pub use self::job::Variant;
 pub use self::languages::Language;

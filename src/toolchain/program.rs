@@ -29,8 +29,9 @@ const MAX_BINARY: u64 = 64 * MIB;
 #[derive(Clone)]
 pub struct Program {
     pub executable: Executable,
-    /// The names under which it opens the files that its first arguments name.
-    pub argument_files: Vec<String>,
+    /// The names under which it opens the files that its first arguments name, once those are known. All
+    /// its builds share them.
+    pub argument_files: Arc<OnceLock<Vec<String>>>,
     role: Role,
     /// Whether a file that it looks for stays missing.
     has_stdin_only: bool,
@@ -84,7 +85,7 @@ impl Program {
         executable.announce();
         Self {
             executable,
-            argument_files: Vec::new(),
+            argument_files: Arc::default(),
             role,
             has_stdin_only: false,
             details: Arc::new(Details {
@@ -129,7 +130,7 @@ impl Program {
             },
         };
         Ok(Some(Self {
-            argument_files: self.argument_files.clone(),
+            argument_files: Arc::clone(&self.argument_files),
             ..built?
         }))
     }
@@ -225,7 +226,7 @@ impl Program {
         };
         Ok(Self {
             executable,
-            argument_files: Vec::new(),
+            argument_files: Arc::default(),
             role,
             has_stdin_only: false,
             details: Arc::new(details),
@@ -355,9 +356,18 @@ impl Program {
             with_input.collect()
         };
         files.extend_from_slice(call.files);
-        for (name, arg) in self.argument_files.iter().zip(call.args) {
-            let named = call.files.iter().find(|it| arg == it.0);
-            files.extend(named.map(|&(_, content)| (name.as_str(), content)));
+        for (name, arg) in self
+            .argument_files
+            .get()
+            .into_iter()
+            .flatten()
+            .zip(call.args)
+        {
+            if let Some(&(_, content)) = call.files.iter().find(|it| arg == it.0)
+                && call.files.iter().all(|it| name != it.0)
+            {
+                files.push((name, content));
+            }
         }
         let limits = overhead.added_to(call.limits);
         match self.executable.run(&Call {

@@ -302,10 +302,7 @@ fn a_checker_that_only_compares_a_drivers_files_is_set_aside() {
     needs!("gcc", PYTHON);
     let script = "import sys\nsys.exit(open('want.txt').read() != open('got.txt').read())\n";
     let folder = solved_by(wrong()).with("checker.py", script);
-    folder
-        .run(QUICK)
-        .says("checker.py is not used")
-        .fails("WA");
+    folder.run(QUICK).says("checker.py is not used").fails("WA");
     folder
         .run(&format!("{QUICK} --no-retry --checker checker.py"))
         .exits(2);

@@ -289,3 +289,35 @@ fn a_checker_or_tolerance_that_was_left_out_is_pointed_to() {
     run.says("the checker checker.c is in this folder")
         .says("--float 1e-6");
 }
+
+#[test]
+#[cfg(not(target_os = "macos"))]
+fn a_checker_that_parses_each_file_before_it_opens_the_next_gets_them_by_their_names() {
+    needs!("gcc", PYTHON);
+    for [input, answer, output] in [
+        ["data.in", "std.out", "my.out"],
+        ["input.txt", "answer.txt", "output.txt"],
+    ] {
+        let script = format!(
+            "n, *a = map(int, open('{input}').read().split())\nassert len(a) == n\n\
+             best = int(open('{answer}').read())\nexit(not 0 <= int(open('{output}').read()) <= best)"
+        );
+        let folder = solved_by(summing("", "sum /= 2;")).with("checker.py", script);
+        let line = "--seed 1 --iters 50 --no-shrink --checker checker.py --protocol testlib";
+        folder.run(line).exits(0);
+        folder.write("sol.c", wrong());
+        folder.run(line).fails("WA");
+    }
+}
+
+#[test]
+fn minus_one_is_a_rejection_only_from_a_checker_that_rejects_nonsense_so() {
+    needs!("gcc");
+    let folder = solved_by(wrong());
+    let line = "--seed 1 --iters 300 --no-shrink --no-retry";
+    for (for_nonsense, exit) in [(-1, 1), (1, 2)] {
+        let decide = format!("return got < 0 ? {for_nonsense} : -(got != want);");
+        folder.write("checker.c", checker(OUTPUT, ANSWER, &decide));
+        folder.run(line).exits(exit);
+    }
+}

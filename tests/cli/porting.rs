@@ -110,7 +110,10 @@ fn sources_that_only_python_2_compiles_are_run_with_that() {
             "gen.py",
             "from random import *\nprint randint(1, 10 ** 6)\n",
         )
-        .with("brute.py", solver("n / 2"))
+        .with(
+            "brute.py",
+            "import atexit\nn = int(raw_input())\ndef end(): print n / 2\natexit.register(end)",
+        )
         .with("sol.py", solver("n >> 1 if n % 3 else 0"));
     let line = "--seed 1 --iters 50 --no-shrink --no-retry";
     let run = folder.run(line).says("gen.py does not compile as Python 3");

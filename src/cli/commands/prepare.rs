@@ -3,7 +3,6 @@
 use super::load;
 use crate::engine;
 use crate::exec::Workers;
-use crate::judge::Checker;
 use crate::model::{Message, Result, msg, verbose};
 use crate::problem::builtin::Builtin;
 use crate::problem::{Discovery, Problem, Roles, Settings};
@@ -64,16 +63,9 @@ pub fn prepare(
     if let Some(warning) = console.while_building(|| engine::scale_down(&mut problem, seed))? {
         reporter.warn(&warning);
     }
-    let opens_files_by_name = |it: &Checker| !it.helper.program.argument_files.is_empty();
-    let is_home_made = discovery.checker_is_a_guess
-        || problem
-            .judge
-            .checker
-            .as_ref()
-            .is_some_and(opens_files_by_name);
-    if is_home_made
-        && settings.judging.checker.is_none()
-        && let Some(warning) = engine::try_home_made_checker(&mut problem, seed)?
+    if settings.judging.checker.is_none()
+        && let Some(warning) =
+            engine::try_home_made_checker(&mut problem, discovery.checker_is_a_guess, seed)?
     {
         reporter.warn(&warning);
     }

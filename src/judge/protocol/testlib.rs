@@ -34,9 +34,8 @@ pub(super) const PAIR: Convention = Convention {
 
 /// The exit code of `quitp`, which says "points N".
 const POINTS: i32 = 7;
-/// The exit codes that put the blame on the output. Any other puts it on the checker. The last two are
-/// a `return -1`, on Unix and on Windows.
-const REJECTIONS: [i32; 8] = [1, 2, 4, 5, POINTS, 8, 255, -1];
+/// The exit codes that put the blame on the output. Any other puts it on the checker.
+const REJECTIONS: [i32; 6] = [1, 2, 4, 5, POINTS, 8];
 
 fn decide(outcome: &Outcome, who: Message) -> Result<Decision> {
     let Termination::Exited(code) = outcome.termination else {

@@ -8,7 +8,7 @@ use super::ScaleDown;
 use super::folder::Kind;
 use super::names::{Hint, Name};
 use crate::exec::{Call, Workers};
-use crate::judge::{arguments_taken, may_hold_an_answer, own_files};
+use crate::judge::{Question, arguments_taken, may_hold_an_answer, own_files};
 use crate::model::{CaseId, Error, Limits, Result, Role, Verdict, verbose};
 use crate::problem::{Problem, Roles, Settings};
 use crate::text;
@@ -60,7 +60,7 @@ pub fn checkers(
             built => built?,
         };
         program.executable = program.executable.trusted();
-        let kind = match &own_files(&program)?[..] {
+        let kind = match &own_files(&program, Question::new(&input, SIZES, SIZES))?[..] {
             [first, .., last] if may_hold_an_answer(last) && is_input(first) => CHECKER,
             [first, .., last] if may_hold_an_answer(last) && may_hold_an_answer(first) => {
                 Kind::Idle

@@ -36,9 +36,10 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
 /// The commands of a script, with its variables filled in: after `P=d`, `./${P}2` runs `d2`.
 pub fn commands_in(script: &str) -> Vec<String> {
     let (mut commands, mut values) = (Vec::new(), HashMap::<String, String>::new());
-    let used = VARIABLE.captures_iter(script);
+    let lines = || script.lines().filter(|it| !runs_nothing(it));
+    let used = lines().flat_map(|it| VARIABLE.captures_iter(it));
     let used: BTreeSet<&str> = used.map(|it| it.extract::<1>().1[0]).collect();
-    for line in script.lines().filter(|it| !runs_nothing(it)) {
+    for line in lines() {
         let command = VARIABLE.replace_all(line, |variable: &Captures| {
             let (whole, [name]) = variable.extract();
             values.get(name).map_or(whole, String::as_str).to_owned()
@@ -48,7 +49,8 @@ pub fn commands_in(script: &str) -> Vec<String> {
             let (whole, [name, value]) = assignment.extract();
             // A number is a count of rounds, and a longer value no program's name.
             let may_name = value.contains(char::is_alphabetic) && value.len() <= MAX_VALUE;
-            if !may_name || !used.contains(name) {
+            let is_a_command = value.starts_with("$(") || value.starts_with('`');
+            if !may_name || is_a_command || !used.contains(name) {
                 return whole.to_owned();
             }
             values.insert(name.to_owned(), value.to_owned());
@@ -126,6 +128,7 @@ mod tests {
             ("P=d\nmake ${P} ${P}2 $Q", "make d d2 $Q"),
             ("set \"name=a\"\n%name%_bf < %name%.in", "a_bf < a.in"),
             ("A := x\nB=$(A)y\n./$B\n\trm -f a b c", "./xy"),
+            ("r=$(./a)\necho $r", "r=$(./a)"),
             ("i=1\n./gen > $i", "./gen > $i"),
         ] {
             assert_eq!(commands_in(script).last().unwrap(), last);

@@ -18,20 +18,21 @@ static IDIOM: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(idiom).expect("a fixed pattern")
 });
 
-/// Runs a script so that it starts no program and writes only in its private folder. A generator's
+/// Runs a script with the usual calls stopped that start a program or write outside its private folder. A generator's
 /// `random` follows the case's seed.
-const RUN: &str = "import __builtin__, io, os, random, runpy, sys
+const RUN: &str = "import __builtin__, io, os, random, sys
 def refuse(*args, **named): sys.exit('a Python 2 script may not start programs or change other files')
 for name in dir(os):
-    if name.startswith(('system', 'popen', 'spawn', 'exec', 'fork', 'startfile', 'remove', 'unlink', 'rename', 'rmdir', 'chdir')):
+    if name.startswith(('popen', 'spawn', 'exec', 'fork', 'startfile', 'remove', 'unlink', 'rename', 'rmdir', 'chdir')):
         setattr(os, name, refuse)
+os.system = lambda command: 0 if command.lower().startswith(('pause', 'cls', 'clear')) else refuse()
 def guarded(real, here=os.path.join(os.getcwd(), '')):
     def opened(name, mode='r', *args, **named):
         writes = isinstance(name, basestring) and set(mode) & set('wa+')
         if writes and not os.path.abspath(name).startswith((here, '/dev/')): refuse()
         return real(name, mode, *args, **named)
     return opened
-__builtin__.open = __builtin__.file = guarded(open)
+__builtin__.open = guarded(open)
 io.open = guarded(io.open)
 if sys.argv[1] == 'generator':
     seed, own = int(os.environ['DUIPAI_SEED']), random.seed
@@ -39,7 +40,10 @@ if sys.argv[1] == 'generator':
     random.seed()
 del sys.argv[:2]
 sys.path[0] = os.path.dirname(sys.argv[0])
-runpy.run_path(sys.argv[0], run_name='__main__')";
+sys.modules['duipai_guard'] = sys.modules['__main__']
+main = sys.modules['__main__'] = type(sys)('__main__')
+main.__file__ = sys.argv[0]
+execfile(sys.argv[0], main.__dict__)";
 
 /// `None` if no Python 2 is installed, or the source is not for that either.
 pub fn build(builder: &Builder, job: &Job) -> Result<Option<Built>> {
