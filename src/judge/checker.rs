@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::detect::{self, Detected, NONSENSE};
 use super::helper::{self, Helper};
 use super::own_files;
-use super::protocol::{Convention, Decision, Protocol};
+use super::protocol::{Convention, Decision, Protocol, testlib};
 use crate::exec::Call;
-use crate::model::{Limits, Message, Outcome, Result, Termination, unless_fault};
+use crate::model::{Limits, Message, Outcome, Result, unless_fault};
 use crate::text;
 use crate::toolchain::Program;
 
@@ -140,13 +140,20 @@ impl Checker {
         let convention = (self.helper)
             .convention(|program| Ok(detect::protocol(program, &[right])?.protocol))?;
         let program = &self.helper.program;
-        let mut outcome = question.put_to(program, convention)?;
-        // A `return -1` is how some reject, and how others give up. Nonsense shows which.
-        if let Termination::Exited(255 | -1) = outcome.termination {
+        let outcome = question.put_to(program, convention)?;
+        // Nonsense shows whether that is how it rejects, or how it gives up.
+        if self
+            .helper
+            .protocol()
+            .is_some_and(Protocol::goes_by_exit_code)
+            && let Some(remark) = testlib::rejection_or_fault(&outcome)
+        {
             let output = NONSENSE[1];
             let nonsense = Question { output, ..question }.put_to(program, convention)?;
-            if nonsense.termination == outcome.termination {
-                outcome.termination = Termination::Exited(1);
+            if nonsense.termination == outcome.termination
+                && testlib::rejection_or_fault(&nonsense).is_some()
+            {
+                return Ok(Decision::Rejected(remark));
             }
         }
         (convention.decide)(&outcome, program.title())

@@ -13,9 +13,7 @@ impl Checker {
     /// An error if it tells right outputs from altered ones by its words alone, and a warning if it
     /// does not tell them apart at all.
     pub fn check_exit_code(&self, rights: &[Question]) -> Result<Option<Message>> {
-        let Some(protocol @ (Protocol::Testlib | Protocol::Hustoj | Protocol::Pair)) =
-            self.helper.protocol()
-        else {
+        let Some(protocol) = self.helper.protocol().filter(|it| it.goes_by_exit_code()) else {
             return Ok(None);
         };
         let mut accepted = Vec::new();

@@ -311,13 +311,15 @@ fn a_checker_that_parses_each_file_before_it_opens_the_next_gets_them_by_their_n
 }
 
 #[test]
-fn minus_one_is_a_rejection_only_from_a_checker_that_rejects_nonsense_so() {
+fn minus_one_and_fail_reject_only_if_that_is_what_nonsense_gets() {
     needs!("gcc");
     let folder = solved_by(wrong());
     let line = "--seed 1 --iters 300 --no-shrink --no-retry";
-    for (for_nonsense, exit) in [(-1, 1), (1, 2)] {
-        let decide = format!("return got < 0 ? {for_nonsense} : -(got != want);");
-        folder.write("checker.c", checker(OUTPUT, ANSWER, &decide));
-        folder.run(line).exits(exit);
+    for doubtful in ["-1", r#"(puts("FAIL"), 1)"#] {
+        for (for_nonsense, exit) in [(doubtful, 1), ("1", 2)] {
+            let decide = format!("return got < 0 ? {for_nonsense} : got != want ? {doubtful} : 0;");
+            folder.write("checker.c", checker(OUTPUT, ANSWER, &decide));
+            folder.run(line).exits(exit);
+        }
     }
 }

@@ -43,6 +43,11 @@ impl Protocol {
         }
     }
 
+    /// Whether 0 accepts and 1 rejects.
+    pub(super) fn goes_by_exit_code(self) -> bool {
+        matches!(self, Self::Testlib | Self::Hustoj | Self::Pair)
+    }
+
     /// The first protocol that recognizes what `call` brings. `call` returns `None` for a protocol
     /// that lacks such a program.
     pub(super) fn by_its_mark(

@@ -41,11 +41,7 @@ fn decide(outcome: &Outcome, who: Message) -> Result<Decision> {
     let Termination::Exited(code) = outcome.termination else {
         return Err(crashed(outcome, who));
     };
-    let said: &[u8] = if text::is_blank(&outcome.stderr) {
-        &outcome.output
-    } else {
-        &outcome.stderr
-    };
+    let said = said(outcome);
     let remark = text::decode_start(said);
     // testlib's own line comes after whatever the checker has printed for debugging.
     if let Some((points, line)) = points_after("partially correct (", said) {
@@ -73,6 +69,25 @@ fn decide(outcome: &Outcome, who: Message) -> Result<Decision> {
         return Err(crashed(outcome, who));
     }
     Ok(Decision::Rejected(remark))
+}
+
+/// Its remark, if it has ended as a home-made checker may on a wrong output, and any on a fault of its
+/// own: with `return -1`, or with 1 and testlib's word for a fault.
+pub fn rejection_or_fault(outcome: &Outcome) -> Option<String> {
+    let is_either = match outcome.termination {
+        Termination::Exited(255 | -1) => true,
+        Termination::Exited(1) => line_from("FAIL", said(outcome)).is_some(),
+        _ => false,
+    };
+    is_either.then(|| text::decode_start(said(outcome)))
+}
+
+fn said(outcome: &Outcome) -> &[u8] {
+    if text::is_blank(&outcome.stderr) {
+        &outcome.output
+    } else {
+        &outcome.stderr
+    }
 }
 
 fn says_wrong(remark: &str) -> bool {
