@@ -210,3 +210,15 @@ fn a_replay_keeps_the_input_file_and_the_interpreter() {
     folder.write("sol.py", script(0).replace("__pypy__, ", ""));
     folder.run("replay").exits(2).says("the interpreter ./mine");
 }
+
+#[test]
+fn a_pass_of_a_source_that_has_not_changed_is_doubted() {
+    needs!("gcc");
+    let folder = solved_by(summing("", r#"sum += getenv("UNLUCKY") != NULL;"#));
+    let mut unlucky = folder.command("--iters 1 --no-shrink");
+    folder.finish(unlucky.env("UNLUCKY", "1")).fails("WA");
+    let replay = || folder.run("replay failures").exits(0);
+    replay().says("sol.c has not changed");
+    folder.write("sol.c", right());
+    replay().never_says("has not changed");
+}

@@ -241,6 +241,14 @@ impl Replayer<'_, '_> {
             msg!("replay.fixed", path)
         };
         self.reporter.console.fixed(&fixed);
+        let solution = &problem.solutions[0];
+        if let Some(then) = &saved.programs.solution
+            && then.hash.is_some()
+            && then.hash.as_deref() == solution.hash()
+        {
+            let name = solution.name();
+            self.reporter.warn(&msg!("replay.unchanged", name));
+        }
         (Replay::Fixed, Some(Verdict::Ac))
     }
 
