@@ -158,11 +158,11 @@ impl Mentions {
     }
 }
 
-/// A C++ compiler builds a grader in C too.
+/// By the names that CMS gives one. A C++ compiler builds a grader in C too.
 fn grader_beside(path: &Path) -> Option<PathBuf> {
     let names: &[&str] = match path.extension()?.to_str()? {
-        "cpp" | "cc" | "cxx" => &["grader.cpp", "grader.cc", "grader.c"],
-        "c" => &["grader.c"],
+        "cpp" | "cc" | "cxx" => &["grader.cpp", "grader.cc", "grader.c", "stub.cpp"],
+        "c" => &["grader.c", "stub.c"],
         _ => &[],
     };
     let mut graders = names.iter().map(|name| path.with_file_name(name));

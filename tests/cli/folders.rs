@@ -171,7 +171,9 @@ fn solvers_without_a_main_are_linked_with_the_grader_beside_them() {
             "int total(int sum, int most) { return sum + (most >= 90); }",
         );
     let run = folder.run(QUICK);
-    run.says("the brute brute.c, the solution a.c").fails("WA");
+    run.says("the brute brute.c, the solution a.c")
+        .never_says("Not used")
+        .fails("WA");
     folder.write("grader.c", calls("sum = total(sum, 0);"));
     folder.run(&format!("{QUICK} --no-retry")).exits(0);
 }

@@ -1,5 +1,7 @@
 //! What the user is asked or told about a choice of roles.
 
+use std::path::Path;
+
 use super::choice::{Choice, paths};
 use super::folder::{Kind, Source};
 use super::names::Hint;
@@ -62,10 +64,16 @@ impl Choice {
 
     /// The sources that were passed over, and why.
     pub fn notes(&self) -> Vec<Message> {
-        let (drivers, others): (Vec<_>, Vec<_>) = self
-            .unused()
-            .into_iter()
-            .partition(|it| it.kind == Kind::Driver);
+        let mut unused = self.unused();
+        let mut used = Vec::from_iter(&self.folder.sources);
+        used.retain(|it| unused.iter().all(|other| other.path != it.path));
+        let is_included = |path: &str| {
+            used.iter()
+                .any(|it| it.mentions.libraries.contains(Path::new(path)))
+        };
+        unused.retain(|it| !is_included(&it.path));
+        let (drivers, others): (Vec<_>, Vec<_>) =
+            unused.into_iter().partition(|it| it.kind == Kind::Driver);
         let mut notes = Vec::new();
         if !drivers.is_empty() {
             notes.push(msg!("plan.drivers", files = some_of(&paths(&drivers))));
