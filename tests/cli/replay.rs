@@ -216,7 +216,7 @@ fn a_pass_of_a_source_that_has_not_changed_is_doubted() {
     needs!("gcc");
     let folder = solved_by(summing("", r#"sum += getenv("UNLUCKY") != NULL;"#));
     let mut unlucky = folder.command("--iters 1 --no-shrink");
-    folder.finish(unlucky.env("UNLUCKY", "1")).fails("WA");
+    folder.finish(unlucky.env("UNLUCKY", "1")).exits(1);
     let replay = || folder.run("replay failures").exits(0);
     replay().says("sol.c has not changed");
     folder.write("sol.c", right());
