@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use super::scale::first_cases;
+use super::vet::sanitized;
 use crate::judge::Judge;
-use crate::model::{Case, Error, Outcome, Result, Verdict, msg, unless_fault};
+use crate::model::{Case, Outcome, Result, Verdict, msg, unless_fault};
 use crate::problem::{Problem, samples};
-use crate::toolchain::{Program, Variant};
+use crate::toolchain::Program;
 
 /// Less than this is noise, or the start of an interpreter.
 const NOTICEABLE: Duration = Duration::from_millis(150);
@@ -111,10 +112,8 @@ impl Pair<'_> {
     }
 
     fn trips_a_sanitizer(&self, solver: &Program, case: &Case) -> Result<bool> {
-        let sanitized = match solver.variant(Variant::Sanitized) {
-            Ok(Some(sanitized)) => sanitized,
-            Ok(None) | Err(Error::Refused(_)) => return Ok(false),
-            Err(error) => return Err(error),
+        let Some(sanitized) = sanitized(solver)? else {
+            return Ok(false);
         };
         let judgement = unless_fault(self.judge.judge(case, None, &sanitized))?;
         Ok(judgement.is_some_and(|it| crashes(&it.outcome)))

@@ -105,7 +105,7 @@ impl Evaluator {
     }
 }
 
-fn sanitized(program: &Program) -> Result<Option<Program>> {
+pub(super) fn sanitized(program: &Program) -> Result<Option<Program>> {
     let mut built = match program.variant(Variant::Sanitized) {
         Err(Error::Refused(_)) => None,
         built => built?,

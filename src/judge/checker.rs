@@ -72,7 +72,7 @@ impl Checker {
         }
         let mut names = Vec::new();
         if program.mentions().files && program.mentions().role.is_none() {
-            names = own_files(program, right)?;
+            names = own_files(&self.helper.for_probing(), right)?;
         }
         Ok(program.argument_files.get_or_init(|| names))
     }

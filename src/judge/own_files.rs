@@ -16,8 +16,6 @@ const ARGUMENTS: [&str; 3] = ["first-argument", "second-argument", "third-argume
 /// The files that it reads to answer a `right` question, unless they are ones that a judge gives a
 /// checker. They are in testlib's order, as far as their names tell, and otherwise as opened.
 pub fn own_files(program: &Program, right: Question) -> Result<Vec<String>> {
-    let mut program = program.clone();
-    program.executable = program.executable.trusted();
     let args = ARGUMENTS.map(OsString::from);
     let mut names: Vec<String> = Vec::new();
     // It may parse each before it opens the next.

@@ -108,7 +108,7 @@ pub(super) fn take_output(outcome: &mut Outcome, role: Role, drives: bool, given
     let has_input_file = !given.is_empty() || !missing_files(outcome).is_empty();
     let is_silent = text::is_blank(&outcome.output);
     let line = outcome.output.trim_ascii();
-    let only_remarks = REMARK.is_match(line);
+    let only_remarks = role == Role::Generator && REMARK.is_match(line);
     let mut candidates = Vec::new();
     for (at, (name, content)) in outcome.files.iter().enumerate() {
         // The last open counts, since a program may look for a file and then write it.

@@ -12,6 +12,7 @@ mod empty_passes;
 #[cfg(target_os = "linux")]
 mod file_io;
 mod folders;
+mod found_checkers;
 #[cfg(target_os = "linux")]
 mod generators;
 mod interactive;

@@ -72,12 +72,12 @@ pub fn build(builder: &Builder, job: &Job) -> Result<Option<Built>> {
         return Err(msg!("tape.unsupported").into());
     }
     builder.warn(msg!("port.python_2", name = job.spec.text));
-    // Without `-B`, a module that it imports would leave a `.pyc` in the user's folder.
     let mode = if job.role == Role::Generator {
         "generator"
     } else {
         "other"
     };
+    // Without `-B`, a module that it imports would leave a `.pyc` in the user's folder.
     let mut command = python.command(["-B", "-c", RUN, mode]);
     command.push(job.spec.path.clone().into());
     Ok(Some(Built {
