@@ -95,7 +95,7 @@ impl Compiler<'_> {
         places
     }
 
-    fn search_folders(&self) -> Vec<PathBuf> {
+    pub fn search_folders(&self) -> Vec<PathBuf> {
         let beside = self.job.spec.folder();
         let mut folders = vec![beside.to_owned()];
         for (at, flag) in self.flags.iter().enumerate() {

@@ -43,32 +43,32 @@ static PIECE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The rewritten text of each file. The generator itself comes last.
 pub(super) fn rewrite_all<'a>(
-    files: &[(&'a str, String)],
+    files: impl Iterator<Item = &'a str> + Clone,
     is_cpp: bool,
     remainders: bool,
-) -> Vec<(&'a str, String)> {
+) -> Vec<String> {
     let is_testlib = |text: &str| text.contains("class random_t") && text.contains("_TESTLIB_H_");
-    let has_testlib = files.iter().any(|(_, text)| is_testlib(text));
-    let mut rewritten: Vec<(&str, String)> = Vec::new();
-    for (name, text) in files {
+    let has_testlib = files.clone().any(is_testlib);
+    let mut rewritten: Vec<String> = Vec::new();
+    for text in files {
         let text = if is_testlib(text) {
             hook_testlib(text)
         } else {
             rewrite(text, is_cpp, remainders, has_testlib)
         };
-        rewritten.push((name, text));
+        rewritten.push(text);
     }
     // <random> brings <cmath>, whose `y1` breaks programs that did not ask for it.
     let uses = |name: &&str| {
         let twin = format!("duipai_{name}");
-        rewritten.iter().any(|(_, text)| text.contains(&twin))
+        rewritten.iter().any(|text| text.contains(&twin))
     };
     let preamble = format!(
         "#define DUIPAI_ENGINES {}\n#define DUIPAI_SHUFFLES {}\n#include \"{SHIM_HEADER}\"\n#line 1\n",
         u8::from(FROM_RANDOM.iter().any(uses)),
         u8::from(SHUFFLES.iter().any(uses)),
     );
-    if let Some((_, generator)) = rewritten.last_mut() {
+    if let Some(generator) = rewritten.last_mut() {
         generator.insert_str(0, &preamble);
     }
     rewritten

@@ -1,8 +1,14 @@
-//! Builds a rewritten copy of a generator and of the headers beside it. The user's files are only
-//! read.
+//! Builds a rewritten copy of a generator and of its headers. The user's files are only read.
+//!
+//! The copies stand to each other as the originals do, so `#include "../params.h"` finds the copy.
+//! So does a header found through `-I`, since the copy of each such folder is searched first.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use path_clean::PathClean;
 
 use super::compiler::{Compiler, PRELUDE};
 use super::port::{self, Setup};
@@ -26,37 +32,41 @@ pub(super) fn build(compiler: &mut Compiler, plain: &Entry, setup: &Setup) -> Re
         ..
     } = *compiler;
     let included = fs::read_to_string(plain.folder.join(INCLUDED))?;
-    let name = job.spec.file_name();
-    let mut sources = Vec::new();
-    for header in included.lines() {
-        // A compiled program may be named like a standard header.
-        if files::stays_inside(Path::new(header))
-            && header.contains('.')
-            && let Ok(bytes) = fs::read(job.spec.folder().join(header))
-        {
-            sources.push((header, text::decode(&bytes)));
-        }
-    }
+    let own = job.spec.path.clean();
+    let mut sources = Vec::from_iter(headers(job.spec.folder(), &included));
     let ported = port::ported(job.text.as_bytes(), job, dialect, setup);
-    sources.push((&name, String::from_utf8_lossy(&ported).into_owned()));
+    sources.push((own.clone(), String::from_utf8_lossy(&ported).into_owned()));
+    let mut roots = own.ancestors().skip(1);
+    let root = roots.find(|root| sources.iter().all(|(path, _)| path.starts_with(root)));
+    // On Windows they may be on two drives, and then only those beside the source are followed.
+    let root = root.or(own.parent()).unwrap_or(&own);
 
     let mut recipe = compiler.recipe();
     recipe.extend([HEADER.to_owned(), format!("{setup:?}")]);
     builder.compiled(job, &recipe, |folder| {
         let copies = folder.join("copies");
+        let copy_of = |path: &Path| Some(copies.join(path.clean().strip_prefix(root).ok()?));
+        let source = copy_of(&own).unwrap_or_default();
+        let mut search: Vec<OsString> = Vec::new();
+        for folder in compiler.search_folders().iter().filter_map(|it| copy_of(it)) {
+            search.extend(["-iquote".into(), (&folder).into(), "-I".into(), folder.into()]);
+        }
         // The `%` trick is the likeliest to be refused, and the draws can be edited without it,
         // only less well.
         for remainders in [true, false] {
-            for (name, text) in rewrite::rewrite_all(&sources, dialect == Dialect::Cpp, remainders)
-            {
-                let copy = copies.join(name);
-                fs::create_dir_all(copy.parent().unwrap_or(&copies))?;
-                fs::write(copy, text)?;
+            let texts = sources.iter().map(|(_, text)| text.as_str());
+            let rewritten = rewrite::rewrite_all(texts, dialect == Dialect::Cpp, remainders);
+            for ((path, _), text) in sources.iter().zip(rewritten) {
+                if let Some(copy) = copy_of(path) {
+                    fs::create_dir_all(copy.parent().unwrap_or(&copies))?;
+                    fs::write(copy, text)?;
+                }
             }
-            fs::write(copies.join(rewrite::SHIM_HEADER), HEADER)?;
-            fs::write(copies.join(PRELUDE), port::prelude(job, dialect, setup))?;
-            let (source, standard) = (copies.join(&name), &setup.standard);
-            let outcome = compiler.compile_to_object(&source, setup, &["-I.".into()], folder)?;
+            fs::write(source.with_file_name(rewrite::SHIM_HEADER), HEADER)?;
+            let prelude = port::prelude(job, dialect, setup);
+            fs::write(source.with_file_name(PRELUDE), prelude)?;
+            let standard = &setup.standard;
+            let outcome = compiler.compile_to_object(&source, setup, &search, folder)?;
             if outcome.termination.is_clean() && compiler.link_object(standard, folder).is_ok() {
                 if !remainders {
                     verbose!("log.no_remainders", name = job.spec.text);
@@ -67,4 +77,17 @@ pub(super) fn build(compiler: &mut Compiler, plain: &Entry, setup: &Setup) -> Re
         }
         Err(msg!("tape.build_failed").into())
     })
+}
+
+/// The text of each. `included` has a path on each line, from the folder that the source is `beside`.
+fn headers(beside: &Path, included: &str) -> BTreeMap<PathBuf, String> {
+    let mut headers = BTreeMap::new();
+    for path in included.lines().map(|name| beside.join(name)) {
+        // A compiled program may be named like a standard header.
+        let is_text = path.extension().is_some() && !files::has_extension(&path, "a");
+        if is_text && let Ok(bytes) = fs::read(&path) {
+            headers.insert(path.clean(), text::decode(&bytes));
+        }
+    }
+    headers
 }
