@@ -18,6 +18,7 @@ import types
 TRACE = ".duipai-trace"
 HITS = "_duipai_hits"
 OPERAND = "_duipai_operand"
+BRANCH = "_duipai_branch"
 MAX_VALUE = (1 << 63) - 1
 REAL_STEPS = 1 << 32
 ORDERINGS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
@@ -49,6 +50,11 @@ def operand(site: int, value: object) -> object:
     return value
 
 
+def branch(site: int, value: object) -> object:
+    hits[site] += 1
+    return value
+
+
 def new_site() -> int:
     hits.append(0)
     return len(hits) - 1
@@ -70,11 +76,16 @@ class Rewriter(ast.NodeTransformer):
         if all(isinstance(op, ORDERINGS) for op in node.ops):
             # A gap, so that the first operand is compared with nothing.
             new_site()
-            node.left, *node.comparators = map(self.watched, [node.left, *node.comparators])
+            node.left, *node.comparators = (self.watched(OPERAND, side) for side in [node.left, *node.comparators])
         return node
 
-    def watched(self, value: ast.expr) -> ast.expr:
-        call = ast.Call(ast.Name(OPERAND, ast.Load()), [ast.Constant(new_site()), value], [])
+    def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
+        self.generic_visit(node)
+        node.body, node.orelse = self.watched(BRANCH, node.body), self.watched(BRANCH, node.orelse)
+        return node
+
+    def watched(self, hook: str, value: ast.expr) -> ast.expr:
+        call = ast.Call(ast.Name(hook, ast.Load()), [ast.Constant(new_site()), value], [])
         return ast.copy_location(call, value)
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
@@ -86,6 +97,8 @@ class Rewriter(ast.NodeTransformer):
             statements = getattr(node, field, None)
             if isinstance(statements, list):
                 setattr(node, field, self.counted(statements))
+        if isinstance(node, ast.If) and not node.orelse:
+            node.orelse = ast.parse(f"{HITS}[{new_site()}] += 1").body
         self.function = outer
         return node
 
@@ -116,6 +129,7 @@ def rewrite(path: str) -> tuple[types.CodeType, list[list[int]]]:
 def load(path: str) -> types.CodeType:
     setattr(builtins, HITS, hits)
     setattr(builtins, OPERAND, operand)
+    setattr(builtins, BRANCH, branch)
     return rewrite(path)[0]
 
 
@@ -136,7 +150,9 @@ def save(path: str) -> None:
     numbers = array.array("q")
     for site, count in enumerate(hits):
         if count:
-            numbers.extend((site, count, equal.get(site, 0), *as_words(*closest.get(site, (0, 0)))))
+            # Each branch has a block of its own, so it does not matter which block led there.
+            entered_from = int(site not in latest)
+            numbers.extend((site, count, equal.get(site, 0), *as_words(*closest.get(site, (0, 0))), entered_from))
     with open(path, "wb") as file:
         file.write(numbers.tobytes())
 

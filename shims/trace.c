@@ -9,6 +9,7 @@
 /* In the order of first use, so that a short run touches few pages. */
 static struct visit {
     long long site, hits, equal, left, right;
+    unsigned long long entered_from;
 } visits[MAX_SITES];
 static unsigned short place_of[MAX_SITES];
 static size_t count;
@@ -30,7 +31,11 @@ static unsigned long long distance(long long left, long long right) {
 
 void duipai_ignore(void) {}
 
-void duipai_block(int site) { visit(site); }
+void duipai_block(int site) {
+    static int previous;
+    visit(site)->entered_from |= 1ULL << previous % 64;
+    previous = site;
+}
 
 void duipai_compare(int site, long long left, long long right) {
     struct visit *seen = visit(site);

@@ -1,7 +1,7 @@
 //! What a traced build tells of its code, and of each run.
 //!
 //! A *site* is a block or a comparison of the program's own source. The build leaves a table in
-//! [`BLOCKS`], with lines of `SITE FUNCTION LINE...`. A run leaves [`TRACE`] in its folder: five
+//! [`BLOCKS`], with lines of `SITE FUNCTION LINE...`. A run leaves [`TRACE`] in its folder: six
 //! 64-bit numbers for each site that it came to, as in a [`Visit`].
 
 use std::collections::{BTreeSet, HashSet};
@@ -20,17 +20,20 @@ pub struct Visit {
     pub equal: u64,
     /// The two sides when they were nearest without being equal.
     pub closest: Option<(i64, i64)>,
+    /// For a block, a bit for each block that led to it. Several blocks share each bit.
+    pub entered_from: u64,
 }
 
 /// `None` if the run left no trace.
 pub fn visits(outcome: &Outcome) -> Option<Vec<Visit>> {
     let words = outcome.file(TRACE)?.as_chunks().0.iter();
     let numbers: Vec<i64> = words.map(|&word| i64::from_ne_bytes(word)).collect();
-    let visit = |&[site, hits, equal, left, right]: &[i64; 5]| Visit {
+    let visit = |&[site, hits, equal, left, right, entered_from]: &[i64; 6]| Visit {
         site: site as u32,
         hits: hits as u64,
         equal: equal as u64,
         closest: (left != right).then_some((left, right)),
+        entered_from: entered_from as u64,
     };
     Some(numbers.as_chunks().0.iter().map(visit).collect())
 }
