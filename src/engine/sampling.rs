@@ -1,17 +1,18 @@
 //! A generator's first outputs, to infer its format from.
 
+use bytes::Bytes;
+
 use crate::exec::Workers;
-use crate::format::infer::MAX_BYTES;
 use crate::model::{CaseId, Generator, Result, interrupt};
 
 const SAMPLES: usize = 300;
 const BATCH: usize = 20;
 /// Past this much text, more samples cost more than they tell.
-const ENOUGH_BYTES: usize = 2 << 20;
+pub const ENOUGH_BYTES: usize = 2 << 20;
 
 #[derive(Default)]
 pub struct Samples {
-    pub inputs: Vec<Vec<u8>>,
+    pub inputs: Vec<Bytes>,
     /// There would have been more, given time.
     pub is_cut_short: bool,
 }
@@ -28,21 +29,18 @@ pub fn sample(
             seed,
             index: index as u64,
         };
-        Ok(Vec::from(generator.generate(id)?.input))
+        Ok(generator.generate(id)?.input)
     };
     let mut inputs = vec![generate(0)?];
-    // Inference has to be left room for the failing inputs too.
-    let batch = BATCH.min(MAX_BYTES / 2 / inputs[0].len().max(1));
-    let mut is_cut_short = false;
-    while batch > 0 && inputs.len() < SAMPLES && !is_cut_short {
+    let (mut bytes, mut is_cut_short) = (inputs[0].len(), false);
+    while bytes < ENOUGH_BYTES && inputs.len() < SAMPLES && !is_cut_short {
         interrupt::check()?;
-        let end = SAMPLES.min(inputs.len() + batch);
+        let room = (ENOUGH_BYTES - bytes).div_ceil((bytes / inputs.len()).max(1));
+        let end = SAMPLES.min(inputs.len() + BATCH.min(room));
         let indices = (inputs.len()..end).take_while(|&index| !is_out_of_time(index));
         inputs.extend(workers.all(indices, generate)?);
         is_cut_short = inputs.len() < end;
-        if inputs.iter().map(Vec::len).sum::<usize>() >= ENOUGH_BYTES {
-            break;
-        }
+        bytes = inputs.iter().map(Bytes::len).sum();
     }
     Ok(Samples {
         inputs,

@@ -33,9 +33,10 @@ mod walk;
 
 use duipai_generators::Draw;
 
+use self::formula::Formula;
 pub use self::generator::FormatGenerator;
 pub use self::graph::has_directed_cycle;
-use self::part::Part;
+use self::part::{Kind, Part};
 pub use self::recipe::Recipe;
 pub use self::region::{Census, Region};
 pub use self::sampler::Caps;
@@ -92,6 +93,17 @@ impl Format {
         (0..).zip(self.schema.numbers.iter().map(|number| number.lane))
     }
 
+    /// Those of the numbers that are printed as they are drawn, and are no positions.
+    pub fn lanes_of_quantities(&self) -> impl Iterator<Item = u64> {
+        let slots = (0..).zip(self.schema.numbers.iter().zip(&self.parts));
+        slots.filter_map(|(lane, (number, part))| {
+            let is_number =
+                part.is_size() || matches!(part.kind, Kind::Scalar | Kind::Column | Kind::Matrix);
+            let has_own_bound = matches!(number.high, Formula::Constant(..));
+            (is_number && has_own_bound && number.parity.is_none()).then_some(lane)
+        })
+    }
+
     /// The name and the limit of each number that says how large an input is, in the order of
     /// [`Extent::sizes`].
     pub fn sizes(&self) -> impl Iterator<Item = (&str, i64)> {
@@ -135,11 +147,11 @@ impl Format {
         self.read_tokens(Tokens::new(input))
     }
 
-    /// Whether an input has the layout, and is sorted, distinct or connected where it should be,
-    /// whatever its ranges.
-    pub fn has_the_properties(&self, input: &[u8]) -> bool {
-        self.read_tokens(Tokens::new(input).ignoring_ranges())
-            .is_ok()
+    /// The tape of an input that has the layout, and is sorted, distinct or connected where it should
+    /// be.
+    pub fn read_ignoring_ranges(&self, input: &[u8]) -> Option<Vec<Draw>> {
+        let read = self.read_tokens(Tokens::new(input).ignoring_ranges());
+        Some(read.ok()?.tape)
     }
 
     fn read_tokens(&self, mut tokens: Tokens) -> Result<Read, Message> {

@@ -258,6 +258,13 @@ fn inference_finds_counts_bounds_and_properties() {
             "g[n][m]: \"#.\" one \"S\"",
         ),
         ("n: 1..20; s[2*n]: brackets", "s[2*n]: brackets"),
+        (
+            "10, 10, 10; a[10]: 1..99; repeat 10 { x: 1..99, y: 1..99 }",
+            "n: 1..10, k: n..n, x: n..n",
+        ),
+        ("5; repeat 5 { s[4]: \"0-9\" }", "s[4]: \"0-9\""),
+        ("n: 3..5; a[2^n]: 1..99", "a[2^n]"),
+        ("\"p\", n: 1..9; a[n]: 1..99", "\"p\", n: 1..9"),
         ("4; repeat 4 { 1000; x: 1..1e9 }", "1000..1000"),
         (
             "5; repeat 5 { 10, 15; graph(10, 15) simple connected, w: 1..20 }",

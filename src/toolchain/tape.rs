@@ -50,16 +50,18 @@ impl TapedProgram {
         let Some(made) = outcome.file(MADE) else {
             return Ok(Replayed::default());
         };
-        let numbers: Vec<i64> = text::tokens(made).filter_map(text::integer).collect();
-        let draw = |&[lane, value, low, high]: &[i64; 4]| Draw {
-            lane: lane as u64,
-            value,
-            low,
-            high,
+        let mut numbers = text::tokens(made).filter_map(text::integer);
+        let next_draw = || {
+            Some(Draw {
+                lane: numbers.next()? as u64,
+                value: numbers.next()?,
+                low: numbers.next()?,
+                high: numbers.next()?,
+            })
         };
         Ok(Replayed {
-            tape: numbers.as_chunks().0.iter().map(draw).collect(),
-            case: Some(outcome.output.into()),
+            tape: std::iter::from_fn(next_draw).collect(),
+            case: Some(outcome.output.clone().into()),
         })
     }
 }

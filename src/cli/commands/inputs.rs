@@ -111,7 +111,7 @@ pub fn infer(settings: &Settings, reporter: &mut Reporter) -> Result<()> {
     let samples = engine::sample(generator.as_ref(), seed, &workers, |_| {
         deadline.is_reached()
     })?;
-    let inputs: Vec<&[u8]> = samples.inputs.iter().map(Vec::as_slice).collect();
+    let inputs: Vec<&[u8]> = samples.inputs.iter().map(AsRef::as_ref).collect();
     let guess = infer::infer(&inputs, Trust::Guess).ok_or_else(|| msg!("infer.failed"))?;
     if inputs.iter().all(|input| *input == inputs[0]) {
         reporter.warn(&msg!("infer.one_input"));

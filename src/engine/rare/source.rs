@@ -180,7 +180,7 @@ impl<'a> Source<'a> {
         {
             let (seed, deadline) = (session.config.budget.seed, step());
             let outputs = sample(generator, seed, session.workers, |_| deadline.is_reached())?;
-            let inputs: Vec<&[u8]> = outputs.inputs.iter().map(Vec::as_slice).collect();
+            let inputs: Vec<&[u8]> = outputs.inputs.iter().map(AsRef::as_ref).collect();
             self.guard = infer::infer(&inputs, Trust::Guess).map(|guess| guess.format);
         }
         Ok(())
@@ -257,7 +257,9 @@ impl<'a> Source<'a> {
         let (Some(mut case), ..=MAX_DRAWS) = (replayed.case, replayed.tape.len()) else {
             return Ok(None);
         };
-        if (self.guard.as_ref()).is_some_and(|guard| !guard.has_the_properties(&case.input)) {
+        if (self.guard.as_ref())
+            .is_some_and(|guard| guard.read_ignoring_ranges(&case.input).is_none())
+        {
             return Ok(None);
         }
         if self.is_opaque {

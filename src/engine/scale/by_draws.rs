@@ -33,6 +33,8 @@ pub enum Small {
 
 pub struct Lowered {
     own: Arc<dyn Generator>,
+    /// Among how many of its least values a count is drawn.
+    pub most: i64,
     /// The first draw of each.
     lanes: BTreeMap<u64, Draw>,
     /// The lanes that may take their whole ranges.
@@ -59,6 +61,7 @@ impl Lowered {
         }
         let mut lowered = Self {
             own,
+            most: SMALL_COUNTS[0],
             lanes,
             free: BTreeSet::new(),
             fallback: Default::default(),
@@ -142,7 +145,7 @@ impl Lowered {
             let value = if self.free.contains(&draw.lane) {
                 dice.roll(draw.low..=draw.high)
             } else {
-                dice.roll(least..=draw.high.min(least.saturating_add(SMALL_COUNTS[0] - 1)))
+                dice.roll(least..=draw.high.min(least.saturating_add(self.most - 1)))
             };
             Draw { value, ..draw }
         };

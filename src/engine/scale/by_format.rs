@@ -238,10 +238,21 @@ mod tests {
     }
 
     #[test]
+    fn a_tree_between_an_array_and_queries_is_found_at_full_size() {
+        const N: i64 = 100_000;
+        let dice = &mut Dice::new(0, 0);
+        let edges = lines(N - 1, |at| format!("{} {}", dice.roll(1..=at), at + 1));
+        let queries = lines(N, |at| format!("{} {} 9", at % 2, dice.roll(1..=N)));
+        let values = "7 ".repeat(N as usize);
+        let format = infer_from(&[format!("{N} {N}\n{values}\n{edges}{queries}").into()]).unwrap();
+        assert!(format.text().contains("tree(n)"), "{}", format.text());
+    }
+
+    #[test]
     fn an_array_and_its_queries_are_found_at_a_statements_full_size() {
         let (values, queries) = ("7 ".repeat(200_000), "1 2 3\n".repeat(200_000));
         let sample = Case::from(format!("200000 200000 9\n{values}\n{queries}"));
         let format = infer_from(&[sample]).unwrap();
-        assert!(format.text().contains("repeat m"), "{}", format.text());
+        assert!(format.text().contains("repeat k"), "{}", format.text());
     }
 }

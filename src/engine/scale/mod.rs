@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use self::by_draws::{Lowered, Small};
+pub(super) use self::by_draws::{Lowered, Small};
 use self::by_format::Guessed;
 use super::{Candidate, Deadline, Evaluator, size_of_input};
 use crate::format::{Caps, FormatGenerator};

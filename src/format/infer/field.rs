@@ -1,7 +1,6 @@
 //! Everything that one field of a layout was seen to hold, and what can be said of it.
 
 use std::collections::{BTreeSet, HashSet};
-use std::rc::Rc;
 
 use crate::format::syntax::{Domain, Expr, Order, Rules};
 use crate::format::{fixed, print, walk};
@@ -19,7 +18,7 @@ pub struct Seen<'a> {
     pub group: usize,
     pub turn: usize,
     /// The values in scope.
-    pub scope: Rc<Vec<i64>>,
+    pub scope: &'a [i64],
 }
 
 /// The tokens of each array or repetition.

@@ -10,15 +10,16 @@ mod search;
 
 use std::sync::Arc;
 
-use self::layout::Cursor;
+use self::layout::{Cursor, Line};
 use super::Format;
+use super::syntax::Block;
 use crate::text;
 
 /// No format is looked for in more text than this.
-pub const MAX_BYTES: usize = 64 << 20;
+const MAX_BYTES: usize = 64 << 20;
 
 /// What stands between a wrong guess and a wrong counterexample.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Trust {
     /// Nothing, so whatever might be a rule is kept.
     Guess,
@@ -29,12 +30,14 @@ pub enum Trust {
     Validated,
 }
 
+#[derive(Clone)]
 pub struct Guess {
     pub format: Arc<Format>,
     pub floors: Vec<Floor>,
 }
 
 /// A count that the format lets fall below anything seen.
+#[derive(Clone)]
 pub struct Floor {
     pub name: String,
     pub least_seen: i64,
@@ -59,13 +62,7 @@ pub fn infer(samples: &[&[u8]], trust: Trust) -> Option<Guess> {
     if samples.iter().map(|sample| sample.len()).sum::<usize>() > MAX_BYTES {
         return None;
     }
-    let lines: Vec<_> = samples
-        .iter()
-        .map(|sample| text::lines_of_tokens(sample))
-        .collect();
-    let cursors: Vec<_> = lines.iter().map(|lines| Cursor::new(lines)).collect();
-    let layout = search::find(&cursors)?;
-    let (tree, floors) = describe::describe(&layout, cursors, trust)?;
+    let (tree, floors) = syntax_tree(samples, trust)?;
     let format = Format::compile(&tree, tree.to_string()).ok()?;
     if samples.iter().any(|sample| format.read(sample).is_err()) {
         return None;
@@ -74,4 +71,28 @@ pub fn infer(samples: &[&[u8]], trust: Trust) -> Option<Guess> {
         format: Arc::new(format),
         floors,
     })
+}
+
+fn syntax_tree(samples: &[&[u8]], trust: Trust) -> Option<(Block, Vec<Floor>)> {
+    let tokens: Vec<Vec<&[u8]>> = samples
+        .iter()
+        .map(|it| text::tokens(it).collect())
+        .collect();
+    let lines = samples.iter().zip(&tokens);
+    let lines: Vec<Vec<Line>> = lines
+        .map(|(sample, tokens)| lines_of(sample, tokens))
+        .collect();
+    let cursors: Vec<_> = lines.iter().map(|lines| Cursor::new(lines)).collect();
+    let layout = search::find(&cursors)?;
+    describe::describe(&layout, cursors, trust)
+}
+
+/// Those that are not blank, as slices of the sample's `tokens`. A list for each line would take
+/// twice the memory.
+fn lines_of<'a>(sample: &[u8], mut tokens: &'a [&'a [u8]]) -> Vec<Line<'a>> {
+    let widths = (sample.split(|&byte| byte == b'\n')).map(|line| text::tokens(line).count());
+    let widths = widths.filter(|&width| width > 0);
+    widths
+        .filter_map(|width| tokens.split_off(..width))
+        .collect()
 }

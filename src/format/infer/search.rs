@@ -16,16 +16,22 @@ use crate::text;
 const MOST_STEPS: [usize; 5] = [2, 3, 4, 6, 14];
 /// Kinds of query.
 const MAX_KINDS: usize = 8;
+/// A longer word names no kind.
+const MAX_KIND_LEN: usize = 32;
 /// The most single values on a line. A longer line is an array.
 const MAX_FIELDS: usize = 8;
 /// The most single values before an array on its line.
 const MAX_LEADING_FIELDS: usize = 3;
 /// Fewer lines than this may form a tree, or match a count, by chance.
 const LINE_EVIDENCE: usize = 20;
+/// So many edges without a cycle are taken for the start of a tree.
+const TREE_LINES: usize = 2000;
 /// Lines looked at, over all the layouts tried.
 const MAX_WORK: usize = 30_000_000;
 /// What setting out to try something costs, in lines.
 const WORK_PER_TRY: usize = 30;
+/// A value that is the exponent of a length is no more than this.
+const MAX_EXPONENT: i64 = 25;
 /// The multiples and offsets of a value that may be a length, the likeliest first.
 const FORMS: [(i64, i64); 4] = [(1, 0), (1, -1), (1, 1), (2, 0)];
 
@@ -59,10 +65,18 @@ struct Tests<'a, 'sample> {
 }
 
 impl Tests<'_, '_> {
-    /// Whether the later tests could have a line each, after so many more lines of the first.
-    fn leaves_room_after(&self, cursor: &Cursor, length: Length) -> bool {
+    /// Whether the later tests could have a line for each row among the `steps`, after so many more
+    /// lines of the first.
+    fn leaves_room_after(&self, cursor: &Cursor, steps: &[Step], length: Length) -> bool {
         let given = |length: Length| length.given(&cursor.values, 0).unwrap_or(0);
-        given(length).saturating_add(given(self.count).saturating_sub(1)) <= cursor.lines.len()
+        let rows = steps
+            .iter()
+            .filter(|it| matches!(it, Step::Row { fields: 1.., .. }))
+            .count();
+        let later = given(self.count)
+            .saturating_sub(1)
+            .saturating_mul(rows.max(1));
+        given(length).saturating_add(later) <= cursor.lines.len()
     }
 }
 
@@ -87,6 +101,13 @@ impl Search {
         if at_end(here) || steps.len() == self.most_steps || self.work > MAX_WORK {
             return None;
         }
+        let has_room = |tests: Tests| {
+            here.iter()
+                .all(|it| tests.leaves_room_after(it, steps, Length::Fixed(0)))
+        };
+        if !tests.is_none_or(has_room) {
+            return None;
+        }
         let lengths = lengths(here, steps, 0);
         self.work += WORK_PER_TRY * lengths.len();
 
@@ -100,7 +121,7 @@ impl Search {
         {
             return Some(layout);
         }
-        for length in self.line_counts(here, &lengths, tests) {
+        for length in self.line_counts(here, steps, &lengths, tests) {
             if let Some(layout) = self.with_repeated_line(here, steps, tests, length) {
                 return Some(layout);
             }
@@ -136,12 +157,13 @@ impl Search {
     fn line_counts(
         &self,
         here: &[Cursor],
+        steps: &[Step],
         lengths: &[Length],
         tests: Option<Tests>,
     ) -> Vec<Length> {
         let is_telling = |length: &Length| {
             let Length::Stated { of, times, plus } = *length else {
-                return true;
+                return false;
             };
             if tests.is_some_and(|tests| {
                 tests.count
@@ -161,10 +183,17 @@ impl Search {
         };
         let mut counts: Vec<Length> = lengths.iter().copied().filter(is_telling).collect();
         if let Some(tests) = tests {
-            counts.retain(|&length| here.iter().all(|it| tests.leaves_room_after(it, length)));
+            counts.retain(|&length| {
+                here.iter()
+                    .all(|it| tests.leaves_room_after(it, steps, length))
+            });
         }
         // With n = q, a tree and q queries are also n lines and then q - 1.
-        counts.sort_by_cached_key(|&length| !here.iter().all(|it| starts_a_tree(it, length)));
+        // A tree's count is the earliest that fits, though it has counted an array already.
+        counts.sort_by_cached_key(|&length| match length {
+            Length::Stated { of, .. } if here.iter().all(|it| starts_a_tree(it, length)) => of,
+            _ => usize::MAX,
+        });
         let left = here[0].lines.len();
         let is_fixed = here.iter().all(|cursor| cursor.lines.len() == left);
         if self.allows_unstated && tests.is_none() && is_fixed && left > 4 {
@@ -227,8 +256,12 @@ impl Search {
         for cursor in here {
             let count = length.given(&cursor.values, cursor.lines.len())?;
             runs.push(cursor.lines.get(..count)?);
-            if count > 0 {
-                firsts.push(cursor.clone());
+            // A few samples' first lines would not show how the lines vary.
+            for turn in 0..count.min(LINE_EVIDENCE.div_ceil(here.len())) {
+                firsts.push(Cursor {
+                    lines: &cursor.lines[turn..],
+                    ..cursor.clone()
+                });
             }
         }
         let mut rows = self.rows(
@@ -263,7 +296,7 @@ impl Search {
         for cursor in here {
             let mut moved = cursor.clone();
             let fits = moved.skim(step);
-            self.work += WORK_PER_TRY + cursor.lines.len() - moved.lines.len();
+            self.work += WORK_PER_TRY + moved.work - cursor.work;
             fits?;
             next.push(moved);
         }
@@ -274,7 +307,7 @@ impl Search {
     fn rows(&self, here: &[Cursor], steps: &[Step]) -> Vec<Step> {
         let widths = || {
             here.iter()
-                .filter_map(|cursor| cursor.lines.first().map(Vec::len))
+                .filter_map(|cursor| cursor.lines.first().map(|line| line.len()))
         };
         let (Some(least), Some(most)) = (widths().min(), widths().max()) else {
             return Vec::new();
@@ -317,7 +350,7 @@ impl Search {
     }
 }
 
-/// Whether `length` is some n less one, and so many lines join n vertices.
+/// Whether `length` is some n less one, and so many lines look like they join n vertices.
 fn starts_a_tree(cursor: &Cursor, length: Length) -> bool {
     let Length::Stated { plus: -1, .. } = length else {
         return false;
@@ -330,7 +363,7 @@ fn starts_a_tree(cursor: &Cursor, length: Length) -> bool {
         let end = |at: usize| usize::try_from(text::integer(line.get(at)?)?).ok();
         Some([end(0)?, end(1)?]).filter(|ends| ends.iter().all(|&end| end < room))
     };
-    let edges: Option<Vec<Edge>> = lines.iter().map(edge).collect();
+    let edges: Option<Vec<Edge>> = lines.iter().take(TREE_LINES).map(edge).collect();
     edges.is_some_and(|edges| {
         edges.len() >= LINE_EVIDENCE && graph::joins(room, &edges) == edges.len()
     })
@@ -338,7 +371,7 @@ fn starts_a_tree(cursor: &Cursor, length: Length) -> bool {
 
 /// Whether the next line holds only the number of those after it.
 fn counts_the_rest(cursor: &Cursor) -> bool {
-    let Some(([count], rest)) = (cursor.lines.split_first()).map(|it| (&it.0[..], it.1)) else {
+    let Some(([count], rest)) = (cursor.lines.split_first()).map(|it| (*it.0, it.1)) else {
         return false;
     };
     rest.len() >= LINE_EVIDENCE && text::integer(count) == Some(rest.len() as i64)
@@ -360,6 +393,17 @@ fn lengths(here: &[Cursor], steps: &[Step], ahead: usize) -> Vec<Length> {
     for (times, plus) in FORMS {
         lengths.extend(values.iter().map(|&of| Length::Stated { of, times, plus }));
     }
+    let is_exponent = |&&of: &&usize| {
+        let is_small =
+            |cursor: &Cursor| cursor.values.get(of).is_some_and(|&it| it <= MAX_EXPONENT);
+        here.iter().all(is_small)
+    };
+    lengths.extend(
+        values
+            .iter()
+            .filter(is_exponent)
+            .map(|&of| Length::Power { of }),
+    );
     lengths
 }
 
@@ -369,8 +413,12 @@ fn kinds(runs: &[&[Line]], work: &mut usize) -> Option<Step> {
     let mut kinds = BTreeMap::new();
     for line in lines() {
         *work += 1;
-        let fields = *kinds.entry(line[0].to_vec()).or_insert(line.len() - 1);
-        if fields != line.len() - 1 || kinds.len() > MAX_KINDS || line.len() > MAX_FIELDS {
+        let fields = *kinds.entry(line[0]).or_insert(line.len() - 1);
+        if fields != line.len() - 1
+            || line[0].len() > MAX_KIND_LEN
+            || kinds.len() > MAX_KINDS
+            || line.len() > MAX_FIELDS
+        {
             return None;
         }
     }
@@ -384,5 +432,9 @@ fn kinds(runs: &[&[Line]], work: &mut usize) -> Option<Step> {
         |line: &Line| line.get(1).and_then(|token| text::integer(token)) > Some(5);
     let stand_out = kinds.len() <= 4 && lines().any(has_larger_second);
     let has_arguments = lines().next()?.len() > 1;
-    (lengths_differ || (has_arguments && (are_words || stand_out))).then_some(Step::Kinds(kinds))
+    let kinds = kinds
+        .into_iter()
+        .map(|(kind, fields)| (kind.to_vec(), fields));
+    (lengths_differ || (has_arguments && (are_words || stand_out)))
+        .then(|| Step::Kinds(kinds.collect()))
 }

@@ -15,6 +15,9 @@ const LEAST_TO_FALL: i64 = 9;
 /// A field that gets this far towards a count may be a position. A value that is mistaken for one
 /// only gets smaller, but a position that is missed makes the input invalid.
 const POSITION_SHARE: f64 = 0.05;
+/// Among so many things the last position may never come up, so a field that gets near it is one.
+const MANY_POSITIONS: i64 = 200;
+const LIKELY_POSITION_SHARE: f64 = 0.75;
 /// A constant below this is no modulus.
 const LEAST_MODULUS: i64 = 1000;
 
@@ -62,15 +65,13 @@ impl Describer {
         };
         let mut low = numbers.bound(least);
         let mut high = numbers.bound(numbers.most);
-        if is_single && let Some(twin) = self.twin(numbers) {
-            (low, high) = (twin.clone(), twin);
-        } else if numbers.decimals == 0
+        if numbers.decimals == 0
             && (floor.is_some() || !self.may_be_a_modulus(numbers.least, numbers.most))
         {
             let (below, above) = self.bounds(numbers, least, floor.is_some(), is_single);
             if let Some((_, bound)) = &above
                 && self.trust == Trust::ScaledDown
-                && least >= LEAST_TO_FALL
+                && (least >= LEAST_TO_FALL || (least > 1 && numbers.most >= MANY_POSITIONS * least))
             {
                 // What is well below its bound may be a base or a width, for which 1 is too little.
                 low = numbers.bound(if bound.keeps_constant { 2 } else { 1 });
@@ -102,21 +103,31 @@ impl Describer {
         self.trust == Trust::ScaledDown && least == most && most >= LEAST_MODULUS && !is_round
     }
 
-    /// An earlier value that the field always equals, give or take one. Nothing shows which of the two
-    /// a later line is counted or bounded by, so they have to fall together.
-    fn twin(&mut self, numbers: &Numbers) -> Option<Expr> {
-        if self.trust != Trust::ScaledDown || numbers.decimals > 0 {
-            return None;
-        }
-        let mut peers = self.scope.iter().enumerate();
+    /// An earlier value that the field always equals, give or take one: its place in the scope, what
+    /// is added to it, and their sum. Nothing shows which of the two a later line is counted or
+    /// bounded by, so they have to fall together.
+    pub(super) fn twin(&mut self, numbers: &Numbers) -> Option<((usize, i64), Expr)> {
+        // A count on a line of its own is told apart by standing just before what it counts.
+        let first = match self.trust {
+            Trust::Guess => self.line_start,
+            Trust::ScaledDown => 0,
+            Trust::Validated => return None,
+        };
+        let mut peers = self.scope.iter().enumerate().skip(first);
         let (of, offset) = peers.find_map(|(of, known)| {
+            if known.depth != self.depth || known.expr.is_none() || numbers.decimals > 0 {
+                return None;
+            }
             let gap = numbers.gap(|seen| seen.scope[of]);
             let keeps_pace = gap.least == gap.most && (-1..=1).contains(&gap.most);
-            let is_a_peer = known.depth == self.depth && known.expr.is_some();
-            (keeps_pace && is_a_peer && numbers.least >= LEAST_TO_FALL).then_some((of, gap.most))
+            let is_telling =
+                numbers.least >= LEAST_TO_FALL || (gap.most == 0 && self.trust == Trust::Guess);
+            (keeps_pace && is_telling).then_some((of, gap.most))
         })?;
-        self.mark_count(of, 1 - offset.min(0));
-        Some(self.scope[of].expr.clone()?.plus(offset))
+        if self.trust == Trust::ScaledDown {
+            self.mark_count(of, 1 - offset.min(0));
+        }
+        Some(((of, offset), self.scope[of].expr.clone()?.plus(offset)))
     }
 
     /// The latest value in scope that the field stays above, and the least that it stays below.
@@ -133,6 +144,7 @@ impl Describer {
             let Known {
                 expr: Some(other),
                 counts_tests: false,
+                twin: None,
                 ..
             } = known
             else {
@@ -144,12 +156,21 @@ impl Describer {
             if !other_is_count && self.may_be_a_modulus(gap.other_least, gap.other_most) {
                 continue;
             }
+            // That two constants are equal shows no bound, and a validator will tell if there is one.
+            let are_constants = numbers.least == numbers.most && gap.other_least == gap.other_most;
+            if are_constants && is_single && self.trust == Trust::Validated {
+                continue;
+            }
+            let share = match self.trust {
+                Trust::ScaledDown => POSITION_SHARE,
+                _ if gap.other_least >= MANY_POSITIONS => LIKELY_POSITION_SHARE,
+                _ => f64::INFINITY,
+            };
             let as_upper = Relation {
                 peers,
                 likely: peers && other_is_count && !is_count,
-                position: self.trust == Trust::ScaledDown
-                    && (other_is_count || known.depth < self.depth || !is_single)
-                    && numbers.most as f64 >= gap.other_most as f64 * POSITION_SHARE,
+                position: (other_is_count || known.depth < self.depth || !is_single)
+                    && numbers.most as f64 >= gap.other_most as f64 * share,
             };
             let as_lower = Relation {
                 peers,

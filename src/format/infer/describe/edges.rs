@@ -1,7 +1,7 @@
 //! Trees and graphs: lines whose first two fields name vertices and keep a rule that only edges
 //! would.
 
-use super::{Describer, Row, column, scopes};
+use super::{Describer, Row, Scopes, column};
 use crate::format::graph::{self, Edge};
 use crate::format::infer::field::Numbers;
 use crate::format::syntax::{EdgeRules, Edges, Length, Span, Statement};
@@ -36,7 +36,7 @@ impl Describer {
         let Length::Stated(count) = times else {
             return None;
         };
-        let scopes = scopes(rows, fields);
+        let scopes = Scopes::new(rows, fields);
         let columns = [column(rows, &scopes, 0), column(rows, &scopes, 1)];
         let ends = [Numbers::of(&columns[0])?, Numbers::of(&columns[1])?];
         let base = ends[0].least.min(ends[1].least);
@@ -80,7 +80,8 @@ impl Describer {
                     .map(|end| end.gap(|seen| seen.scope[of]).most)
                     .max()
             };
-            self.scope[of].expr.is_some() && greatest_gap() == Some(base - 1)
+            let known = &self.scope[of];
+            known.expr.is_some() && !known.counts_tests && greatest_gap() == Some(base - 1)
         })
     }
 }

@@ -4,12 +4,11 @@ mod bounds;
 mod edges;
 mod items;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
-use std::rc::Rc;
 
 use super::field::{self, Seen};
-use super::layout::{Cursor, Length, Step};
+use super::layout::{Cursor, Length, Step, value_of};
 use super::{Floor, Trust};
 use crate::format::syntax::{self, Block, Expr, Item, Op, Repeat, Span, Statement};
 
@@ -50,6 +49,8 @@ struct Known {
     expr: Option<Expr>,
     depth: usize,
     counts_tests: bool,
+    /// The value in scope that it always equals, and what is added to that.
+    twin: Option<(usize, i64)>,
 }
 
 struct Describer {
@@ -60,32 +61,44 @@ struct Describer {
     fields: usize,
     taken_names: BTreeSet<String>,
     floors: Vec<Floor>,
+    /// Where the present line's values begin in the scope.
+    line_start: usize,
     /// Of repetitions.
     depth: usize,
 }
 
+/// The values in scope at the end of each row's next line, one row's after the other's.
+struct Scopes {
+    values: Vec<i64>,
+    width: usize,
+}
+
+impl Scopes {
+    /// So many `fields` of that line are single values.
+    fn new(rows: &[Row], fields: usize) -> Self {
+        let mut values = Vec::new();
+        for Row { cursor, .. } in rows {
+            values.extend(cursor.values.iter());
+            values.extend((0..fields).map(|field| value_of(cursor.lines[0][field])));
+        }
+        let width = values.len() / rows.len().max(1);
+        Self { values, width }
+    }
+
+    fn of(&self, row: usize) -> &[i64] {
+        &self.values[row * self.width..][..self.width]
+    }
+}
+
 /// The tokens at one position of each row's next line.
-fn column<'a>(rows: &[Row<'a>], scopes: &[Rc<Vec<i64>>], position: usize) -> Vec<Seen<'a>> {
-    let seen = |(row, scope): (&Row<'a>, &Rc<Vec<i64>>)| Seen {
+fn column<'a>(rows: &[Row<'a>], scopes: &'a Scopes, position: usize) -> Vec<Seen<'a>> {
+    let seen = |(at, row): (usize, &Row<'a>)| Seen {
         token: row.cursor.lines[0][position],
         group: row.group,
         turn: row.turn,
-        scope: Rc::clone(scope),
+        scope: scopes.of(at),
     };
-    rows.iter().zip(scopes).map(seen).collect()
-}
-
-/// The values in scope at the end of each row's next line, of which `fields` are single.
-fn scopes(rows: &[Row], fields: usize) -> Vec<Rc<Vec<i64>>> {
-    let scope = |row: &Row| {
-        let mut cursor = row.cursor.clone();
-        cursor.skim(&Step::Row {
-            fields,
-            array: Some(Length::Unstated),
-        });
-        Rc::new(cursor.values)
-    };
-    rows.iter().map(scope).collect()
+    rows.iter().enumerate().map(seen).collect()
 }
 
 impl Describer {
@@ -97,6 +110,7 @@ impl Describer {
             fields: 0,
             taken_names: BTreeSet::new(),
             floors: Vec::new(),
+            line_start: 0,
             depth: 0,
         }
     }
@@ -118,11 +132,15 @@ impl Describer {
             expr,
             depth: self.depth,
             counts_tests: false,
+            twin: None,
         });
         self.fields += 1;
     }
 
     fn mark_count(&mut self, value: usize, floor: i64) {
+        if let Some((of, offset)) = self.scope[value].twin {
+            return self.mark_count(of, floor.max(floor - offset));
+        }
         let known = self.counts.entry(self.scope[value].field).or_default();
         *known = floor.max(*known);
     }
@@ -156,6 +174,10 @@ impl Describer {
                     _ => Expr::from(times).with(Op::Multiply, count),
                 }
             }
+            Length::Power { of } => {
+                self.mark_count(of, 1);
+                Expr::from(2).with(Op::Power, self.scope[of].expr.clone()?)
+            }
             Length::Fixed(len) => (len as i64).into(),
             Length::Unstated => {
                 let (least, most) = (seen.clone().min()? as i64, seen.max()? as i64);
@@ -172,7 +194,7 @@ impl Describer {
 
     fn block(&mut self, steps: &[Step], mut rows: Vec<Row>) -> Option<Block> {
         let mut statements = Vec::new();
-        for step in steps {
+        for (at, step) in steps.iter().enumerate() {
             statements.push(match step {
                 Step::Row { fields, array } => {
                     let mut items = self.singles(&rows, 0..*fields)?;
@@ -185,8 +207,11 @@ impl Describer {
                 // The search makes this the only step of a repetition.
                 Step::Kinds(kinds) => return self.alternatives(kinds, &rows),
             });
-            for row in &mut rows {
-                row.cursor.skim(step)?;
+            // Each row would come to hold values of its own.
+            if at + 1 < steps.len() {
+                for row in &mut rows {
+                    row.cursor.skim(step)?;
+                }
             }
         }
         Some(Block {
@@ -211,10 +236,12 @@ impl Describer {
     }
 
     fn singles(&mut self, rows: &[Row], positions: Range<usize>) -> Option<Vec<Item>> {
-        let scopes = scopes(rows, positions.end);
+        let scopes = Scopes::new(rows, positions.end);
+        self.line_start = self.scope.len();
         let mut items = Vec::new();
-        for position in positions {
-            items.push(self.single(&column(rows, &scopes, position))?);
+        for position in positions.clone() {
+            let is_last = position + 1 == positions.end;
+            items.push(self.single(&column(rows, &scopes, position), is_last)?);
         }
         Some(items)
     }
@@ -225,7 +252,7 @@ impl Describer {
             let first = rows.len();
             row.cursor.clone().turns(length, body, |cursor| {
                 rows.push(Row {
-                    cursor: cursor.clone(),
+                    cursor,
                     group,
                     turn: rows.len() - first,
                 });
@@ -282,9 +309,7 @@ fn are_distinct(rows: &[Row], body: &[Step], groups: usize) -> bool {
     {
         return false;
     }
-    let lines: BTreeSet<_> = rows
-        .iter()
-        .map(|row| (row.group, row.cursor.lines.first()))
-        .collect();
-    lines.len() == rows.len()
+    let mut lines = HashSet::new();
+    rows.iter()
+        .all(|row| lines.insert((row.group, row.cursor.lines.first())))
 }

@@ -48,8 +48,17 @@ pub(super) fn build(compiler: &mut Compiler, plain: &Entry, setup: &Setup) -> Re
         let copy_of = |path: &Path| Some(copies.join(path.clean().strip_prefix(root).ok()?));
         let source = copy_of(&own).unwrap_or_default();
         let mut search: Vec<OsString> = Vec::new();
-        for folder in compiler.search_folders().iter().filter_map(|it| copy_of(it)) {
-            search.extend(["-iquote".into(), (&folder).into(), "-I".into(), folder.into()]);
+        for folder in compiler
+            .search_folders()
+            .iter()
+            .filter_map(|it| copy_of(it))
+        {
+            search.extend([
+                "-iquote".into(),
+                (&folder).into(),
+                "-I".into(),
+                folder.into(),
+            ]);
         }
         // The `%` trick is the likeliest to be refused, and the draws can be edited without it,
         // only less well.
