@@ -93,6 +93,10 @@ impl Deadline {
         Self::after(self.left() / 2)
     }
 
+    pub fn postpone(&mut self, by: Duration) {
+        self.allowed = self.allowed.saturating_add(by);
+    }
+
     pub fn left(self) -> Duration {
         self.allowed.saturating_sub(self.started.elapsed())
     }

@@ -13,6 +13,8 @@ pub struct Counterexample {
     pub best: Finding,
     /// The smallest that rests on no guess, if `best` does.
     pub certain: Option<Test>,
+    /// A smaller input that rests on a guess too doubtful to lead.
+    pub guess: Option<Test>,
     pub original: Original,
     pub state: ShrinkState,
     /// The file in which an earlier run left it.
@@ -57,6 +59,8 @@ pub struct Explanation {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ShrinkStats {
     pub from_size: usize,
+    /// Whether the input is another than before, if only by its values.
+    pub has_changed: bool,
     pub evaluations: u64,
 }
 
@@ -68,6 +72,7 @@ pub struct PastFailure {
     pub validity: Validity,
     pub check: Check,
     pub certain: Option<Test>,
+    pub guess: Option<Test>,
     pub original: Original,
     pub state: ShrinkState,
     pub flaky: bool,
@@ -89,6 +94,7 @@ impl Counterexample {
         Self {
             best: finding,
             certain: None,
+            guess: None,
             original,
             state: ShrinkState::NotStarted,
             saved_as: None,

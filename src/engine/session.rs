@@ -262,7 +262,7 @@ impl<'a> Session<'a> {
         certain: Option<Finding>,
         time: Duration,
     ) -> Result<Explanation> {
-        let size = size_of_input(counterexample.best.input());
+        let before = counterexample.best.candidate.case.input.clone();
         let certain = certain.unwrap_or_else(|| counterexample.best.clone());
         let objective = StillFails::like(&counterexample.best);
         let shrunk = self.shrinker.shrink(
@@ -281,12 +281,20 @@ impl<'a> Session<'a> {
         let is_guess = |finding: &Finding| finding.candidate.validity == Validity::Inferred;
         if is_guess(&counterexample.best) && !is_guess(&shrunk.certain) {
             let certain = self.first_confirmed(vec![shrunk.certain], &certain)?;
-            counterexample.certain = Some(Test::of(&certain));
+            if shrunk.has_hidden_promise {
+                let guess = std::mem::replace(&mut counterexample.best, certain);
+                counterexample.guess = Some(Test::of(&guess));
+            } else {
+                counterexample.certain = Some(Test::of(&certain));
+            }
         }
+        let size = size_of_input(counterexample.best.input());
+        (counterexample.guess).take_if(|guess| size_of_input(&guess.input) >= size);
         counterexample.state = shrunk.state;
         Ok(Explanation {
             shrinking: Some(ShrinkStats {
-                from_size: size,
+                from_size: size_of_input(&before),
+                has_changed: counterexample.best.input() != before,
                 evaluations: shrunk.evaluations,
             }),
             notes: shrunk.notes,

@@ -37,6 +37,10 @@ pub struct Failure {
     pub certain_input: Option<Blob>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub certain_expected: Option<Blob>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guessed_input: Option<Blob>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guessed_expected: Option<Blob>,
     /// `None` if `input` is large, and this is the same or was made by a recipe.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub original_input: Option<Blob>,
@@ -128,6 +132,7 @@ impl Failure {
         let Counterexample {
             best,
             certain,
+            guess,
             original,
             state,
             ..
@@ -153,6 +158,8 @@ impl Failure {
         let check = SavedCheck::of(best);
         let is_stored_once = test.input.len() > MAX_STORED_TWICE
             && (original.about.is_some() || original.input == test.input);
+        let input_of = |test: &Test| Blob(test.input.clone());
+        let answer_of = |test: &Test| Blob(test.answer.clone().unwrap_or_default());
         let in_english = |about: &Message| about.render(Lang::En);
         Self {
             version: if check.is_some() || is_stored_once || judge.comparison.ignore_case {
@@ -168,10 +175,10 @@ impl Failure {
             guessed_sizes: (problem.guessed_sizes.clone()).filter(|_| {
                 judge.validity().is_none() && best.candidate.validity != Validity::Given
             }),
-            certain_input: certain.as_ref().map(|test| Blob(test.input.clone())),
-            certain_expected: certain
-                .as_ref()
-                .map(|test| Blob(test.answer.clone().unwrap_or_default())),
+            certain_input: certain.as_ref().map(input_of),
+            certain_expected: certain.as_ref().map(answer_of),
+            guessed_input: guess.as_ref().map(input_of),
+            guessed_expected: guess.as_ref().map(answer_of),
             original_input: (!is_stored_once).then(|| Blob(original.input.clone())),
             recipe: best.candidate.case.about.as_ref().map(in_english),
             original_recipe: original.about.as_ref().map(in_english),
@@ -305,6 +312,14 @@ impl Failure {
         Some(self.test(
             self.certain_input.as_ref()?,
             self.certain_expected.as_ref()?,
+        ))
+    }
+
+    /// A smaller test that may well be invalid.
+    pub fn guess(&self) -> Option<Test> {
+        Some(self.test(
+            self.guessed_input.as_ref()?,
+            self.guessed_expected.as_ref()?,
         ))
     }
 

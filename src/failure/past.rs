@@ -55,6 +55,7 @@ fn as_past(problem: &Problem, path: PathBuf, failure: Failure) -> Option<PastFai
         validity: failure.validity,
         check: failure.check(solution),
         certain: failure.certain(),
+        guess: failure.guess(),
         state,
         flaky: failure.flaky,
         generator_has_changed: failure.programs.generator != programs.generator,

@@ -4,7 +4,7 @@ use super::excerpt;
 use super::hints::hint;
 use super::page::{BAD, DOUBT, FAINT, PLAIN, Page, STRONG};
 use super::results::Entry;
-use crate::engine::{Counterexample, Explanation, Finding, Oracle, size_of_input};
+use crate::engine::{Counterexample, Explanation, Finding, Oracle, ShrinkStats, size_of_input};
 use crate::failure::Failure;
 use crate::judge::{Build, Comparison, Undefined, sanitizer};
 use crate::model::{Message, Termination, Validity, Verdict, msg};
@@ -72,15 +72,9 @@ pub fn describe(
         page.line(PLAIN, msg!("failure.found_with", input));
     }
     if let Some(shrinking) = explanation.shrinking {
-        let (from, evaluations) = (shrinking.from_size, shrinking.evaluations);
         page.line(
             PLAIN,
-            msg!(
-                "failure.shrunk",
-                from,
-                to = size_of_input(finding.input()),
-                evaluations
-            ),
+            how_it_shrank(shrinking, size_of_input(finding.input())),
         );
     }
     page.line(PLAIN, why_valid(&entry.failure));
@@ -101,6 +95,10 @@ pub fn describe(
     show_ending(page, problem, finding, explanation);
     show_method(page, finding);
     page.end_line();
+    if let Some(guess) = &counterexample.guess {
+        page.block(msg!("failure.guess"), &excerpt::head(&guess.input));
+        page.end_line();
+    }
 
     for note in explanation.notes.iter().chain(&explanation.why_stopped) {
         page.line(FAINT, note);
@@ -109,6 +107,17 @@ pub fn describe(
         page.line(PLAIN, msg!("failure.saved", path));
         page.line(PLAIN, msg!("failure.replay", command));
         page.end_line();
+    }
+}
+
+fn how_it_shrank(shrinking: ShrinkStats, size: usize) -> Message {
+    let (from, evaluations) = (shrinking.from_size, shrinking.evaluations);
+    if size != from {
+        msg!("failure.shrunk", from, to = size, evaluations)
+    } else if shrinking.has_changed {
+        msg!("failure.only_lowered", size, evaluations)
+    } else {
+        msg!("failure.not_shrunk", size, evaluations)
     }
 }
 

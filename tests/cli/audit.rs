@@ -17,10 +17,12 @@ fn a_pass_is_audited_in_fresh_processes_of_a_dynamic_build() {
     let only_when_fresh = format!("int right = sum; {IS_FORKED} sum = right + (sum == right);");
     let only_when_dynamic = "unsigned long getauxval(unsigned long); sum += getauxval(7) != 0;";
     for bug in [only_when_fresh.as_str(), only_when_dynamic] {
-        let failure = solved_by(summing("", bug)).run("--iters 40").fails("WA");
+        let failure = solved_by(summing("", bug))
+            .run("--iters 40 --seed 1")
+            .fails("WA");
         assert_eq!(
             [&failure["input"], &failure["flaky"]],
-            [&"1\n0\n".into(), &serde_json::Value::from(false)]
+            [&"1\n1\n".into(), &serde_json::Value::from(false)]
         );
     }
 }

@@ -30,6 +30,7 @@ mod rare;
 mod released;
 mod replay;
 mod reports;
+mod same_bug;
 mod shrinking;
 mod support;
 mod tapes;

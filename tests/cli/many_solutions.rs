@@ -21,7 +21,7 @@ fn each_solution_gets_a_row_and_its_own_counterexample() {
         .run("--sol class --seed 1 --iters 200")
         .exits(1)
         .says("1 / 90")
-        .says("3 / 0 0 0");
+        .says("3 / 1 1 1");
     let row = |name: &str| {
         let rows = run.json["solutions"].as_array().unwrap();
         rows.iter()

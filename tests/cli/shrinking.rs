@@ -95,23 +95,44 @@ fn an_inferred_format_can_be_passed_back() {
 }
 
 #[test]
-fn inference_stops_at_a_promise_that_it_cannot_show() {
+fn a_huge_input_gives_way_to_a_small_case_of_its_format() {
     needs!("gcc");
-    // The numbers total 100, and the solution relies on that. Its real bug needs a 7 first.
-    let generator = r#"srand(atoi(argv[1])); int n = rand() % 5 + 4, left = 100; printf("%d\n", n);
-        for (int value; --n; left -= value) printf("%d ", value = rand() % 12);
-        printf("%d\n", left);"#;
-    let solution = r#"int first; scanf("%*d %d", &first); puts(first == 7 ? "0" : "100");"#;
-    let run = with_black_box(generator)
-        .with("sol.c", c(solution))
-        .run("--gen ./gen --seed 1")
-        .says("keep a promise");
-    let failure = run.fails("WA");
+    let generator = FIXED.replace("20", "20000").replace("19", "19999");
+    let folder = with_black_box(&generator).with("check-input.c", c(VALIDATOR));
+    for (flags, least) in [("", LEAST), ("--validator check-input.c", "2\n0 90\n")] {
+        let run = folder.run(&format!(
+            "--gen ./gen --seed 1 --iters 1 --no-retry -v {flags}"
+        ));
+        assert_eq!(run.says("pass small-cases").fails("WA")["input"], least);
+    }
+}
+
+#[test]
+#[cfg(not(target_os = "macos"))]
+fn a_generator_of_huge_inputs_is_given_low_draws() {
+    needs!("gcc");
+    let generator = crate::programs::generator("srand(atoi(argv[1]));").replace("% 8", "% 50000");
+    let run = solved_by(wrong())
+        .with("gen.c", generator)
+        .run("--seed 1 --iters 1 -v");
+    let failure = run.says("pass small-cases").fails("WA");
     assert_eq!(
-        failure["expected"].as_str().unwrap().trim(),
-        "100",
-        "{failure}"
+        [&failure["input"], &failure["validity"]],
+        [LEAST, "generator"]
     );
+}
+
+#[test]
+fn an_input_that_is_already_least_is_said_to_be() {
+    needs!("gcc");
+    let line = format!("shrink given.txt --brute brute.c --sol sol.c {FORMAT}");
+    for (given, words) in [
+        (LEAST, "could not be shrunk below size 2"),
+        ("1\n95\n", "values were lowered"),
+    ] {
+        let run = solved_by(wrong()).with("given.txt", given).run(&line);
+        run.says(words).never_says("Shrunk from");
+    }
 }
 
 #[test]

@@ -216,3 +216,28 @@ fn a_contestants_generators_keep_the_promises_of_p3208_and_p8050() {
         assert!(input.split_whitespace().count() <= size, "{input}");
     }
 }
+
+#[test]
+#[cfg(not(target_os = "macos"))]
+fn an_engine_in_a_header_elsewhere_is_followed() {
+    needs!("gcc");
+    // In C, a remainder is only seen in a rewritten file.
+    let dice = "#include <stdlib.h>\nstatic int below(int most) { return rand() % most; }\n";
+    let body = crate::programs::generator("srand(atoi(argv[1]));")
+        .replace("rand() % 8", "below(8)")
+        .replace("rand() % 100", "below(100)");
+    for (include, flags) in [
+        ("<dice.h>", "--flags=-Icommon"),
+        ("\"../common/dice.h\"", ""),
+    ] {
+        let folder = solved_by(wrong())
+            .with("common/dice.h", dice)
+            .with("makers/make.c", format!("#include {include}\n{body}"));
+        let run = folder.run(&format!("--gen makers/make.c --seed 1 --iters 500 {flags}"));
+        let failure = run.fails("WA");
+        assert_eq!(
+            [&failure["input"], &failure["validity"]],
+            [LEAST, "generator"]
+        );
+    }
+}

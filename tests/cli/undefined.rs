@@ -13,7 +13,7 @@ fn a_memory_error_quotes_its_line_and_replays() {
     let folder = solved_by(summing("", ONE_SHORT));
     let run = folder.run(PHASE);
     let failure = run.fails("RE");
-    assert_eq!(failure["input"], "4\n0 0 0 0\n");
+    assert_eq!(failure["input"], "4\n1 1 1 1\n");
     assert_eq!(failure["check"]["undefined"]["build"], "checked");
     run.says("undefined behaviour")
         .says(": cells[0][n % 5] = 1;")

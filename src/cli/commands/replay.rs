@@ -194,6 +194,7 @@ impl Replayer<'_, '_> {
         }
         let mut counterexample = Counterexample {
             certain: saved.certain(),
+            guess: saved.guess(),
             ..Counterexample::new(finding)
         };
         let about = |words: &String| msg!("common.verbatim", text = words);

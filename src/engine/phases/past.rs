@@ -77,6 +77,7 @@ fn retry(session: &mut Session, past: &PastFailure) -> Result<()> {
     let as_saved = |best: Finding| Counterexample {
         best,
         certain: past.certain.clone(),
+        guess: past.guess.clone(),
         original: past.original.clone(),
         state: past.state.clone(),
         saved_as: Some(path.clone()),

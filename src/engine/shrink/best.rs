@@ -35,6 +35,12 @@ impl Best {
         }
     }
 
+    /// False if it could never become either of the two.
+    pub fn may_take(&self, finding: &Finding) -> bool {
+        let rank = Rank::of(finding.input());
+        rank < self.rank || (!is_guess(finding) && rank < self.certain_rank)
+    }
+
     /// Says whether it is the new best.
     pub fn offer(&mut self, finding: Finding) -> bool {
         let rank = Rank::of(finding.input());
@@ -45,7 +51,7 @@ impl Best {
         // A guess has to buy a shorter input; lower values alone are not worth the doubt.
         let is_better = match (is_guess(&finding), is_guess(&self.finding)) {
             (true, false) => rank.size < self.rank.size,
-            (false, true) => rank.size <= self.rank.size,
+            (false, true) => rank.size <= self.rank.size && rank == self.certain_rank,
             _ => rank < self.rank,
         };
         if is_better {

@@ -7,6 +7,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use bytes::Bytes;
 use duipai_generators::{Dice, Draw};
 
 use super::descent::{Space, lanes, with_values};
@@ -23,7 +24,10 @@ const MAX_DRAGGED: usize = 2;
 /// How many of the generator's inputs are run to learn how often the solution fails on them.
 const BASELINE: usize = 120;
 /// Edits of each kind.
-const EDITS: u64 = 40;
+const EDITS: usize = 40;
+/// Programs of this slowness still get all of those, and slower ones at least so many.
+const BEARABLE_SLOWNESS: usize = 8;
+const LEAST_RUNS: usize = 4;
 /// Many edits break the format itself, so each is drawn up to this often.
 const REDRAWS: usize = 8;
 const MAX_COUNTS: usize = 4;
@@ -111,18 +115,18 @@ impl Reaction {
 pub struct Baseline {
     pub answers: AnswerShape,
     passing: Vec<Tape>,
-    pub failing: Vec<Vec<u8>>,
+    pub failing: Vec<Bytes>,
 }
 
 impl Baseline {
     /// `known` are the answers to other valid inputs.
     pub fn measure(
         trials: &mut Trials,
-        samples: &[Vec<u8>],
+        samples: &[Bytes],
         format: &Format,
         known: &[Vec<u8>],
     ) -> Flow<Self> {
-        let samples = &samples[..samples.len().min(BASELINE)];
+        let samples = &samples[..samples.len().min(affordable(trials, BASELINE))];
         let findings = trials.evaluate_all(&evaluator(trials), samples.to_vec())?;
         let mut answers = AnswerShape::default();
         for answer in known {
@@ -164,6 +168,11 @@ impl Baseline {
     }
 }
 
+/// How many runs to make, where quick programs get the `usual` number.
+pub fn affordable(trials: &Trials, usual: usize) -> usize {
+    (usual * BEARABLE_SLOWNESS / trials.slowness() as usize).clamp(LEAST_RUNS, usual)
+}
+
 fn evaluator(trials: &Trials) -> Evaluator {
     let mut evaluator = trials.tester.evaluator.clone();
     if trials.is_tle() {
@@ -183,7 +192,7 @@ impl PinnedLanes {
             tester.check_deadline()?;
             one_edit_a_lane(space, tape, &mut Dice::new(0, index))
         };
-        let tapes = (0..EDITS).zip(baseline.passing.iter().cycle());
+        let tapes = (0..affordable(trials, EDITS) as u64).zip(baseline.passing.iter().cycle());
         let (mut lanes, mut inputs) = (Vec::new(), Vec::new());
         for edited in trials.workers.until(tapes, edit, Result::is_err) {
             for (lane, input) in edited? {
@@ -210,6 +219,14 @@ impl PinnedLanes {
         self.0.is_empty()
     }
 
+    /// As much of `tape` as [`PinnedLanes::allow`] looks at.
+    pub fn draws_of(&self, tape: &[Draw]) -> Tape {
+        tape.iter()
+            .copied()
+            .filter(|draw| self.0.contains(&draw.lane))
+            .collect()
+    }
+
     /// Whether each pinned lane of `edited` is what is left of that lane in `original`.
     pub fn allow(&self, original: &[Draw], edited: &[Draw]) -> bool {
         self.0.iter().all(|&lane| {
@@ -222,7 +239,7 @@ impl PinnedLanes {
 
 /// For each lane, an input that differs from `tape` by one edit there: a cut if it counts
 /// something, and otherwise a new value.
-fn one_edit_a_lane(space: &Space, tape: &[Draw], dice: &mut Dice) -> Flow<Vec<(u64, Vec<u8>)>> {
+fn one_edit_a_lane(space: &Space, tape: &[Draw], dice: &mut Dice) -> Flow<Vec<(u64, Bytes)>> {
     let counts = Survey::counts(space, tape, MAX_COUNTS)?;
     let mut edited = Vec::new();
     for positions in lanes(tape) {
@@ -255,7 +272,7 @@ fn one_edit_a_lane(space: &Space, tape: &[Draw], dice: &mut Dice) -> Flow<Vec<(u
 
 /// `None` if the shrinker would not try it, or if it is not one edit: in a sorted array, one raised
 /// value drags all the later ones along.
-fn input_of(space: &Space, edit: &[Draw]) -> Flow<Option<Vec<u8>>> {
+fn input_of(space: &Space, edit: &[Draw]) -> Flow<Option<Bytes>> {
     let made = space.replay(edit)?;
     let dragged = edit
         .iter()
@@ -264,7 +281,7 @@ fn input_of(space: &Space, edit: &[Draw]) -> Flow<Option<Vec<u8>>> {
         .count();
     Ok(match made.case {
         Some(case) if dragged <= MAX_DRAGGED && (space.admits)(&made.tape, &case.input) => {
-            Some(case.input.into())
+            Some(case.input)
         }
         _ => None,
     })

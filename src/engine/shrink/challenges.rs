@@ -22,7 +22,7 @@ struct Challenge {
     make: fn(&mut Draws) -> Lists,
     claim: fn(&[Vec<i64>]) -> bool,
     minima: &'static [&'static [&'static [i64]]],
-    /// Bounds on the mean evaluations, so that a pass which grows wasteful is noticed.
+    /// Bounds on the mean evaluations. That on the total is three times the best listed figure.
     ceilings: Evaluations,
 }
 
@@ -147,7 +147,7 @@ fn reverse() {
         minima: &[&[&[0, 1]]],
         ceilings: Evaluations {
             to_result: 46,
-            total: 410,
+            total: 54,
         },
     };
     challenge.check();
@@ -164,7 +164,7 @@ fn length_list() {
         minima: &[&[&[900]]],
         ceilings: Evaluations {
             to_result: 85,
-            total: 215,
+            total: 255,
         },
     };
     challenge.check();
@@ -178,7 +178,7 @@ fn large_union_list() {
         minima: &[&[&[0, 1, -1, 2, -2]]],
         ceilings: Evaluations {
             to_result: 341,
-            total: 915,
+            total: 1023,
         },
     };
     challenge.check();
@@ -200,7 +200,7 @@ fn coupling() {
         minima: &[&[&[1, 0]]],
         ceilings: Evaluations {
             to_result: 140,
-            total: 90,
+            total: 420,
         },
     };
     challenge.check();
@@ -225,7 +225,7 @@ fn deletion() {
         minima: &[&[&[0, 0], &[0]]],
         ceilings: Evaluations {
             to_result: 133,
-            total: 715,
+            total: 399,
         },
     };
     challenge.check();
@@ -239,7 +239,7 @@ fn distinct() {
         minima: &[&[&[0, 1, -1]], &[&[0, 1, 2]]],
         ceilings: Evaluations {
             to_result: 295,
-            total: 595,
+            total: 885,
         },
     };
     challenge.check();
@@ -253,7 +253,7 @@ fn nested_lists() {
         minima: &[&[&[0; 11]]],
         ceilings: Evaluations {
             to_result: 1015,
-            total: 1670,
+            total: 63,
         },
     };
     challenge.check();
@@ -270,7 +270,7 @@ fn difference() {
         minima: &[&[&[10, 6]]],
         ceilings: Evaluations {
             to_result: 244,
-            total: 295,
+            total: 732,
         },
     };
     challenge.check();

@@ -39,6 +39,7 @@ pub struct Cut<'a> {
 enum Way<'a> {
     Renumbered(Layout),
     Plain(Layout),
+    WithGapsClosed,
     Contracted(&'a Count),
     ByLabel(&'a Count),
     WithHeldLabels(&'a Count),
@@ -56,6 +57,7 @@ impl<'a> Cut<'a> {
             .filter_map(move |way| match way {
                 Way::Renumbered(layout) => self.renumbered(layout),
                 Way::Plain(layout) => Some(self.plain(layout)),
+                Way::WithGapsClosed => self.with_gaps_closed(),
                 Way::Contracted(owner) => self.contracted(owner),
                 Way::ByLabel(owner) => self.by_label(owner),
                 Way::WithHeldLabels(owner) => self.with_held_labels(owner),
@@ -84,6 +86,7 @@ impl<'a> Cut<'a> {
             for &layout in layouts {
                 ways.extend([Way::Renumbered(layout), Way::Plain(layout)]);
             }
+            ways.push(Way::WithGapsClosed);
         }
         for owner in [count].into_iter().chain(others) {
             let mut draws = count.loops.iter().flat_map(|within| &tape[within.span()]);
@@ -157,6 +160,34 @@ impl<'a> Cut<'a> {
         }
         let mut edit = self.plain(layout);
         edit.renumber(self.count, &dropped);
+        Some(edit)
+    }
+
+    /// The arrays share out the numbers from 0 or 1 between them, as two rows hold 1 to 2n. Those above
+    /// a removed one move down, there and in every lane of about that range.
+    fn with_gaps_closed(&self) -> Option<Edit> {
+        let is_value = |draw: &&Draw| self.count.labels_of(draw).is_none();
+        let spans = self
+            .count
+            .loops
+            .iter()
+            .map(|within| &self.tape[within.span()]);
+        let draws = spans.flatten().filter(is_value);
+        let least = draws.clone().map(|draw| draw.value).min()?;
+        let most = draws.clone().max_by_key(|draw| draw.value)?;
+        let is_dense = most.value.abs_diff(least) == draws.count() as u64 - 1;
+        if !matches!(least, 0 | 1) || !is_dense {
+            return None;
+        }
+        let chosen = self.chosen_draws(Layout::Rows).map(|at| &self.tape[at]);
+        let mut gone: Vec<i64> = chosen.filter(is_value).map(|draw| draw.value).collect();
+        gone.sort_unstable();
+        let mut edit = (self.renumbered(Layout::Rows)).unwrap_or_else(|| self.plain(Layout::Rows));
+        for draw in &mut edit.tape[self.count.scope.clone()] {
+            if is_value(&&*draw) && draw.high.abs_diff(most.high) <= most.high.unsigned_abs() / 10 {
+                draw.value -= gone.partition_point(|&gone| gone < draw.value) as i64;
+            }
+        }
         Some(edit)
     }
 

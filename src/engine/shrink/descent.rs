@@ -8,8 +8,8 @@ use duipai_generators::Draw;
 
 use super::rank::Rank;
 use super::targets::Targets;
-use super::trials::{Flow, Proposal, Trials, ValidityPolicy};
-use crate::engine::Candidate;
+use super::trials::{self, Flow, Proposal, Trials, ValidityPolicy};
+use crate::engine::{Candidate, Deadline};
 use crate::model::{Case, CaseId, Replayed, Tape, Taped};
 
 /// A tape can be far longer than its input, as when it plays moves on a board. So a step sideways
@@ -28,10 +28,13 @@ pub struct Space<'a> {
     pub policy: ValidityPolicy<'a>,
     /// Sees each tape with its input.
     pub admits: &'a (dyn Fn(&[Draw], &[u8]) -> bool + Sync),
+    /// A slow generator's replays could else pass it by far.
+    pub deadline: Deadline,
 }
 
 impl Space<'_> {
     pub fn replay(&self, tape: &[Draw]) -> Flow<Replayed> {
+        trials::check(self.deadline)?;
         Ok(self.source.replay(tape, self.id)?)
     }
 
@@ -165,10 +168,11 @@ impl<'a, 't> Descent<'a, 't> {
             None
         };
         let before = self.proposals;
-        let winner =
-            self.attempt_made(goal, std::iter::from_fn(next_new_edit), |(tag, tape)| {
-                Ok((tag, space.replay(&tape)?))
-            })?;
+        let winner = self.attempt_made(
+            goal,
+            std::iter::from_fn(next_new_edit),
+            |(tag, tape): (T, Tape)| Ok((tag, space.replay(&tape)?)),
+        )?;
         // Workers may have taken edits past the winner. Whether they did must not matter later.
         let losers = self.proposals - before - usize::from(winner.is_some());
         refused.extend(&offered[..losers]);

@@ -95,10 +95,9 @@ impl Edit {
     }
 
     pub fn finish(self) -> Tape {
-        let draws = self.tape.into_iter().zip(self.removed);
-        draws
-            .filter(|(_, removed)| !removed)
-            .map(|(draw, _)| draw)
-            .collect()
+        let (mut tape, mut removed) = (self.tape, self.removed.into_iter());
+        tape.retain(|_| removed.next() == Some(false));
+        tape.shrink_to_fit();
+        tape
     }
 }

@@ -2,7 +2,8 @@
 //! an empty stack".
 //!
 //! They are learnt from the samples' tapes by trying every rule of a few kinds, and bind each
-//! inferred candidate.
+//! inferred candidate. They are for what `same_bug` cannot see: a brute that keeps its stack in an
+//! array takes no other branch when that is empty.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -127,7 +128,7 @@ fn is_acyclic(tape: &[Draw], lane: u64, turns: u64) -> Option<bool> {
         }
         if draw.lane == lane {
             match usize::try_from(draw.value) {
-                Ok(to) if to <= count => links.push([turn, to]),
+                Ok(to) if turn > 0 && to <= count => links.push([turn, to]),
                 _ => return Some(false),
             }
         }

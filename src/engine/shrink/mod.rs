@@ -2,36 +2,41 @@
 //!
 //! The shrinker goes through a list of `methods`. Most of them turn the input into a tape, by its
 //! generator or by a format, and then run the `passes` on that. Every candidate goes through
-//! [`Trials`], which counts evaluations. No budget but the one deadline is measured in time.
+//! [`Trials`], which counts evaluations, and `effort` says how many may go by without a gain.
 
 mod best;
 mod calibration;
 #[cfg(test)]
 mod challenges;
 mod checkpoint;
+mod context;
 mod cut;
 mod descent;
 mod edit;
+mod effort;
 mod invariants;
 mod methods;
 mod neighbours;
 mod outline;
 mod passes;
 mod rank;
+mod same_bug;
 mod targets;
 #[cfg(test)]
 mod tests;
 mod trials;
+mod zeros;
 
+use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
 pub use self::checkpoint::{Checkpoint, Exploration};
-use self::methods::{Context, Memory};
+use self::context::{Context, Memory};
 pub use self::rank::{Rank, size_of_input};
 use self::trials::{Halt, Trials};
 use super::objective::Objective;
-use super::{Counterexample, Deadline, Finding, Listener, ShrinkState};
+use super::{Counterexample, Finding, Listener, ShrinkState};
 use crate::exec::Workers;
 use crate::model::{CaseId, Error, Message, msg};
 use crate::problem::Problem;
@@ -48,6 +53,8 @@ pub struct Shrunk {
     pub history: Vec<Finding>,
     /// The smallest that rests on no guess.
     pub certain: Finding,
+    /// Whether a guess has been seen to go wrong, so that the certain input should lead.
+    pub has_hidden_promise: bool,
     pub evaluations: u64,
     pub notes: Vec<Message>,
     pub why_stopped: Option<Message>,
@@ -83,7 +90,7 @@ impl<'a> Shrinker<'a> {
             self.workers,
             certain,
             objective,
-            Deadline::after(time),
+            time,
             listener,
         );
         trials.best.offer(start.best.clone());
@@ -94,7 +101,10 @@ impl<'a> Shrinker<'a> {
             trials,
             original: &start.original.input,
             first_answer: first_answer.as_deref(),
-            guess_is_unfinished: start.certain.is_some(),
+            resumes_guess: start.certain.is_some(),
+            has_hidden_promise: start.guess.is_some(),
+            taped: None,
+            guesses: HashMap::new(),
             id: start.original.id.unwrap_or(CaseId { seed: 0, index: 0 }),
             finished: checkpoint.finished,
             first_haste: None,
@@ -115,12 +125,18 @@ impl<'a> Shrinker<'a> {
             Some(_) => ShrinkState::Stopped(context.checkpoint()),
             None => ShrinkState::Finished,
         };
-        let Context { trials, notes, .. } = context;
+        let Context {
+            trials,
+            notes,
+            has_hidden_promise,
+            ..
+        } = context;
         let evaluations = trials.evaluations;
         let (history, certain) = trials.best.into_findings();
         Shrunk {
             history,
             certain,
+            has_hidden_promise,
             evaluations,
             notes,
             why_stopped,

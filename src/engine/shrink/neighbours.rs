@@ -7,7 +7,7 @@ use std::sync::Arc;
 use duipai_generators::{Dice, Draw};
 
 use super::cut::Cut;
-use super::descent::{Position, Space};
+use super::descent::{Position, Space, with_values};
 use super::outline::{Count, Survey};
 use super::targets::Targets;
 use super::trials::Flow;
@@ -70,6 +70,25 @@ impl<'a> Neighbourhood<'a> {
         self.space.replay(&tape)
     }
 
+    pub fn has_lowest_values(&self) -> bool {
+        let mut values = self.values(&self.tape).into_iter();
+        values.all(|at| self.targets.distance(&self.tape[at]) == 0)
+    }
+
+    /// With the same counts, and every value drawn afresh.
+    pub fn with_other_values(&self, dice: &mut Dice) -> Flow<Replayed> {
+        let redrawn = |at: usize| (at, dice.roll(self.tape[at].low..=self.tape[at].high));
+        let values = self.values(&self.tape).into_iter().map(redrawn);
+        self.space.replay(&with_values(&self.tape, values))
+    }
+
+    /// The positions of the draws that are no counts, and can vary.
+    fn values(&self, tape: &[Draw]) -> Vec<usize> {
+        let fixed = self.lanes_of_counts();
+        let is_free = |&at: &usize| !fixed.contains(&tape[at].lane) && tape[at].low < tape[at].high;
+        (0..tape.len()).filter(is_free).collect()
+    }
+
     /// With one count lowered, one raised, or both.
     fn resized(&self, dice: &mut Dice, resize: Resize) -> Tape {
         let lowered = dice.index(self.counts.len());
@@ -95,9 +114,7 @@ impl<'a> Neighbourhood<'a> {
 
     /// Gives a few values or most of them new ones, all in one manner.
     fn redraw(&self, tape: &mut [Draw], dice: &mut Dice) {
-        let fixed = self.lanes_of_counts();
-        let is_free = |&at: &usize| !fixed.contains(&tape[at].lane) && tape[at].low < tape[at].high;
-        let free: Vec<usize> = (0..tape.len()).filter(is_free).collect();
+        let free = self.values(tape);
         let all = free.len();
         let changes = dice
             .pick(&[1, 1, 2, 3, all / 2, 2 * all, 2 * all])
@@ -124,10 +141,7 @@ impl<'a> Neighbourhood<'a> {
     /// A count that governs one draw, such as the kind of a query, is as much a value, and is left
     /// out.
     fn lanes_of_counts(&self) -> BTreeSet<u64> {
-        let governs_much = |count: &&Count| {
-            let draws: usize = count.loops.iter().map(|within| within.span().len()).sum();
-            draws > 1 || !count.labels.is_empty()
-        };
+        let governs_much = |count: &&Count| count.draws() > 1 || !count.labels.is_empty();
         self.counts
             .iter()
             .filter(governs_much)

@@ -137,6 +137,11 @@ impl Count {
         lengths.max().unwrap_or(self.labelled)
     }
 
+    /// How many draws its loops hold.
+    pub fn draws(&self) -> usize {
+        self.loops.iter().map(|within| within.span().len()).sum()
+    }
+
     pub fn labels_of(&self, draw: &Draw) -> Option<&Labels> {
         self.labels.iter().find(|labels| labels.lane == draw.lane)
     }
@@ -154,8 +159,7 @@ impl Count {
         let Some(later) = replayed.get(at + 1..) else {
             return Ok(None);
         };
-        let next_in_lane = (at + 1..tape.len()).find(|&next| tape[next].lane == draw.lane);
-        let scope = at + 1..next_in_lane.unwrap_or(tape.len());
+        let scope = scope_of(tape, at);
         let mut lanes = lanes(&tape[scope.clone()]);
         for position in lanes.iter_mut().flatten() {
             *position += scope.start;
@@ -181,6 +185,11 @@ impl Count {
             labelled,
         }))
     }
+}
+
+fn scope_of(tape: &[Draw], at: usize) -> Range<usize> {
+    let next_in_lane = (at + 1..tape.len()).find(|&next| tape[next].lane == tape[at].lane);
+    at + 1..next_in_lane.unwrap_or(tape.len())
 }
 
 fn growth(tape: &[Draw], replayed: &[Draw], step: i64) -> BTreeMap<u64, i64> {
@@ -280,11 +289,20 @@ pub struct Survey {
     /// For each lane, how many of its draws in a row have counted nothing.
     misses: BTreeMap<u64, usize>,
     next: usize,
+    /// A draw with fewer than so many in its scope is passed over.
+    least_scope: usize,
 }
 
 impl Survey {
     /// After so many misses a lane is taken to hold values, which saves a replay for each of them.
     const MAX_MISSES: usize = 2;
+
+    pub fn with_least_scope(least_scope: usize) -> Self {
+        Self {
+            least_scope,
+            ..Self::default()
+        }
+    }
 
     pub fn next(&mut self, space: &Space, tape: &[Draw]) -> Flow<Option<Count>> {
         while let Some(draw) = tape.get(self.next) {
@@ -292,6 +310,9 @@ impl Survey {
             self.next += 1;
             let misses = self.misses.entry(draw.lane).or_default();
             if *misses >= Self::MAX_MISSES || draw.low >= draw.high {
+                continue;
+            }
+            if scope_of(tape, at).len() < self.least_scope {
                 continue;
             }
             if let Some(count) = Count::probe(space, tape, at)? {

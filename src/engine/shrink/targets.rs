@@ -2,6 +2,7 @@
 //!
 //! For `rand() % 201 - 100` that is 100. It is found by moving one draw of the lane by one: if just
 //! one number in the input moves by one too, from 37 to 36 say, the target is 37 steps further on.
+//! Where a zero is not admitted, the target is one step short of it.
 
 use std::collections::BTreeMap;
 
@@ -17,6 +18,28 @@ pub struct Targets(BTreeMap<u64, i64>);
 
 impl Targets {
     pub fn find(space: &Space, here: &Position) -> Flow<Self> {
+        let mut targets = Self::printing_zero(space, here)?;
+        let tape = &here.tape;
+        for lane in lanes(tape) {
+            let Some(at) = lane.into_iter().find(|&at| targets.distance(&tape[at]) > 0) else {
+                continue;
+            };
+            let is_admitted = |value| -> Flow<_> {
+                let made = space.replay(&with_values(tape, [(at, value)]))?;
+                Ok(made
+                    .case
+                    .map(|case| (space.admits)(&made.tape, &case.input)))
+            };
+            let zero = targets.of(&tape[at]);
+            let short = zero - targets.direction(&tape[at]);
+            if is_admitted(zero)? == Some(false) && is_admitted(short)? == Some(true) {
+                targets.0.insert(tape[at].lane, short);
+            }
+        }
+        Ok(targets)
+    }
+
+    fn printing_zero(space: &Space, here: &Position) -> Flow<Self> {
         let mut targets = Self::default();
         // With no negative number in sight, lower draws make numbers nearer to zero.
         if !here.input.contains(&b'-') {

@@ -335,3 +335,20 @@ fn runs_too_short_for_one_sweep_finish_between_them() {
     assert!(runs > 2);
     assert_eq!(saved.best.input(), unbroken.best.input());
 }
+
+#[test]
+fn a_large_input_that_is_already_least_is_soon_left() {
+    let len = 5000;
+    let make = move |draws: &mut Draws| {
+        let len = draws.draw(1..=len, |_| len);
+        let values = (0..len).map(|at| format!(" {}", draws.draw(0..=1 << 30, |_| (1 << 30) - at)));
+        format!("{len}{}\n", values.collect::<String>())
+    };
+    let overflows = move |input: &[u8]| numbers(input)[1..].iter().sum::<i64>() > (len - 1) << 30;
+    let problem = testing::problem_with(make, overflows);
+    let (counterexample, explanation) =
+        testing::failure(&problem, 1, &Workers::new(Some(1)).unwrap());
+    assert!(matches!(counterexample.state, ShrinkState::Finished));
+    let evaluations = explanation.shrinking.unwrap().evaluations;
+    assert!(evaluations < 600, "{evaluations}");
+}

@@ -7,8 +7,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use bytes::Bytes;
+
 use super::best::Best;
 use super::calibration::AnswerShape;
+use super::effort::{Effort, Spending};
+use super::same_bug::SameBug;
 use super::{Checkpoint, Exploration};
 use crate::engine::objective::Objective;
 use crate::engine::{Candidate, Deadline, Evaluator, Event, Finding, Listener, Origin};
@@ -26,13 +30,15 @@ const LEAST_TIME: Duration = Duration::from_millis(500);
 const TLE_MARGIN: u32 = 2;
 /// A larger input that met the objective is run again rather than remembered.
 const MAX_REMEMBERED: usize = 4096;
+/// To save memory, edits of a larger input are tried one at a time.
+const MAX_IN_PARALLEL: usize = 1_500_000;
 /// Bounds the size of a checkpoint.
 const MAX_SAVED_MISSES: usize = 5000;
 
 /// Why a method stops early.
 #[derive(Debug)]
 pub enum Halt {
-    /// Its patience has run out. The next method takes over.
+    /// It has gone too long without a gain. The next pass or method takes over.
     Stalled,
     Deadline,
     Error(Error),
@@ -46,24 +52,12 @@ impl From<Error> for Halt {
 
 pub type Flow<T> = Result<T, Halt>;
 
-/// The evaluations that a method may spend without making the input shorter. Which of the two holds
-/// can change midway, since a smaller input may turn a TLE into a wrong answer.
-#[derive(Debug, Clone, Copy)]
-pub struct Patience {
-    pub on_tle: u64,
-    pub otherwise: u64,
-}
-
-impl Patience {
-    /// A TLE's candidates take seconds each.
-    pub const USUAL: Self = Self {
-        on_tle: 60,
-        otherwise: u64::MAX,
-    };
-    pub const ENDLESS: Self = Self {
-        on_tle: u64::MAX,
-        otherwise: u64::MAX,
-    };
+pub fn check(deadline: Deadline) -> Flow<()> {
+    interrupt::check()?;
+    if deadline.is_reached() {
+        return Err(Halt::Deadline);
+    }
+    Ok(())
 }
 
 /// Why candidates are believed valid, and how that is checked.
@@ -110,13 +104,20 @@ enum Tried<T> {
 }
 
 /// What one pass has cost and brought.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct PassStats {
     pub evaluations: u64,
     /// By how much the size fell.
     pub gain: usize,
     /// How often it found a new best, also of the same size.
     pub improvements: u64,
+}
+
+impl PassStats {
+    /// What it has brought for each evaluation. One that is untried is taken to bring 1.
+    pub fn rate(self) -> f64 {
+        (self.gain as u64 + self.improvements + 1) as f64 / (self.evaluations + 1) as f64
+    }
 }
 
 pub struct Trials<'a> {
@@ -130,9 +131,8 @@ pub struct Trials<'a> {
     /// Of the current method.
     pub passes: BTreeMap<&'static str, PassStats>,
     open_passes: Vec<&'static str>,
-    patience: Patience,
-    spent_since_gain: u64,
-    listener: &'a mut dyn Listener,
+    effort: Effort,
+    pub listener: &'a mut dyn Listener,
 }
 
 /// The part that the workers share.
@@ -141,6 +141,7 @@ pub struct Tester<'a> {
     pub evaluator: Evaluator,
     pub solution: usize,
     pub deadline: Deadline,
+    pub same_bug: Option<SameBug>,
     objective: &'a dyn Objective,
     /// `None` for an input that missed the objective.
     known: HashMap<Key, Option<Box<Finding>>>,
@@ -152,13 +153,14 @@ impl<'a> Trials<'a> {
         workers: &'a Workers,
         start: Finding,
         objective: &'a dyn Objective,
-        deadline: Deadline,
+        time: Duration,
         listener: &'a mut dyn Listener,
     ) -> Self {
         let tester = Tester {
             evaluator: evaluator_for(problem, &start),
             solution: start.solution,
-            deadline,
+            deadline: Deadline::after(time),
+            same_bug: None,
             objective,
             known: HashMap::new(),
         };
@@ -171,8 +173,7 @@ impl<'a> Trials<'a> {
             misses: Vec::new(),
             passes: BTreeMap::new(),
             open_passes: Vec::new(),
-            patience: Patience::ENDLESS,
-            spent_since_gain: 0,
+            effort: Effort::new(time),
             listener,
         }
     }
@@ -190,29 +191,36 @@ impl<'a> Trials<'a> {
         self.best.finding.verdict() == Verdict::Tle
     }
 
-    /// It counts from now on, and running out of it is [`Halt::Stalled`].
-    pub fn set_patience(&mut self, patience: Patience) {
-        self.patience = patience;
-        self.spent_since_gain = 0;
+    /// See [`Effort::slowness`].
+    pub fn slowness(&self) -> u64 {
+        self.effort.slowness(&self.best)
     }
 
-    fn patience_left(&self) -> u64 {
-        let allowed = if self.is_tle() {
-            self.patience.on_tle
-        } else {
-            self.patience.otherwise
-        };
-        allowed.saturating_sub(self.spent_since_gain)
+    /// See [`Effort::cost`].
+    pub fn cost(&self) -> u64 {
+        self.effort.cost(&self.best)
+    }
+
+    /// Running out of its ration is [`Halt::Stalled`].
+    pub fn begin_method(&mut self, spending: Spending) {
+        self.effort.begin_method(spending, &self.best);
     }
 
     /// What happens until the matching [`Trials::end_pass`] is put down to this pass. One that runs
     /// inside another counts toward that one.
-    pub fn begin_pass(&mut self, name: &'static str) {
+    pub fn begin_pass(&mut self, name: &'static str, spending: Spending) {
         self.open_passes.push(name);
+        self.effort.begin_pass(spending);
     }
 
-    pub fn end_pass(&mut self) {
+    /// A pass that has stalled only ends its method if that has stalled too.
+    pub fn end_pass(&mut self, ended: Flow<()>) -> Flow<()> {
         self.open_passes.pop();
+        self.effort.end_pass();
+        match ended {
+            Err(Halt::Stalled) if self.effort.left(&self.best) > 0 => Ok(()),
+            ended => ended,
+        }
     }
 
     fn pass_stats(&mut self) -> Option<&mut PassStats> {
@@ -229,13 +237,20 @@ impl<'a> Trials<'a> {
     ) -> Flow<(Option<T>, usize)> {
         let mut taken = 0;
         loop {
-            // An item costs one evaluation at most, so this many cannot overrun the patience.
-            let affordable = self.patience_left() as usize;
+            // An item costs one evaluation at most, so this many cannot overrun the ration.
+            let affordable = self.effort.left(&self.best) as usize;
             if affordable == 0 {
                 return Err(Halt::Stalled);
             }
+            let affordable = if self.best.rank.size > MAX_IN_PARALLEL {
+                1
+            } else {
+                affordable
+            };
             let batch = items.by_ref().take(affordable);
-            let results = self.tester.try_batch(self.workers, policy, batch, &propose);
+            let results = self
+                .tester
+                .try_batch(self.workers, &self.best, policy, batch, &propose);
             let count = results.len();
             taken += count;
             let mut winner = None;
@@ -257,7 +272,7 @@ impl<'a> Trials<'a> {
     pub fn evaluate_all(
         &mut self,
         evaluator: &Evaluator,
-        inputs: Vec<Vec<u8>>,
+        inputs: Vec<Bytes>,
     ) -> Flow<Vec<Option<Finding>>> {
         let tester = &self.tester;
         let evaluate = |input| {
@@ -301,9 +316,7 @@ impl<'a> Trials<'a> {
         if self.best.offer(*finding) {
             self.misses.clear();
             let gain = size - self.best.rank.size;
-            if gain > 0 {
-                self.spent_since_gain = 0;
-            }
+            self.effort.note_size(self.best.rank.size);
             if let Some(stats) = self.pass_stats() {
                 stats.gain += gain;
                 stats.improvements += 1;
@@ -314,7 +327,7 @@ impl<'a> Trials<'a> {
 
     fn count_evaluation(&mut self) {
         self.evaluations += 1;
-        self.spent_since_gain += 1;
+        self.effort.spend();
         if let Some(stats) = self.pass_stats() {
             stats.evaluations += 1;
         }
@@ -343,17 +356,14 @@ fn evaluator_for(problem: &Problem, start: &Finding) -> Evaluator {
 
 impl Tester<'_> {
     pub fn check_deadline(&self) -> Flow<()> {
-        interrupt::check()?;
-        if self.deadline.is_reached() {
-            return Err(Halt::Deadline);
-        }
-        Ok(())
+        check(self.deadline)
     }
 
     /// The results up to the first winner or error.
     fn try_batch<I: Send, T: Send>(
         &self,
         workers: &Workers,
+        best: &Best,
         policy: ValidityPolicy,
         items: impl Iterator<Item = I> + Send,
         propose: impl Fn(I) -> Flow<Proposal<T>> + Sync,
@@ -376,7 +386,10 @@ impl Tester<'_> {
                 }),
                 Some(None) => None,
                 None if missed().contains(&key) => None,
-                None => unless_fault(self.test(candidate, policy))?.flatten(),
+                None => match unless_fault(self.test(candidate, policy))?.flatten() {
+                    Some(finding) if self.is_the_same_bug(&finding, best)? => Some(finding),
+                    _ => None,
+                },
             };
             let Some(finding) = finding else {
                 missed().insert(key);
@@ -387,6 +400,14 @@ impl Tester<'_> {
         workers.until(items, try_one, |tried| {
             !matches!(tried, Ok(Tried::Skipped | Tried::Missed(_)))
         })
+    }
+
+    /// A step sideways is not worth the asking, since it is never reported.
+    fn is_the_same_bug(&self, finding: &Finding, best: &Best) -> Flow<bool> {
+        match &self.same_bug {
+            Some(same_bug) if best.may_take(finding) => same_bug.admits(finding, self.deadline),
+            _ => Ok(true),
+        }
     }
 
     /// The finding, if the candidate is valid and meets the objective.

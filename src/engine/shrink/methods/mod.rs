@@ -2,24 +2,23 @@
 
 mod recipe;
 mod seeds;
+mod small;
 mod structure;
 mod tape;
 pub mod text;
 
-use std::collections::BTreeMap;
+use super::Exploration;
+use super::context::Context;
+use super::effort::Spending;
+use super::trials::{Flow, Halt};
+use crate::model::{Validity, msg, verbose};
 
-use super::passes::Explored;
-use super::trials::{Flow, Halt, Patience, Trials};
-use super::{Checkpoint, Exploration};
-use crate::engine::sampling::{Samples, sample};
-use crate::format::infer::{self, Guess, Trust};
-use crate::model::{CaseId, Message, Validity, msg, verbose};
-use crate::problem::Problem;
-
-/// Fewer samples than this say too little about a generator to shrink by.
-const LEAST_SAMPLES: usize = 20;
-/// Editing takes some 200 bytes for each unit of size.
-const MAX_EDITED: usize = 2_000_000;
+/// Editing takes some 130 bytes for each unit of size.
+const MAX_EDITED: usize = 5_000_000;
+/// Edits of the text take three times that, and seldom get far on so much.
+const MAX_TEXT: usize = 500_000;
+/// From this size on, lowering each value takes thousands of evaluations.
+const MIDDLING: usize = 30;
 
 struct Method {
     /// It is saved in checkpoints.
@@ -32,12 +31,13 @@ struct Method {
 }
 
 const RECIPE: &str = "recipe";
+const TAPE_CUTS: &str = "tape-cuts";
 const TAPE: &str = "tape";
 const FORMAT: &str = "format";
 const INFERRED: &str = "inferred-format";
 const SEEDS: &str = "seeds";
 
-const METHODS: [Method; 9] = [
+const METHODS: [Method; 13] = [
     Method {
         name: RECIPE,
         applies: |context| {
@@ -61,15 +61,34 @@ const METHODS: [Method; 9] = [
         run: seeds::before_other_methods,
     },
     Method {
+        name: "small-cases",
+        applies: |context| {
+            context.problem.format.is_some() && context.is_large() && !context.worked(RECIPE)
+        },
+        edits: false,
+        run: small::by_users_format,
+    },
+    Method {
+        name: TAPE_CUTS,
+        applies: |context| {
+            context.has_a_tape() && context.is_opaque() && !context.generator_is_slow()
+        },
+        edits: true,
+        run: tape::cut_draws,
+    },
+    Method {
         name: TAPE,
         applies: |context| {
-            let candidate = &context.trials.best.certain.candidate;
-            // Beside a user's generator, a format's tapes are not the generator's.
-            let is_formats = candidate.validity == Validity::Format && context.is_opaque();
-            candidate.origin.id().is_some() && !is_formats
+            context.has_a_tape() && !context.tape_is_costly() && !context.failed(TAPE_CUTS)
         },
         edits: true,
         run: tape::edit_draws,
+    },
+    Method {
+        name: "scaled-down",
+        applies: |context| context.infers() && context.has_validator() && context.is_large(),
+        edits: true,
+        run: structure::by_scaling_down,
     },
     Method {
         name: FORMAT,
@@ -79,9 +98,20 @@ const METHODS: [Method; 9] = [
     },
     Method {
         name: INFERRED,
-        applies: |context| context.problem.format.is_none() && context.is_opaque(),
+        applies: |context| context.infers(),
         edits: true,
         run: structure::by_inferred_format,
+    },
+    // A tape that was too costly to come first, unless the structure has made it needless.
+    Method {
+        name: TAPE,
+        applies: |context| {
+            let is_stuck = context.taped.is_some() && context.trials.best.rank.size >= MIDDLING;
+            let is_untried = !context.failed(TAPE_CUTS) || context.is_large();
+            context.certain_leads() && ((context.has_a_tape() && is_untried) || is_stuck)
+        },
+        edits: true,
+        run: tape::edit_draws,
     },
     Method {
         name: "own-format",
@@ -91,7 +121,10 @@ const METHODS: [Method; 9] = [
     },
     Method {
         name: "text",
-        applies: |context| context.has_validator() && !context.tape_is_enough(),
+        applies: |context| {
+            let fits = context.trials.best.rank.size <= MAX_TEXT || context.is_given();
+            context.has_validator() && !context.tape_is_enough() && fits
+        },
         edits: true,
         run: text::edit_text,
     },
@@ -103,44 +136,21 @@ const METHODS: [Method; 9] = [
     },
     Method {
         name: "inferred-format-again",
-        applies: |context| context.worked(SEEDS) && context.is_opaque(),
+        applies: |context| {
+            context.is_opaque() && (context.worked(SEEDS) || context.has_hidden_promise)
+        },
         edits: true,
         run: structure::by_inferred_format,
     },
 ];
 
-/// What is kept from one failure of a run to the next.
-#[derive(Default)]
-pub struct Memory {
-    /// Outputs of the generator.
-    samples: Samples,
-    explored: Explored,
-}
-
-/// One failure being shrunk.
-pub struct Context<'a> {
-    pub problem: &'a Problem,
-    pub memory: &'a mut Memory,
-    pub trials: Trials<'a>,
-    /// The input as it was found.
-    pub original: &'a [u8],
-    /// The answer to the certain input that this run started from.
-    pub first_answer: Option<&'a [u8]>,
-    /// The best rests on a guess of an earlier run's, and no method has ended since.
-    pub guess_is_unfinished: bool,
-    /// The case that it was found at, whose seed the samples are taken from.
-    pub id: CaseId,
-    /// See [`Checkpoint::finished`].
-    pub finished: BTreeMap<String, bool>,
-    /// Where work was first left out to save time for the rest, if it was. The next run starts there.
-    pub first_haste: Option<Checkpoint>,
-    pub notes: Vec<Message>,
-}
-
 pub fn run_all(context: &mut Context) -> Flow<()> {
-    // An input that the user hands in is edited at any cost.
-    let is_given = context.trials.best.certain.candidate.validity == Validity::Given;
-    let most = if is_given { usize::MAX } else { MAX_EDITED };
+    context.prepare()?;
+    let most = if context.is_given() {
+        usize::MAX
+    } else {
+        MAX_EDITED
+    };
     let was_too_large = context.trials.best.certain_rank.size > most;
     run_each(context, most)?;
     let is_too_large = context.trials.best.certain_rank.size > most;
@@ -165,21 +175,15 @@ fn run_each(context: &mut Context, most: usize) -> Flow<()> {
             let worked = run(&method, context)?;
             context.finished.insert(method.name.to_owned(), worked);
             context.trials.exploration = Exploration::default();
-            context.guess_is_unfinished = false;
         }
     }
     Ok(())
 }
 
 fn run(method: &Method, context: &mut Context) -> Flow<bool> {
-    let patience = if context.worked(RECIPE) {
-        recipe::patience_after(&context.trials)
-    } else {
-        Patience::USUAL
-    };
     let trials = &mut context.trials;
     trials.tester.check_deadline()?;
-    trials.set_patience(patience);
+    trials.begin_method(Spending::Rationed);
     let (from, evaluations_before) = (trials.best.rank.size, trials.evaluations);
     let ended = (method.run)(context);
 
@@ -211,39 +215,43 @@ fn run(method: &Method, context: &mut Context) -> Flow<bool> {
 }
 
 impl Context<'_> {
-    pub fn checkpoint(&self) -> Checkpoint {
-        let (finished, exploration) = match &self.first_haste {
-            Some(haste) => (&haste.finished, haste.exploration),
-            None => (&self.finished, self.trials.exploration),
-        };
-        Checkpoint {
-            finished: finished.clone(),
-            origin: self.trials.best.certain.candidate.origin.clone(),
-            exploration,
-            misses: self.trials.misses.clone(),
-        }
-    }
-
-    /// Notes that the present method leaves work out. That counts as reaching the deadline.
-    fn make_haste(&mut self) {
-        if self.first_haste.is_none() {
-            self.first_haste = Some(self.checkpoint());
-        }
-    }
-
     fn worked(&self, method: &str) -> bool {
         self.finished.get(method) == Some(&true)
     }
 
-    fn is_opaque(&self) -> bool {
-        self.problem
-            .generator
-            .as_ref()
-            .is_some_and(|generator| generator.is_opaque())
+    fn failed(&self, method: &str) -> bool {
+        self.finished.get(method) == Some(&false)
     }
 
     fn has_validator(&self) -> bool {
         self.problem.judge.validity() == Some(Validity::Validator)
+    }
+
+    /// An input that the user hands in is edited at any cost.
+    fn is_given(&self) -> bool {
+        self.trials.best.certain.candidate.validity == Validity::Given
+    }
+
+    fn infers(&self) -> bool {
+        self.problem.format.is_none() && self.is_opaque()
+    }
+
+    fn is_large(&self) -> bool {
+        self.trials.best.rank.size > small::LARGE
+    }
+
+    fn certain_leads(&self) -> bool {
+        self.trials.best.finding.candidate.validity != Validity::Inferred || self.has_hidden_promise
+    }
+
+    fn generator_is_slow(&self) -> bool {
+        self.memory.samples.is_cut_short
+    }
+
+    /// Whether the structure should have its turn before a user's generator is put to much work.
+    fn tape_is_costly(&self) -> bool {
+        let is_long = self.trials.best.rank.size >= MIDDLING;
+        self.is_opaque() && (is_long || self.trials.slowness() > 1 || self.generator_is_slow())
     }
 
     /// A built-in problem's or a format's tapes can make every valid input.
@@ -255,62 +263,5 @@ impl Context<'_> {
         [TAPE, FORMAT, INFERRED]
             .into_iter()
             .any(|method| self.worked(method))
-    }
-
-    fn note(&mut self, note: Message) {
-        verbose!("common.verbatim", text = note);
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
-        }
-    }
-
-    /// Fills [`Memory::samples`]. If a slow generator would use up the deadline on that alone, it
-    /// is stopped halfway, so that some shrinking gets done.
-    fn take_samples(&mut self) -> Flow<()> {
-        if self.memory.samples.inputs.is_empty()
-            && let Some(generator) = self.problem.generator.as_deref()
-        {
-            let deadline = self.trials.tester.deadline;
-            let halfway = deadline.halfway();
-            let is_out_of_time =
-                |count| deadline.is_reached() || (count >= LEAST_SAMPLES && halfway.is_reached());
-            let samples = sample(generator, self.id.seed, self.trials.workers, is_out_of_time)?;
-            self.trials.tester.check_deadline()?;
-            self.memory.samples = samples;
-        }
-        if self.memory.samples.is_cut_short {
-            self.make_haste();
-        }
-        Ok(())
-    }
-
-    /// A format that the generator's outputs fit.
-    fn infer(&mut self, trust: Trust) -> Flow<Option<Guess>> {
-        self.take_samples()?;
-        let mut inputs: Vec<&[u8]> = self
-            .memory
-            .samples
-            .inputs
-            .iter()
-            .map(Vec::as_slice)
-            .collect();
-        inputs.push(self.original);
-        let mut guess = infer::infer(&inputs, trust);
-        // A shrunk input would hide the generator's floors, so it only counts if it does not fit.
-        let certain = self.trials.best.certain.input();
-        if guess
-            .as_ref()
-            .is_some_and(|guess| guess.format.read(certain).is_err())
-        {
-            inputs.push(certain);
-            guess = infer::infer(&inputs, trust);
-        }
-        if let Some(guess) = &guess {
-            verbose!(
-                "log.inferred",
-                format = guess.format.text().replace('\n', "; ")
-            );
-        }
-        Ok(guess)
     }
 }

@@ -2,8 +2,9 @@
 
 use super::Context;
 use crate::engine::Candidate;
+use crate::engine::shrink::effort::Spending;
 use crate::engine::shrink::rank::Rank;
-use crate::engine::shrink::trials::{Flow, Patience, Proposal, Trials};
+use crate::engine::shrink::trials::{Flow, Proposal, Trials};
 use crate::format::{FormatGenerator, Recipe};
 use crate::model::{Validity, Verdict};
 
@@ -11,9 +12,8 @@ use crate::model::{Validity, Verdict};
 /// after edits. One that is over a limit needs it sooner.
 const MAX_EDITED: usize = 20_000;
 const MAX_EDITED_OVER_LIMIT: usize = 1000;
-/// Above this size, so many edits without a gain are enough to show that none is to be had.
-const MIDDLING: usize = 150;
-const MIDDLING_PATIENCE: u64 = 300;
+/// When one count falls to next to nothing, the others may rise by these factors.
+const RISES: [i64; 3] = [2, 4, 8];
 /// To save memory, a longer input gives way only to one of half its length, tried one at a time.
 const HUGE_BYTES: usize = 16 << 20;
 
@@ -26,7 +26,7 @@ pub fn shrink_recipe(context: &mut Context) -> Flow<bool> {
         return Ok(false);
     };
     let mut recipe = Recipe::clone(recipe);
-    trials.set_patience(Patience::ENDLESS);
+    trials.begin_method(Spending::Bounded);
     lower_size(trials, format, &mut recipe)?;
     let before = recipe.clone();
     for changes in before.plainer(&format.format) {
@@ -34,6 +34,9 @@ pub fn shrink_recipe(context: &mut Context) -> Flow<bool> {
         if let Some(winner) = first(trials, format, plainer.collect())? {
             recipe = winner;
         }
+    }
+    if !is_final(trials) {
+        trade_counts(trials, format, &mut recipe)?;
     }
     if recipe != before && !trials.is_tle() {
         lower_size(trials, format, &mut recipe)?;
@@ -49,14 +52,19 @@ pub fn is_final(trials: &Trials) -> bool {
     trials.best.rank.size > most
 }
 
-pub fn patience_after(trials: &Trials) -> Patience {
-    if trials.best.rank.size <= MIDDLING {
-        return Patience::USUAL;
+/// A path that is too long in a maze of 64 × 66 is as long in one of 2 × 128.
+fn trade_counts(trials: &mut Trials, format: &FormatGenerator, recipe: &mut Recipe) -> Flow<()> {
+    for changes in recipe.lower_counts(&format.format) {
+        let mut traded = Vec::new();
+        for change in changes {
+            let sizes = RISES.map(|rise| recipe.size.saturating_mul(rise));
+            traded.extend(sizes.map(|size| recipe.changed(change).at(size)));
+        }
+        if let Some(winner) = first(trials, format, traded)? {
+            *recipe = winner;
+        }
     }
-    Patience {
-        otherwise: MIDDLING_PATIENCE,
-        ..Patience::USUAL
-    }
+    Ok(())
 }
 
 /// Doubles up from 1, since the small sizes cost next to nothing, and then bisects.

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::Context;
+use crate::engine::shrink::effort::Spending;
 use crate::engine::shrink::rank::size_of_input;
-use crate::engine::shrink::trials::{Flow, Patience, Proposal};
+use crate::engine::shrink::trials::{Flow, Proposal};
 use crate::engine::{Candidate, Deadline};
 use crate::model::{CaseId, Generator, unless_fault};
 
@@ -30,9 +31,9 @@ fn try_seeds(context: &mut Context, give_way: Option<Deadline>) -> Flow<bool> {
     let Some(generator) = context.problem.generator.as_deref() else {
         return Ok(false);
     };
-    // The smallest come first and pass quickly, so even for a TLE they must not use up the
-    // patience.
-    context.trials.set_patience(Patience::ENDLESS);
+    // The smallest come first and pass quickly, so even for a TLE they must not use up a
+    // ration.
+    context.trials.begin_method(Spending::Bounded);
     let most = if generator.is_opaque() {
         SEEDS_OF_A_PROGRAM
     } else {

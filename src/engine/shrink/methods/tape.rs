@@ -1,24 +1,55 @@
 //! Edits the generator's own draws, so that the generator makes every candidate.
 
-use super::Context;
+use super::{Context, small};
 use crate::engine::Origin;
 use crate::engine::shrink::descent::{Descent, Position, Space};
-use crate::engine::shrink::trials::{Flow, Patience};
+use crate::engine::shrink::passes::Extent;
+use crate::engine::shrink::trials::Flow;
+use crate::engine::shrink::zeros::RareZeros;
 use crate::format::infer::Trust;
 use crate::model::{CaseId, Error, Generator, Result, Taped, msg};
 
-/// When the structure can go below the generator's least size, a tape that has spent so many
-/// evaluations without a gain gives way to it.
-const PATIENCE_BEFORE_STRUCTURE: Patience = Patience {
-    otherwise: 2500,
-    ..Patience::USUAL
-};
-
 pub fn edit_draws(context: &mut Context) -> Flow<bool> {
+    descend(context, Extent::Everything)
+}
+
+/// The structure may then have its turn at the counts before any value is lowered.
+pub fn cut_draws(context: &mut Context) -> Flow<bool> {
+    let worked = descend(context, Extent::Cuts)?;
+    context.taped = worked.then(|| context.trials.best.certain.candidate.clone());
+    Ok(worked)
+}
+
+fn descend(context: &mut Context, extent: Extent) -> Flow<bool> {
     let Some(generator) = context.problem.generator.as_deref() else {
         return Ok(false);
     };
-    let start = &context.trials.best.certain.candidate;
+    // Random values up to 1e9 are nearly always distinct, and lowered ones are not, so keep the
+    // properties that every sample had, unless a validator knows better.
+    let mut habits = None;
+    if generator.is_opaque()
+        && context.problem.judge.validity().is_none()
+        && generator.taped().is_ok()
+        && let Some(guess) = context.infer(Trust::Guess)?
+    {
+        let zeros = RareZeros::learn(&guess.format, &context.valid_tapes(&guess.format));
+        habits = Some((guess.format, zeros));
+    }
+    let admits = |input: &[u8]| {
+        habits.as_ref().is_none_or(|(format, zeros)| {
+            let tape = format.read_ignoring_ranges(input);
+            tape.is_some_and(|tape| zeros.allow(&tape))
+        })
+    };
+
+    let is_large = context.trials.best.certain_rank.size > small::LARGE;
+    if extent == Extent::Cuts && is_large && !small::by_draws(context, &admits)? {
+        return Ok(false);
+    }
+    let start = match &context.taped {
+        Some(earlier) if !context.has_a_tape() => earlier,
+        _ => &context.trials.best.certain.candidate,
+    };
     let mut opened = open(generator, &start.origin, start.input());
     // A saved tape means nothing once the generator has been edited, but the seed may still work.
     if matches!(opened, Err(Error::Refused(_))) && matches!(start.origin, Origin::Tape { .. }) {
@@ -33,33 +64,16 @@ pub fn edit_draws(context: &mut Context) -> Flow<bool> {
         Err(error) => return Err(error.into()),
     };
 
-    // Random values up to 1e9 are nearly always distinct, and lowered ones are not, so keep the
-    // properties that every sample had, unless a validator knows better.
-    let is_validated = context.problem.judge.validity().is_some();
-    let guard = if generator.is_opaque() && !is_validated {
-        context.infer(Trust::Guess)?
-    } else {
-        None
-    };
-    let admits = |_: &[_], input: &[u8]| {
-        guard
-            .as_ref()
-            .is_none_or(|guess| guess.format.has_the_properties(input))
-    };
-
-    let has_floors = guard.as_ref().is_some_and(|guess| !guess.floors.is_empty());
-    let structure_follows = generator.is_opaque() && (is_validated || has_floors);
-    if structure_follows {
-        context.trials.set_patience(PATIENCE_BEFORE_STRUCTURE);
-    }
     let space = Space {
         source,
         is_generator: true,
         id,
         policy: generator.validity().into(),
-        admits: &admits,
+        admits: &|_, input| admits(input),
+        deadline: context.trials.tester.deadline,
     };
-    Descent::new(&mut context.trials, space, position).shrink(&mut context.memory.explored)?;
+    Descent::new(&mut context.trials, space, position)
+        .shrink(extent, &mut context.memory.explored)?;
     Ok(true)
 }
 

@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::Context;
 use crate::engine::Candidate;
 use crate::engine::shrink::descent::halving;
+use crate::engine::shrink::effort::Spending;
 use crate::engine::shrink::rank::Rank;
 use crate::engine::shrink::trials::{Flow, Proposal, Trials, ValidityPolicy};
 use crate::model::Validity;
@@ -61,10 +62,9 @@ pub fn edit_text(context: &mut Context) -> Flow<bool> {
         let before = trials.best.rank.clone();
         for most_pieces in MOST_PIECES {
             for pass in &TEXT_PASSES {
-                trials.begin_pass(pass.name);
+                trials.begin_pass(pass.name, Spending::Rationed);
                 let ended = run(trials, pass, most_pieces);
-                trials.end_pass();
-                ended?;
+                trials.end_pass(ended)?;
             }
         }
         if trials.best.rank == before {

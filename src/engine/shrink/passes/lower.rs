@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use duipai_generators::Draw;
 
 use crate::engine::shrink::descent::{Descent, halving, lanes, with_values};
-use crate::engine::shrink::targets::Targets;
 use crate::engine::shrink::trials::Flow;
 
 /// On a longer tape, the pass over pairs of draws costs more than it brings.
@@ -13,13 +12,10 @@ const MAX_PAIRED: usize = 120;
 /// Each draw is paired with so many later ones of its lane, and so many that follow it directly.
 const LANE_NEIGHBOURS: usize = 4;
 const TAPE_NEIGHBOURS: usize = 2;
-/// So many of the lowest values are tried for each draw, on a tape up to so long.
-const LOW_VALUES: u64 = 64;
-const MAX_SCANNED: usize = 16;
 /// How many different upper bounds get their values compressed, the greatest first.
 const COMPRESSED_BOUNDS: usize = 4;
 /// A value further than this from its target is no count or index.
-const LARGE: u64 = 8;
+pub const LARGE: u64 = 8;
 
 /// A draw's position, and the way that it moves: -1 or 1.
 type Move = (usize, i64);
@@ -179,26 +175,6 @@ fn rearrange_pair(descent: &mut Descent, first: usize, second: usize) -> Flow<()
         &[(first, direction), (second, -direction)],
         distance,
     )
-}
-
-/// Tries each of the lowest values in turn, for failures that need a square or a prime, which
-/// bisection skips.
-pub fn scan_low_values(descent: &mut Descent) -> Flow<()> {
-    let len = descent.here.tape.len();
-    if len > MAX_SCANNED {
-        return Ok(());
-    }
-    let targets = Targets::find(&descent.space, &descent.here)?;
-    for at in 0..len {
-        let tape = descent.tape();
-        let Some(draw) = tape.get(at) else { break };
-        let (target, direction) = (targets.of(draw), targets.direction(draw));
-        let steps = 0..targets.distance(draw).min(LOW_VALUES) as i64;
-        descent.attempt_first(
-            steps.map(|step| ((), with_values(&tape, [(at, target - step * direction)]))),
-        )?;
-    }
-    Ok(())
 }
 
 /// Moves those of `group` that are off their targets, until the first of them gets there.

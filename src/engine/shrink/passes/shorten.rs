@@ -1,5 +1,8 @@
 //! The passes that make an input shorter, large chunks first.
 
+use std::iter::StepBy;
+use std::ops::Range;
+
 use duipai_generators::Draw;
 
 use crate::engine::shrink::cut::{Cut, paired_cuts};
@@ -13,42 +16,99 @@ const MAX_OTHERS: usize = 3;
 /// From this length on, every count is cut coarsely before any is cut finely. Otherwise the first
 /// could be cut one element at a time while a later one still had thousands to lose.
 const LONG_TAPE: usize = 200;
-const COARSE_PIECES: usize = 8;
+const COARSE: [Grain; 3] = [
+    Grain { pieces: 2, part: 3 },
+    Grain {
+        pieces: 2,
+        part: 64,
+    },
+    Grain {
+        pieces: 8,
+        part: 64,
+    },
+];
+/// Up to so many chunks of one size are all tried, or so many if tries are very costly.
+const CHUNKS: (u64, u64) = (500, 16);
 /// How many turns of a lane are tried to see whether removing one shortens the tape at all.
 const PROBED_TURNS: usize = 6;
 
-/// Removes elements together with the number that counts them.
-pub fn cut_counted(descent: &mut Descent) -> Flow<()> {
-    if descent.here.tape.len() >= LONG_TAPE {
-        cut_each_count(descent, COARSE_PIECES)?;
-    }
-    cut_each_count(descent, usize::MAX)
+#[derive(Clone, Copy)]
+struct Grain {
+    /// The most that a count's elements are split into.
+    pieces: usize,
+    /// Only a count that can affect one part in so many of the tape is cut.
+    part: usize,
 }
 
-fn cut_each_count(descent: &mut Descent, most_pieces: usize) -> Flow<()> {
-    let mut survey = Survey::default();
+/// Removes elements together with the number that counts them.
+pub fn cut_counted(descent: &mut Descent) -> Flow<()> {
+    let mut level = 0;
+    while let Some(&grain) = COARSE.get(level)
+        && descent.here.tape.len() >= LONG_TAPE
+    {
+        let before = descent.size();
+        cut_each_count(descent, grain)?;
+        // One count's fall may have freed an earlier one.
+        level = if descent.size() <= before / 2 {
+            0
+        } else {
+            level + 1
+        };
+    }
+    let part = affordable_chunks(descent);
+    cut_each_count(
+        descent,
+        Grain {
+            pieces: usize::MAX,
+            part,
+        },
+    )
+}
+
+fn affordable_chunks(descent: &Descent) -> usize {
+    (CHUNKS.0 / descent.trials.cost()).max(CHUNKS.1) as usize
+}
+
+/// Where the chunks to try start, from `from` on. Of too many to afford, ever fewer are tried, evenly
+/// spread: if none of the larger chunks could go, each small one gains little and seldom.
+fn chunk_starts(descent: &Descent, len: usize, chunk: usize, from: usize) -> StepBy<Range<usize>> {
+    let affordable = affordable_chunks(descent);
+    let chunks = len.div_ceil(chunk);
+    let tried = (affordable * affordable / chunks.max(1)).max(1);
+    (from..len).step_by(chunk * chunks.div_ceil(tried).max(1))
+}
+
+fn cut_each_count(descent: &mut Descent, grain: Grain) -> Flow<()> {
+    let least = descent.here.tape.len() / grain.part;
+    let mut survey = Survey::with_least_scope(least);
     let mut others: Vec<Count> = Vec::new();
     while let Some(count) = survey.next(&descent.space, &descent.here.tape)? {
-        descent.trials.tester.check_deadline()?;
         let at = count.at;
         others.retain(|other| other.scope.contains(&at));
-        let has_labels = cut_count(descent, count, &mut others, most_pieces)?;
+        let has_labels = !count.labels.is_empty();
+        // At first only those that hold much of the tape themselves.
+        let is_worth_it = count.draws() >= least || grain.part > COARSE[0].part;
+        let has_changed =
+            is_worth_it && cut_count(descent, count.clone(), &mut others, grain.pieces)?;
         if has_labels && others.len() < MAX_OTHERS {
-            others.extend(probe(descent, at)?);
+            others.extend(if has_changed {
+                probe(descent, at)?
+            } else {
+                Some(count)
+            });
         }
     }
     Ok(())
 }
 
-/// Halves the chunk whenever none of that size can go. Says whether the count has labels.
+/// Halves the chunk whenever none of that size can go. Says whether any went.
 fn cut_count(
     descent: &mut Descent,
     mut count: Count,
     others: &mut Vec<Count>,
     most_pieces: usize,
 ) -> Flow<bool> {
-    let mut chunk = usize::MAX;
-    let mut from = 0;
+    let (mut chunk, mut from, mut has_changed) = (usize::MAX, 0, false);
     loop {
         let tape = descent.tape();
         // A count of edges at its floor can still fall, together with the count of vertices.
@@ -59,7 +119,8 @@ fn cut_count(
         if chunk == 0 || count.len() / chunk > most_pieces {
             break;
         }
-        let Some(start) = descent.attempt_first(cuts(&tape, &count, others, chunk, from))? else {
+        let starts = chunk_starts(descent, count.len(), chunk, from);
+        let Some(start) = descent.attempt_first(cuts(&tape, &count, others, chunk, starts))? else {
             if chunk == 1 {
                 break;
             }
@@ -67,7 +128,8 @@ fn cut_count(
             from = 0;
             continue;
         };
-        from = start;
+        (from, has_changed) = (start, true);
+        drop(tape);
         // The tape has changed, so what each count governs has to be found again.
         for other in std::mem::take(others) {
             others.extend(probe(descent, other.at)?);
@@ -77,19 +139,19 @@ fn cut_count(
             None => break,
         }
     }
-    Ok(!count.labels.is_empty())
+    Ok(has_changed)
 }
 
-/// Every way to remove each chunk of elements from `from` on, with where that chunk starts.
+/// Every way to remove each chunk of elements, with where that chunk starts.
 fn cuts<'a>(
     tape: &'a [Draw],
     count: &'a Count,
     others: &'a [Count],
     chunk: usize,
-    from: usize,
+    starts: StepBy<Range<usize>>,
 ) -> impl Iterator<Item = (usize, Tape)> + Send + 'a {
     let len = count.len();
-    let chunks = (from..len).step_by(chunk).flat_map(move |start| {
+    let chunks = starts.flat_map(move |start| {
         let start = start.min(len - chunk);
         let cut = Cut {
             tape,
@@ -128,10 +190,16 @@ fn cut_turns(descent: &mut Descent, starts: &[usize]) -> Flow<bool> {
     let stride = whole_turns.div_ceil(PROBED_TURNS).max(1);
     for first in (0..whole_turns).step_by(stride) {
         if descent.space.replay(&without(first, 1))?.tape.len() < tape.len() {
-            let edits = halving(whole_turns).flat_map(|turns| {
-                let firsts = (0..=whole_turns - turns).step_by(turns);
-                firsts.map(move |first| ((), without(first, turns)))
-            });
+            let firsts = |turns| {
+                (
+                    turns,
+                    chunk_starts(descent, whole_turns - turns + 1, turns, 0),
+                )
+            };
+            let chunks: Vec<_> = halving(whole_turns).map(firsts).collect();
+            let edits = chunks
+                .into_iter()
+                .flat_map(|(turns, firsts)| firsts.map(move |first| ((), without(first, turns))));
             return Ok(descent.attempt_first(edits)?.is_some());
         }
     }

@@ -21,7 +21,8 @@ const ARRAY: &str = "n: 1..20; a[n]: 0..1000";
 
 fn all_passes() -> Vec<Pass> {
     [
-        &[CLEAR_TAPE, SCAN_LOW_VALUES, EXPLORE][..],
+        &[CLEAR_TAPE, EXPLORE][..],
+        &SCANNING,
         &SHORTENING,
         &COARSE_LOWERING,
         &FINE_LOWERING,
@@ -49,7 +50,7 @@ fn run(
         &workers,
         start,
         &Fails,
-        Deadline::after(Duration::MAX),
+        Duration::MAX,
         &mut listener,
     );
 
@@ -59,6 +60,7 @@ fn run(
         id: ID,
         policy: Validity::Format.into(),
         admits: &|_, _| true,
+        deadline: Deadline::after(Duration::MAX),
     };
     let mut descent = Descent::new(&mut trials, space, Position::new(tape.clone(), input));
     descent.targets = Targets::find(&space, &descent.here).unwrap();
@@ -236,9 +238,31 @@ fn scan_low_values_finds_what_bisection_skips() {
 }
 
 #[test]
+fn scan_low_together_finds_what_no_single_value_leads_to() {
+    let fails = |all: &[i64]| all == [15_275, 22_909] || all == [7, 7];
+    let (format, input) = ("x: 1..30000, y: 1..30000", "15275 22909");
+    assert_eq!(after("scan-low-values", format, input, fails), input);
+    assert_eq!(after("scan-low-together", format, input, fails), "7 7");
+}
+
+#[test]
+fn cut_counted_keeps_a_permutation_that_two_rows_share() {
+    let fails = |all: &[i64]| {
+        let mut values = all[1..].to_vec();
+        values.sort_unstable();
+        values.into_iter().eq(1..=2 * all[0])
+    };
+    let format = "n: 1..9; a[n]: 1..18; b[n]: 1..18";
+    assert_eq!(
+        after("cut-counted", format, "3/6 3 5/4 1 2", fails),
+        "1/2/1"
+    );
+}
+
+#[test]
 fn explore_leaves_a_local_minimum() {
     let (format, input) = ("n: 1..6; a[n]: 0..9", "4/0 0 0 0");
-    let fails = |all: &[i64]| all[0] == 4 || (all[0] == 2 && all[1] > 4 && all[2] > 4);
+    let fails = |all: &[i64]| all == [4, 0, 0, 0, 0] || (all[0] == 2 && all[1] > 4 && all[2] > 4);
     for pass in all_passes()
         .into_iter()
         .filter(|pass| pass.name != EXPLORE.name)
