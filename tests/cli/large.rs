@@ -17,6 +17,23 @@ fn a_bug_of_middling_size_shrinks_to_that_size() {
 }
 
 #[test]
+fn one_side_of_a_grid_rises_so_that_the_other_can_fall() {
+    needs!("gcc");
+    let printing = |what| {
+        c(&format!(
+            r#"int n, m; scanf("%d %d", &n, &m); printf("%d\n", {what});"#
+        ))
+    };
+    let folder = up_to("1", printing("0"), printing("n + m >= 130"))
+        .with("input.format", "2 <= n, m <= 1000; g[n][m]: \".#\"");
+    let failure = folder.run("--seed 1 --phases growing").fails("WA");
+    assert!(
+        failure["input"].as_str().unwrap().starts_with("2 128\n"),
+        "{failure}"
+    );
+}
+
+#[test]
 fn a_crash_at_the_limit_needs_no_brute_and_replays_without_one() {
     needs!("gcc");
     let solution = summing("", "if (n > 25000) abort();");

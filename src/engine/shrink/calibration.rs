@@ -247,7 +247,8 @@ fn one_edit_a_lane(space: &Space, tape: &[Draw], dice: &mut Dice) -> Flow<Vec<(u
         let count = counts.iter().position(|count| tape[count.at].lane == lane);
         for attempt in 0..REDRAWS {
             let edit = match count {
-                Some(at) => random_cut(tape, &counts[at], &counts[..at], dice),
+                // What a changed value brings about must not be put down to the count.
+                Some(at) => random_cut(tape, &counts[at], &counts[..at], false, dice),
                 None => {
                     let at = dice.pick(&positions);
                     let Draw {

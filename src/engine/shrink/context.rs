@@ -101,6 +101,7 @@ impl Context<'_> {
     /// bug.
     pub fn prepare(&mut self) -> Flow<()> {
         self.trials.tester.check_deadline()?;
+        self.trials.time_again()?;
         let (problem, start) = (self.problem, self.trials.best.certain.clone());
         let is_guarded = problem.judge.validity().is_none()
             && (self.is_opaque() || start.candidate.validity == Validity::Inferred);

@@ -31,6 +31,8 @@ pub struct Cut<'a> {
     pub others: &'a [Count],
     /// Counted from the end.
     pub chosen: Range<usize>,
+    /// Whether a neighbour may take over an element's values.
+    pub may_absorb: bool,
 }
 
 /// Each is the method of [`Cut`] with its name. A count is the owner of labels that the elements
@@ -100,8 +102,11 @@ impl<'a> Cut<'a> {
         }
         if can_fall && self.chosen.len() == 1 {
             let element = self.chosen.start;
-            ways.extend([Way::WithTwins, Way::Absorbed(element + 1)]);
-            ways.extend(element.checked_sub(1).map(Way::Absorbed));
+            ways.push(Way::WithTwins);
+            if self.may_absorb {
+                ways.push(Way::Absorbed(element + 1));
+                ways.extend(element.checked_sub(1).map(Way::Absorbed));
+            }
         }
         ways
     }

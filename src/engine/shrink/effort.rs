@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::best::Best;
+use crate::engine::Finding;
 use crate::model::Verdict;
 
 /// While the brute and the solution take less than this together, their speed changes nothing.
@@ -33,6 +34,8 @@ pub enum Spending {
 
 pub struct Effort {
     quick: Duration,
+    /// The least that the programs have taken on a best input. Those only get smaller.
+    pace: Duration,
     /// Whether the present method is rationed at all.
     method: Spending,
     /// The open passes, the innermost last, each with its evaluations since a gain.
@@ -48,6 +51,7 @@ impl Effort {
     pub fn new(time: Duration) -> Self {
         Self {
             quick: QUICK.max(time / (USUAL_DEADLINE.div_duration_f64(QUICK) as u32)),
+            pace: Duration::MAX,
             method: Spending::Bounded,
             passes: Vec::new(),
             size: usize::MAX,
@@ -56,21 +60,22 @@ impl Effort {
         }
     }
 
-    /// 1 if the programs are quick. Else a power of two, so that noise seldom changes it.
-    pub fn slowness(&self, best: &Best) -> u64 {
-        let Best { finding, .. } = best;
+    pub fn note_pace(&mut self, finding: &Finding) {
         let brute = finding.expected.as_ref().map(|it| it.time);
-        let time = brute.unwrap_or_default() + finding.judgement.outcome.time;
-        match time.div_duration_f64(self.quick) as u64 {
+        self.pace = (self.pace).min(brute.unwrap_or_default() + finding.judgement.outcome.time);
+    }
+
+    /// 1 if the programs are quick. Else a power of two, so that noise seldom changes it.
+    pub fn slowness(&self) -> u64 {
+        match self.pace.div_duration_f64(self.quick) as u32 {
             0 => 1,
-            times => FIRST_SLOWNESS * (times + 1).next_power_of_two(),
+            times => FIRST_SLOWNESS * (u64::from(times) + 1).next_power_of_two(),
         }
     }
 
     /// Of an evaluation of an input like the best, in quick ones of small inputs.
     pub fn cost(&self, best: &Best) -> u64 {
-        self.slowness(best)
-            .max(best.rank.size.div_ceil(SMALL) as u64)
+        self.slowness().max(best.rank.size.div_ceil(SMALL) as u64)
     }
 
     pub fn begin_method(&mut self, spending: Spending, best: &Best) {
@@ -146,6 +151,7 @@ mod tests {
                 Best::new(finding),
                 Effort::new(Duration::from_secs(deadline)),
             );
+            effort.note_pace(&best.finding);
             effort.begin_method(Spending::Rationed, &best);
             effort.left(&best)
         };

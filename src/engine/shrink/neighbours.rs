@@ -32,13 +32,20 @@ pub struct Neighbourhood<'a> {
 }
 
 /// Removes one element of `count`, in one of the ways that there are.
-pub fn random_cut(tape: &[Draw], count: &Count, others: &[Count], dice: &mut Dice) -> Option<Tape> {
+pub fn random_cut(
+    tape: &[Draw],
+    count: &Count,
+    others: &[Count],
+    may_absorb: bool,
+    dice: &mut Dice,
+) -> Option<Tape> {
     let element = dice.index(count.len().max(1));
     let cut = Cut {
         tape,
         count,
         others,
         chosen: element..element + 1,
+        may_absorb,
     };
     let mut ways: Vec<Tape> = cut.ways().collect();
     if ways.is_empty() {
@@ -99,6 +106,7 @@ impl<'a> Neighbourhood<'a> {
                 &self.tape,
                 &self.counts[lowered],
                 &self.counts[..lowered],
+                true,
                 dice,
             ),
         };

@@ -32,6 +32,8 @@ const TLE_MARGIN: u32 = 2;
 const MAX_REMEMBERED: usize = 4096;
 /// To save memory, edits of a larger input are tried one at a time.
 const MAX_IN_PARALLEL: usize = 1_500_000;
+/// Starting two interpreters takes no longer than this. See [`Effort::slowness`].
+const SLOWNESS_OF_STARTING: u64 = 32;
 /// Bounds the size of a checkpoint.
 const MAX_SAVED_MISSES: usize = 5000;
 
@@ -156,6 +158,8 @@ impl<'a> Trials<'a> {
         time: Duration,
         listener: &'a mut dyn Listener,
     ) -> Self {
+        let mut effort = Effort::new(time);
+        effort.note_pace(&start);
         let tester = Tester {
             evaluator: evaluator_for(problem, &start),
             solution: start.solution,
@@ -173,7 +177,7 @@ impl<'a> Trials<'a> {
             misses: Vec::new(),
             passes: BTreeMap::new(),
             open_passes: Vec::new(),
-            effort: Effort::new(time),
+            effort,
             listener,
         }
     }
@@ -191,9 +195,22 @@ impl<'a> Trials<'a> {
         self.best.finding.verdict() == Verdict::Tle
     }
 
+    /// The failure was timed in fresh processes. If starting those may be what made it slow, it is
+    /// timed again in the way that candidates are run.
+    pub fn time_again(&mut self) -> Flow<()> {
+        if (2..=SLOWNESS_OF_STARTING).contains(&self.slowness()) && !self.is_tle() {
+            let candidate = self.best.finding.candidate.clone();
+            let again = (self.tester.evaluator).evaluate_one(candidate, self.tester.solution);
+            if let Some(again) = unless_fault(again)? {
+                self.effort.note_pace(&again);
+            }
+        }
+        Ok(())
+    }
+
     /// See [`Effort::slowness`].
     pub fn slowness(&self) -> u64 {
-        self.effort.slowness(&self.best)
+        self.effort.slowness()
     }
 
     /// See [`Effort::cost`].
@@ -315,6 +332,7 @@ impl<'a> Trials<'a> {
         let size = self.best.rank.size;
         if self.best.offer(*finding) {
             self.misses.clear();
+            self.effort.note_pace(&self.best.finding);
             let gain = size - self.best.rank.size;
             self.effort.note_size(self.best.rank.size);
             if let Some(stats) = self.pass_stats() {

@@ -123,8 +123,8 @@ fn patience(home: &Position, floor: Option<&Rank>) -> usize {
     let size = home.rank.size;
     match floor {
         Some(floor) if *home.rank <= *floor => 0,
-        Some(floor) if size <= floor.size => PATIENCE_AT_FLOOR,
         _ if size <= TINY => PATIENCE_IF_TINY,
+        Some(floor) if size <= floor.size => PATIENCE_AT_FLOOR,
         _ => MAX_PATIENCE.min(PATIENCE_PER_SQUARE.saturating_mul(size.saturating_pow(2))),
     }
 }

@@ -43,18 +43,23 @@ pub fn scan_low_together(descent: &mut Descent) -> Flow<()> {
         return Ok(());
     }
     let targets = Targets::find(&descent.space, &descent.here)?;
-    let is_large = |&at: &usize| targets.distance(&tape[at]) > LARGE;
+    let is_far = |at: usize| targets.distance(&tape[at]) > LARGE;
+    // In `x <= n`, n is as low as it can be while x is large.
+    let is_large = |&at: &usize| is_far(at) || tape[at].low > LARGE as i64;
     let large: Vec<usize> = (0..tape.len()).filter(is_large).collect();
     if large.len() < 2 {
         return Ok(());
     }
     let edit = |steps: Vec<i64>| {
         let value = |(&at, step): (&usize, i64)| {
+            let (target, direction) = (targets.of(&tape[at]), targets.direction(&tape[at]));
             (
                 at,
-                targets
-                    .of(&tape[at])
-                    .saturating_sub(step * targets.direction(&tape[at])),
+                if is_far(at) {
+                    target.saturating_sub(step * direction)
+                } else {
+                    step
+                },
             )
         };
         ((), with_values(&tape, large.iter().zip(steps).map(value)))

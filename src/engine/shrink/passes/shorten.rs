@@ -158,6 +158,7 @@ fn cuts<'a>(
             count,
             others,
             chosen: start..start + chunk,
+            may_absorb: true,
         };
         cut.ways().map(move |tape| (start, tape))
     });

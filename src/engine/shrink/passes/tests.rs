@@ -243,6 +243,11 @@ fn scan_low_together_finds_what_no_single_value_leads_to() {
     let (format, input) = ("x: 1..30000, y: 1..30000", "15275 22909");
     assert_eq!(after("scan-low-values", format, input, fails), input);
     assert_eq!(after("scan-low-together", format, input, fails), "7 7");
+    let fails = |all: &[i64]| all == [900, 900] || all == [2, 2];
+    assert_eq!(
+        after("scan-low-together", "1 <= x <= n <= 900", "900 900", fails),
+        "2 2"
+    );
 }
 
 #[test]
