@@ -281,15 +281,18 @@ impl<'a> Session<'a> {
         let is_guess = |finding: &Finding| finding.candidate.validity == Validity::Inferred;
         if is_guess(&counterexample.best) && !is_guess(&shrunk.certain) {
             let certain = self.first_confirmed(vec![shrunk.certain], &certain)?;
-            if shrunk.has_hidden_promise {
-                let guess = std::mem::replace(&mut counterexample.best, certain);
-                counterexample.guess = Some(Test::of(&guess));
-            } else {
-                counterexample.certain = Some(Test::of(&certain));
-            }
+            counterexample.certain = Some(Test::of(&certain));
         }
-        let size = size_of_input(counterexample.best.input());
-        (counterexample.guess).take_if(|guess| size_of_input(&guess.input) >= size);
+        let mut guesses = Vec::from_iter(counterexample.guess.take());
+        if let Some(guess) = shrunk.guess {
+            guesses.push(Test::of(
+                &self.first_confirmed(vec![guess], &counterexample.best)?,
+            ));
+        }
+        guesses.retain(|it| size_of_input(&it.input) < size_of_input(counterexample.best.input()));
+        counterexample.guess = guesses
+            .into_iter()
+            .min_by_key(|it| size_of_input(&it.input));
         counterexample.state = shrunk.state;
         Ok(Explanation {
             shrinking: Some(ShrinkStats {

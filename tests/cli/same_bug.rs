@@ -104,3 +104,19 @@ fn a_doubtful_guess_comes_second_and_is_kept_in_the_file() {
         assert!(failure["input"].as_str().unwrap().starts_with("5\n"));
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_long_input_that_a_branch_keeps_so_has_a_guess_beside_it() {
+    needs!("gcc");
+    let generator = FIVE.replace('5', "50").replace("< 4", "< 49");
+    let folder = folder(
+        &generator,
+        summing("", "if (n >= 40) sum++;"),
+        summing("", "sum += 2;"),
+    );
+    let run = folder.run("--seed 1 --iters 10").says("takes a branch");
+    let failure = run.fails("WA");
+    assert!(failure["input"].as_str().unwrap().starts_with("40\n"));
+    assert_eq!(failure["guessed_input"], "1\n1\n");
+}

@@ -10,6 +10,7 @@ use crate::model::Validity;
 const MAX_EARLIER: usize = 15;
 const MAX_EARLIER_BYTES: usize = 2 << 20;
 
+#[derive(Clone)]
 pub struct Best {
     pub finding: Finding,
     pub rank: Rank,

@@ -18,6 +18,8 @@ use crate::model::{CaseId, Error, Message, Tape, Validity, verbose};
 use crate::problem::Problem;
 use crate::toolchain::{Program, Variant};
 
+/// It stands among the finished methods, so that a checkpoint has it.
+const HIDDEN_PROMISE: &str = "hidden-promise";
 /// A branch of the brute is looked for in so many samples.
 const TRACED_SAMPLES: usize = 120;
 
@@ -40,8 +42,8 @@ pub struct Context<'a> {
     pub first_answer: Option<&'a [u8]>,
     /// The best rests on a guess that has not been edited as far as it goes.
     pub resumes_guess: bool,
-    /// Edits that fit the inferred format have been seen to make inputs invalid.
-    pub has_hidden_promise: bool,
+    /// An earlier run has made the guess that comes second.
+    pub has_a_second: bool,
     /// Where the cuts of the generator's tape ended, for when later methods have left it behind.
     pub taped: Option<Candidate>,
     /// What has been inferred so far.
@@ -74,6 +76,15 @@ impl Context<'_> {
         if self.first_haste.is_none() {
             self.first_haste = Some(self.checkpoint());
         }
+    }
+
+    /// Whether edits that fit the inferred format have been seen to make inputs invalid.
+    pub fn has_hidden_promise(&self) -> bool {
+        self.finished.contains_key(HIDDEN_PROMISE)
+    }
+
+    pub fn note_hidden_promise(&mut self) {
+        self.finished.insert(HIDDEN_PROMISE.to_owned(), true);
     }
 
     pub fn is_opaque(&self) -> bool {
@@ -181,12 +192,14 @@ impl Context<'_> {
         inputs.map(AsRef::as_ref).collect()
     }
 
-    /// Those of [`Context::valid_inputs`] that fit.
+    /// Of the certain input, and then of the other [`Context::valid_inputs`].
     pub fn valid_tapes(&self, format: &Format) -> Vec<Tape> {
-        let reads = self
-            .valid_inputs()
+        let certain = self.trials.best.certain.input();
+        let others = self.valid_inputs().into_iter().filter(|&it| it != certain);
+        let reads = [certain]
             .into_iter()
-            .flat_map(|input| format.read(input));
+            .chain(others)
+            .flat_map(|it| format.read(it));
         reads.map(|read| read.tape).collect()
     }
 

@@ -38,7 +38,7 @@ use self::trials::{Halt, Trials};
 use super::objective::Objective;
 use super::{Counterexample, Finding, Listener, ShrinkState};
 use crate::exec::Workers;
-use crate::model::{CaseId, Error, Message, msg};
+use crate::model::{CaseId, Error, Message, Validity, msg};
 use crate::problem::Problem;
 
 pub struct Shrinker<'a> {
@@ -53,8 +53,8 @@ pub struct Shrunk {
     pub history: Vec<Finding>,
     /// The smallest that rests on no guess.
     pub certain: Finding,
-    /// Whether a guess has been seen to go wrong, so that the certain input should lead.
-    pub has_hidden_promise: bool,
+    /// One that may be smaller, and is too doubtful to lead.
+    pub guess: Option<Finding>,
     pub evaluations: u64,
     pub notes: Vec<Message>,
     pub why_stopped: Option<Message>,
@@ -102,7 +102,7 @@ impl<'a> Shrinker<'a> {
             original: &start.original.input,
             first_answer: first_answer.as_deref(),
             resumes_guess: start.certain.is_some(),
-            has_hidden_promise: start.guess.is_some(),
+            has_a_second: start.guess.is_some(),
             taped: None,
             guesses: HashMap::new(),
             id: start.original.id.unwrap_or(CaseId { seed: 0, index: 0 }),
@@ -125,19 +125,33 @@ impl<'a> Shrinker<'a> {
             Some(_) => ShrinkState::Stopped(context.checkpoint()),
             None => ShrinkState::Finished,
         };
-        let Context {
-            trials,
-            notes,
-            has_hidden_promise,
-            ..
-        } = context;
-        let evaluations = trials.evaluations;
-        let (history, certain) = trials.best.into_findings();
+        let (mut history, certain) = context.trials.best.clone().into_findings();
+        let mut notes = std::mem::take(&mut context.notes);
+        if context.trials.was_thrifty && why_stopped.is_none() {
+            notes.push(msg!("shrink.thrifty"));
+        }
+        let mut guess = None;
+        if context.has_hidden_promise() {
+            notes.push(msg!("shrink.hidden_promise"));
+            guess = Some(history.remove(0));
+            history.retain(|it| it.candidate.validity != Validity::Inferred);
+            history.insert(0, certain.clone());
+        } else if why_stopped.is_none() {
+            // The result stands, however this ends.
+            let size = context.trials.best.rank.size;
+            let _ = panic::catch_unwind(AssertUnwindSafe(|| {
+                methods::guess_past_the_branches(&mut context)
+            }));
+            if context.trials.best.rank.size < size {
+                notes.push(msg!("shrink.new_branch"));
+                guess = Some(context.trials.best.finding);
+            }
+        }
         Shrunk {
             history,
             certain,
-            has_hidden_promise,
-            evaluations,
+            guess,
+            evaluations: context.trials.evaluations,
             notes,
             why_stopped,
             state,

@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use bytes::Bytes;
 
-use super::trials::Flow;
-use crate::engine::{Candidate, Deadline, Evaluator, Finding, Oracle};
-use crate::model::{Case, Error, Result, Verdict, unless_fault, verbose};
+use super::trials::{self, Flow};
+use crate::engine::{Candidate, Deadline, Evaluator, Finding, Oracle, Origin};
+use crate::model::{Case, Error, Result, Validity, Verdict, unless_fault, verbose};
 use crate::problem::Problem;
 use crate::toolchain::{Program, Variant, visits};
 
@@ -32,8 +32,8 @@ pub struct SameBug {
 
 struct Sanitized {
     program: Program,
-    /// Found out when it first fires on a candidate. If it does, it tells nothing apart.
-    fires_on_start: OnceLock<bool>,
+    /// Found out when it first fires on a candidate. If not, it tells nothing apart.
+    is_clean_on_start: OnceLock<bool>,
 }
 
 /// A block of the brute, and which of those before it led there.
@@ -53,6 +53,7 @@ struct Seen {
     inputs: usize,
     /// The start left no trace, so the branches that its bug needs are unknown.
     is_blind: bool,
+    has_refused: bool,
 }
 
 impl SameBug {
@@ -92,7 +93,7 @@ impl SameBug {
             } else {
                 sanitized.push(Sanitized {
                     program,
-                    fires_on_start: OnceLock::new(),
+                    is_clean_on_start: OnceLock::new(),
                 });
             }
         }
@@ -109,6 +110,13 @@ impl SameBug {
     }
 
     pub fn admits(&self, finding: &Finding, deadline: Deadline) -> Flow<bool> {
+        let Candidate {
+            origin, validity, ..
+        } = &finding.candidate;
+        let is_edited = *validity == Validity::Inferred || matches!(origin, Origin::Tape { .. });
+        if !is_edited {
+            return Ok(true);
+        }
         if self.start.verdict() == Verdict::Wa && finding.verdict() == Verdict::Re {
             return Ok(false);
         }
@@ -119,6 +127,7 @@ impl SameBug {
             return Ok(false);
         }
         for sanitized in &self.sanitized {
+            trials::check(deadline)?;
             if self.fires_anew(sanitized, finding)? {
                 verbose!("log.new_complaint", name = sanitized.program.name());
                 return Ok(false);
@@ -127,19 +136,27 @@ impl SameBug {
         Ok(true)
     }
 
+    /// Stops looking at branches. Says whether one had kept a candidate out.
+    pub fn allow_any_branch(&mut self) -> bool {
+        let seen = self.traced.take().and_then(|it| it.seen.into_inner().ok());
+        seen.is_some_and(|seen| seen.has_refused)
+    }
+
     fn fires_anew(&self, sanitized: &Sanitized, finding: &Finding) -> Result<bool> {
-        let fires = |finding: &Finding| {
+        let verdict_on = |finding: &Finding| {
             let run = self.run(&sanitized.program, &finding.candidate.case, finding)?;
-            Ok::<_, Error>(run.is_some_and(|run| run.verdict() == Verdict::Re))
+            Ok::<_, Error>(run.map(|run| run.verdict()))
         };
-        if sanitized.fires_on_start.get() == Some(&true) || !fires(finding)? {
+        let known = &sanitized.is_clean_on_start;
+        if known.get() == Some(&false) || verdict_on(finding)? != Some(Verdict::Re) {
             return Ok(false);
         }
-        if sanitized.fires_on_start.get().is_none() {
-            let fires = fires(&self.start)?;
-            sanitized.fires_on_start.get_or_init(|| fires);
+        if known.get().is_none() {
+            // An interactor may reject what it says.
+            let is_clean = matches!(verdict_on(&self.start)?, Some(Verdict::Ac | Verdict::Wa));
+            known.get_or_init(|| is_clean);
         }
-        Ok(sanitized.fires_on_start.get() == Some(&false))
+        Ok(known.get() == Some(&true))
     }
 
     fn takes_a_new_branch(
@@ -155,9 +172,10 @@ impl SameBug {
         let mut seen = traced.seen.lock().unwrap_or_else(PoisonError::into_inner);
         while !seen.is_blind && !branches.is_subset(&seen.branches) {
             let Some(input) = traced.valid.get(seen.inputs) else {
+                seen.has_refused = true;
                 return Ok(true);
             };
-            super::trials::check(deadline)?;
+            trials::check(deadline)?;
             match self.branches(&traced.program, &input.clone().into(), &self.start)? {
                 Some(more) => seen.branches.extend(more),
                 None => seen.is_blind = seen.inputs == 0,

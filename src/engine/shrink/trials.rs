@@ -130,6 +130,8 @@ pub struct Trials<'a> {
     pub exploration: Exploration,
     /// See [`Checkpoint::misses`].
     pub misses: Vec<Key>,
+    /// Whether some work has been left out because the programs are slow.
+    pub was_thrifty: bool,
     /// Of the current method.
     pub passes: BTreeMap<&'static str, PassStats>,
     open_passes: Vec<&'static str>,
@@ -175,6 +177,7 @@ impl<'a> Trials<'a> {
             evaluations: 0,
             exploration: Exploration::default(),
             misses: Vec::new(),
+            was_thrifty: false,
             passes: BTreeMap::new(),
             open_passes: Vec::new(),
             effort,
@@ -187,6 +190,15 @@ impl<'a> Trials<'a> {
         self.misses.clone_from(&checkpoint.misses);
         let known = self.misses.iter().map(|&key| (key, None));
         self.tester.known.extend(known);
+    }
+
+    /// Stops holding candidates to the brute's known branches. Says whether that may let more in.
+    pub fn allow_any_branch(&mut self) -> bool {
+        self.tester.known.clear();
+        self.tester
+            .same_bug
+            .as_mut()
+            .is_some_and(SameBug::allow_any_branch)
     }
 
     /// Each candidate that still fails then takes seconds, so only large gains are worth trying
@@ -257,6 +269,7 @@ impl<'a> Trials<'a> {
             // An item costs one evaluation at most, so this many cannot overrun the ration.
             let affordable = self.effort.left(&self.best) as usize;
             if affordable == 0 {
+                self.was_thrifty |= self.slowness() > 1 && !self.is_tle();
                 return Err(Halt::Stalled);
             }
             let affordable = if self.best.rank.size > MAX_IN_PARALLEL {

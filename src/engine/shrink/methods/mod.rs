@@ -11,6 +11,7 @@ use super::Exploration;
 use super::context::Context;
 use super::effort::Spending;
 use super::trials::{Flow, Halt};
+use crate::format::infer::Trust;
 use crate::model::{Validity, msg, verbose};
 
 /// Editing takes some 130 bytes for each unit of size.
@@ -137,7 +138,9 @@ const METHODS: [Method; 13] = [
     Method {
         name: "inferred-format-again",
         applies: |context| {
-            context.is_opaque() && (context.worked(SEEDS) || context.has_hidden_promise)
+            context.is_opaque()
+                && (context.worked(SEEDS)
+                    || (context.has_hidden_promise() && !context.has_a_second))
         },
         edits: true,
         run: structure::by_inferred_format,
@@ -159,7 +162,24 @@ pub fn run_all(context: &mut Context) -> Flow<()> {
     } else if was_too_large && !is_too_large {
         run_each(context, most)?;
     }
+    if matches!(context.guesses.get(&Trust::Validated), Some(None)) && context.is_large() {
+        context.note(msg!("shrink.only_text"));
+    }
     Ok(())
+}
+
+/// A generator of large inputs never takes the brute's branches for small ones, legal or not. If that
+/// has kept the best long, the methods run again without that guard, for a guess that comes second.
+pub fn guess_past_the_branches(context: &mut Context) -> Flow<()> {
+    if context.trials.best.rank.size < MIDDLING
+        || context.has_hidden_promise()
+        || !context.trials.allow_any_branch()
+    {
+        return Ok(());
+    }
+    context.finished.clear();
+    context.resumes_guess = true;
+    run_each(context, MAX_EDITED)
 }
 
 /// Those that have not run yet. An input above size `most` is not edited.
@@ -241,7 +261,8 @@ impl Context<'_> {
     }
 
     fn certain_leads(&self) -> bool {
-        self.trials.best.finding.candidate.validity != Validity::Inferred || self.has_hidden_promise
+        self.trials.best.finding.candidate.validity != Validity::Inferred
+            || self.has_hidden_promise()
     }
 
     fn generator_is_slow(&self) -> bool {

@@ -68,7 +68,8 @@ pub fn by_format(
     Ok(false)
 }
 
-/// By choosing low draws for a user's generator. Says whether its draws decide its size at all.
+/// By choosing low draws for a user's generator. False if even the lowest make a huge input, so
+/// that its tape is not worth cutting.
 pub fn by_draws(context: &mut Context, admits: Admits) -> Flow<bool> {
     let Some(own) = &context.problem.generator else {
         return Ok(false);
@@ -78,7 +79,7 @@ pub fn by_draws(context: &mut Context, admits: Admits) -> Flow<bool> {
         return Ok(false);
     };
     let trials = &mut context.trials;
-    for (rung, (size, tries)) in RUNGS.into_iter().enumerate() {
+    for (size, tries) in RUNGS {
         lowered.most = size;
         let make = |seed| {
             let id = CaseId { seed, index: 0 };
@@ -88,8 +89,8 @@ pub fn by_draws(context: &mut Context, admits: Admits) -> Flow<bool> {
                 .case
                 .map(|case| Candidate::from_tape(case, tape, id, validity)))
         };
-        if let Some(is_met) = try_rung(trials, validity.into(), admits, tries, make)? {
-            return Ok(is_met || rung > 0);
+        if try_rung(trials, validity.into(), admits, tries, make)?.is_some() {
+            break;
         }
     }
     Ok(true)

@@ -92,9 +92,7 @@ pub fn by_inferred_format(context: &mut Context) -> Flow<bool> {
 fn by_validated_guess(context: &mut Context) -> Flow<bool> {
     let before = context.trials.best.rank.size;
     let apart = context.infer(Trust::Validated)?;
-    if apart.is_none() && context.is_large() {
-        context.note(msg!("shrink.only_text"));
-    }
+
     if before >= HALVABLE_SIZE {
         descend_validated(context, apart.clone(), false, Extent::Cuts)?;
     }
@@ -168,8 +166,8 @@ fn descend_unvalidated(context: &mut Context, source: &FormatGenerator) -> Flow<
         return descend(context, source, policy, &is_usual, Extent::Everything);
     }
     // The certain input is going to lead, so it has the time first. The guess gets a second turn.
-    if !std::mem::replace(&mut context.has_hidden_promise, true) {
-        context.note(msg!("shrink.hidden_promise"));
+    if !context.has_hidden_promise() {
+        context.note_hidden_promise();
         return Ok(false);
     }
     context.resumes_guess = false;

@@ -17,14 +17,20 @@ const MAX_OTHERS: usize = 3;
 /// could be cut one element at a time while a later one still had thousands to lose.
 const LONG_TAPE: usize = 200;
 const COARSE: [Grain; 3] = [
-    Grain { pieces: 2, part: 3 },
+    Grain {
+        pieces: 2,
+        part: 3,
+        must_hold: true,
+    },
     Grain {
         pieces: 2,
         part: 64,
+        must_hold: false,
     },
     Grain {
         pieces: 8,
         part: 64,
+        must_hold: false,
     },
 ];
 /// Up to so many chunks of one size are all tried, or so many if tries are very costly.
@@ -38,6 +44,8 @@ struct Grain {
     pieces: usize,
     /// Only a count that can affect one part in so many of the tape is cut.
     part: usize,
+    /// Whether it has to hold that much itself, and not only name it as vertices do edges.
+    must_hold: bool,
 }
 
 /// Removes elements together with the number that counts them.
@@ -61,6 +69,7 @@ pub fn cut_counted(descent: &mut Descent) -> Flow<()> {
         Grain {
             pieces: usize::MAX,
             part,
+            must_hold: false,
         },
     )
 }
@@ -86,8 +95,7 @@ fn cut_each_count(descent: &mut Descent, grain: Grain) -> Flow<()> {
         let at = count.at;
         others.retain(|other| other.scope.contains(&at));
         let has_labels = !count.labels.is_empty();
-        // At first only those that hold much of the tape themselves.
-        let is_worth_it = count.draws() >= least || grain.part > COARSE[0].part;
+        let is_worth_it = count.draws() >= least || !grain.must_hold;
         let has_changed =
             is_worth_it && cut_count(descent, count.clone(), &mut others, grain.pieces)?;
         if has_labels && others.len() < MAX_OTHERS {
