@@ -41,7 +41,7 @@ pub use self::recipe::Recipe;
 pub use self::region::{Census, Region};
 pub use self::sampler::Caps;
 pub use self::schema::Lane;
-use self::schema::Schema;
+use self::schema::{Node, Schema};
 use self::source::{Source, Tokens};
 use self::syntax::Block;
 use self::walk::{Stop, Walk};
@@ -102,6 +102,25 @@ impl Format {
             let has_own_bound = matches!(number.high, Formula::Constant(..));
             (is_number && has_own_bound && number.parity.is_none()).then_some(lane)
         })
+    }
+
+    /// Those of the words with digits that have a fixed width, each with that.
+    pub fn lanes_of_codes(&self) -> Vec<(u64, usize)> {
+        let mut lanes = Vec::new();
+        let mut unseen = Vec::from_iter(&self.schema.nodes);
+        while let Some(node) = unseen.pop() {
+            match node {
+                Node::Repeat(repeat) => unseen.extend(&repeat.body),
+                Node::Choice(_, options) => unseen.extend(options.iter().flatten()),
+                Node::Letters(letters) if letters.alphabet.iter().any(u8::is_ascii_digit) => {
+                    if let Formula::Constant(width @ fixed::ONE.., _) = letters.width {
+                        lanes.push((letters.slot as u64, fixed::steps(width, 0) as usize));
+                    }
+                }
+                _ => {}
+            }
+        }
+        lanes
     }
 
     /// The name and the limit of each number that says how large an input is, in the order of

@@ -19,7 +19,7 @@ fn a_slower_solution_gives_the_same_input_in_the_same_tries() {
             "--format 'n: 1..8; a[n]: 0..99' --brute brute.c --seed 1 {options}"
         ));
         let run = run.never_says(STOPPED);
-        let shrunk = run.stderr.lines().find(|line| line.contains(" tries"));
+        let shrunk = run.stderr.lines().find(|line| line.contains(" tries."));
         (run.fails("WA")["input"].clone(), shrunk.unwrap().to_owned())
     };
     let fast = result("", "--sol ./sol --jobs 1 --shrink-time 1h");

@@ -127,7 +127,7 @@ fn an_input_that_is_already_least_is_said_to_be() {
     needs!("gcc");
     let line = format!("shrink given.txt --brute brute.c --sol sol.c {FORMAT}");
     for (given, words) in [
-        (LEAST, "could not be shrunk below size 2"),
+        (LEAST, "It could not be shrunk"),
         ("1\n95\n", "values were lowered"),
     ] {
         let run = solved_by(wrong()).with("given.txt", given).run(&line);

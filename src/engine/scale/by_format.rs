@@ -127,7 +127,10 @@ mod tests {
     type Large = fn(&mut Dice) -> String;
 
     /// Each statement, with a generator that has been left at full size.
-    const STATEMENTS: [(&str, Large); 15] = [
+    const STATEMENTS: [(&str, Large); 16] = [
+        ("1 <= n, m <= 1e5; repeat m { x: -n..n }", |dice| {
+            format!("{N} {N}\n{}", lines(N, |_| dice.roll(-N..=N).to_string()))
+        }),
         (
             "1 <= n, q <= 1e5; a[n]: 1..1e9; repeat q { 1 <= l <= r <= n }",
             |dice| format!("{N} {N}\n{}{}", array(dice, 1 << 29), ranges(dice, N, 1)),

@@ -9,6 +9,7 @@ mod calibration;
 #[cfg(test)]
 mod challenges;
 mod checkpoint;
+mod codes;
 mod context;
 mod cut;
 mod descent;

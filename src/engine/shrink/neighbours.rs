@@ -89,6 +89,15 @@ impl<'a> Neighbourhood<'a> {
         self.space.replay(&with_values(&self.tape, values))
     }
 
+    /// With the same counts, and every value as great as it can be.
+    pub fn with_greatest_values(&self) -> Flow<Replayed> {
+        let values = self
+            .values(&self.tape)
+            .into_iter()
+            .map(|at| (at, self.tape[at].high));
+        self.space.replay(&with_values(&self.tape, values))
+    }
+
     /// The positions of the draws that are no counts, and can vary.
     fn values(&self, tape: &[Draw]) -> Vec<usize> {
         let fixed = self.lanes_of_counts();

@@ -5,6 +5,7 @@ use duipai_generators::Draw;
 use super::{Context, TAPE, TAPE_CUTS, small};
 use crate::engine::Candidate;
 use crate::engine::shrink::calibration::{Baseline, PinnedLanes};
+use crate::engine::shrink::codes::Codes;
 use crate::engine::shrink::descent::{Descent, Position, Space};
 use crate::engine::shrink::invariants::Invariants;
 use crate::engine::shrink::passes::Extent;
@@ -136,8 +137,9 @@ fn descend_unvalidated(context: &mut Context, source: &FormatGenerator) -> Flow<
         return Ok(false);
     };
     let zeros = RareZeros::learn(format, &tapes);
+    let codes = Codes::learn(format, &tapes);
     drop(tapes);
-    let is_usual = |tape: &[Draw]| zeros.allow(tape) && invariants.allow(tape);
+    let is_usual = |tape: &[Draw]| zeros.allow(tape) && codes.allow(tape) && invariants.allow(tape);
     let admits = |input: &[u8]| format.read(input).is_ok_and(|read| is_usual(&read.tape));
 
     let answers = [context.first_answer, context.trials.best.certain.answer()];
@@ -182,6 +184,10 @@ fn descend_unvalidated(context: &mut Context, source: &FormatGenerator) -> Flow<
         &|tape| pinned.allow(&start, tape) && is_usual(tape),
         Extent::Everything,
     )?;
+    // A pinned count leaves nothing to cut, and the guess is shown as doubtful anyway.
+    if context.trials.best.rank.size == context.trials.best.certain_rank.size {
+        descend(context, source, policy, &is_usual, Extent::Cuts)?;
+    }
     Ok(false)
 }
 

@@ -55,6 +55,8 @@ const SHORTENING: [Pass; 2] = [
     Pass::cutting("cut-uncounted", shorten::cut_uncounted),
 ];
 
+const RAISE_AND_CUT: Pass = Pass::cutting("raise-and-cut", shorten::raise_and_cut);
+
 /// These change many values in one edit.
 const COARSE_LOWERING: [Pass; 2] = [
     Pass::lowering("clear-chunks", lower::clear_chunks),
@@ -96,10 +98,14 @@ pub enum Extent {
 
 impl Descent<'_, '_> {
     pub fn shrink(&mut self, extent: Extent, explored: &mut Explored) -> Flow<()> {
-        if extent == Extent::Cuts {
-            return self.shorten();
+        if extent == Extent::Everything {
+            self.run(CLEAR_TAPE)?;
         }
-        self.run(CLEAR_TAPE)?;
+        self.shorten()?;
+        self.run(RAISE_AND_CUT)?;
+        if extent == Extent::Cuts {
+            return Ok(());
+        }
         self.settle()?;
         if self.here.tape.len() > MAX_EXPLORED_TAPE || self.trials.is_tle() {
             return Ok(());

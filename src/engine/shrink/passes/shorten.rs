@@ -6,7 +6,8 @@ use std::ops::Range;
 use duipai_generators::Draw;
 
 use crate::engine::shrink::cut::{Cut, paired_cuts};
-use crate::engine::shrink::descent::{Descent, halving, lanes};
+use crate::engine::shrink::descent::{Descent, Goal, halving, lanes};
+use crate::engine::shrink::neighbours::Neighbourhood;
 use crate::engine::shrink::outline::{Count, Survey};
 use crate::engine::shrink::trials::Flow;
 use crate::model::Tape;
@@ -35,6 +36,8 @@ const COARSE: [Grain; 3] = [
 ];
 /// Up to so many chunks of one size are all tried, or so many if tries are very costly.
 const CHUNKS: (u64, u64) = (500, 16);
+/// A smaller input is left to exploring, and a larger one would be held twice.
+const RAISED_SIZES: Range<usize> = 30..500_000;
 /// How many turns of a lane are tried to see whether removing one shortens the tape at all.
 const PROBED_TURNS: usize = 6;
 
@@ -176,6 +179,26 @@ fn cuts<'a>(
 
 fn probe(descent: &Descent, at: usize) -> Flow<Option<Count>> {
     Count::probe(&descent.space, &descent.here.tape, at)
+}
+
+/// A sum that overflows needs far fewer elements once they are all as great as they can be.
+pub fn raise_and_cut(descent: &mut Descent) -> Flow<()> {
+    let home = descent.here.clone();
+    if !RAISED_SIZES.contains(&home.rank.size) {
+        return Ok(());
+    }
+    let neighbourhood = Neighbourhood::of(descent.space, &home)?;
+    let raise = |()| Ok(((), neighbourhood.with_greatest_values()?));
+    if descent
+        .attempt_made(Goal::Elsewhere(home.rank.size), [()].into_iter(), raise)?
+        .is_some()
+    {
+        cut_counted(descent)?;
+    }
+    if descent.size() >= home.rank.size {
+        descent.jump(home);
+    }
+    Ok(())
 }
 
 /// Removes stretches that no count covers: the turns of a loop that flips a coin to go on, and

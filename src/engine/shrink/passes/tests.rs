@@ -21,7 +21,7 @@ const ARRAY: &str = "n: 1..20; a[n]: 0..1000";
 
 fn all_passes() -> Vec<Pass> {
     [
-        &[CLEAR_TAPE, EXPLORE][..],
+        &[CLEAR_TAPE, RAISE_AND_CUT, EXPLORE][..],
         &SCANNING,
         &SHORTENING,
         &COARSE_LOWERING,
@@ -125,6 +125,21 @@ fn cut_counted_adds_an_element_to_its_neighbour_for_a_sum() {
     assert_eq!(
         after("cut-counted", ARRAY, "3/10 20 30", sum_is_large),
         "1/60"
+    );
+}
+
+#[test]
+fn raise_and_cut_makes_a_sum_of_fewer_elements() {
+    let input = format!("40/{}", "50 ".repeat(40));
+    let sum_is_large = |all: &[i64]| all[1..].iter().sum::<i64>() >= 2000;
+    assert_eq!(
+        after(
+            "raise-and-cut",
+            "n: 1..40; a[n]: 0..1000",
+            &input,
+            sum_is_large
+        ),
+        "2/1000 1000"
     );
 }
 

@@ -86,6 +86,12 @@ impl Describer {
                 if !is_single || self.scope[of].depth < self.depth {
                     self.mark_count(of, 1);
                 }
+                // As with the literals -n..n of a formula.
+                let is_mirrored = numbers.least < -(numbers.most / 2).max(MANY_POSITIONS)
+                    && numbers.gap(|seen| seen.scope[of].saturating_neg()).least >= 0;
+                if is_mirrored && let Some(other) = self.scope[of].expr.clone() {
+                    low = Expr::from(0).with(Op::Subtract, other);
+                }
                 high = bound.beside(high, Op::Min);
             }
         }
