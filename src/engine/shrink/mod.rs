@@ -23,6 +23,7 @@ mod passes;
 mod rank;
 mod same_bug;
 mod targets;
+mod tester;
 #[cfg(test)]
 mod tests;
 mod trials;
