@@ -103,9 +103,13 @@ fn a_full_disk_is_no_wrong_answer() {
     // Some machines allow no user namespaces.
     if in_a_shell(&folder, &mounted("true")).code == Some(0) {
         folder.run("--iters 1").exits(0);
-        in_a_shell(&folder, &mounted("TMPDIR=$PWD/tiny duipai --iters 3"))
-            .exits(2)
-            .says("is full");
+        // A second worker could fill the one page first, and then nothing would start.
+        in_a_shell(
+            &folder,
+            &mounted("TMPDIR=$PWD/tiny duipai --iters 3 --jobs 1"),
+        )
+        .exits(2)
+        .says("is full");
     }
 }
 
