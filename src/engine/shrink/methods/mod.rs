@@ -14,7 +14,7 @@ use super::trials::{Flow, Halt};
 use crate::format::infer::Trust;
 use crate::model::{Validity, msg, verbose};
 
-/// Editing takes some 130 bytes for each unit of size.
+/// Editing takes some 200 bytes for each unit of size.
 const MAX_EDITED: usize = 5_000_000;
 /// Edits of the text take three times that, and seldom get far on so much.
 const MAX_TEXT: usize = 500_000;
@@ -138,9 +138,12 @@ const METHODS: [Method; 13] = [
     Method {
         name: "inferred-format-again",
         applies: |context| {
-            context.is_opaque()
-                && (context.worked(SEEDS)
-                    || (context.has_hidden_promise() && !context.has_a_second))
+            if context.has_hidden_promise() {
+                return !context.has_a_second;
+            }
+            let waited_for_the_tape =
+                context.worked(TAPE) && context.failed(INFERRED) && !context.has_validator();
+            context.is_opaque() && (context.worked(SEEDS) || waited_for_the_tape)
         },
         edits: true,
         run: structure::by_inferred_format,

@@ -82,9 +82,10 @@ pub fn by_inferred_format(context: &mut Context) -> Flow<bool> {
         }
         return Ok(false);
     };
-    // Away from the generator's floors, the tape has all the freedom that it needs.
+    // Away from the generator's floors, the tape has all the freedom that it needs. If it has only been
+    // cut so far, it may yet come down to one.
     if has_tape && !guess.is_at_a_floor(context.trials.best.certain.input()) {
-        return Ok(true);
+        return Ok(context.worked(TAPE));
     }
     descend_unvalidated(context, &FormatGenerator::for_shrinking(guess.format))
 }
