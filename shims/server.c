@@ -1,6 +1,7 @@
-/* A fork server, linked into programs that duipai compiles on Linux. See src/exec/os/unix/server.rs for the protocol.
+/* Serves a program's cases, by forking it or through restore.c. It is linked into programs that duipai compiles on
+ * Linux. See src/exec/os/unix/server.rs and src/exec/warm.rs for the two protocols.
  *
- * It runs before the program's own static initialisers, so that each forked copy starts as a new process would.
+ * It runs before the program's own static initialisers, so that each case starts as a new process would.
  * It makes raw system calls, because contestants define functions and globals named read, write and pipe. */
 #define _GNU_SOURCE
 #include <errno.h>
@@ -24,6 +25,9 @@ extern void _ZNSt8ios_base4InitC1Ev(void *) __attribute__((weak));
 extern void _ZNSt8ios_base4InitD1Ev(void *) __attribute__((weak));
 extern int __cxa_atexit(void (*)(void *), void *, void *);
 
+/* In restore.c, which only some builds have. */
+extern int duipai_start_case(char *paths) __attribute__((weak));
+
 extern const ElfW(Ehdr) __ehdr_start;
 
 static char request[1 << 16];
@@ -46,8 +50,10 @@ static void reply(int control, int64_t status, int64_t micros, int64_t kib) {
     if (syscall(SYS_write, control, words, sizeof words) != sizeof words) _exit(0);
 }
 
-/* Returns the end of the request. */
-static char *receive(int control) {
+static char *next_string(char *string) { return string + strlen(string) + 1; }
+
+/* Waits for a request, and puts its seed and arguments in place. Returns the first of its two paths. */
+static char *receive(int control, int argc, char **argv) {
     uint32_t length = 0;
     size_t have = 0;
     while (have < sizeof length + length) {
@@ -56,10 +62,12 @@ static char *receive(int control) {
         have += got;
         if (have >= sizeof length) memcpy(&length, request, sizeof length);
     }
-    return request + have;
+    char *seed = request + sizeof length, *paths = next_string(seed);
+    strcpy(strchr(seed_variable, '=') + 1, seed);
+    char *arg = next_string(next_string(paths));
+    for (int at = 1; at < argc && arg < request + have; at++, arg = next_string(arg)) argv[at] = arg;
+    return paths;
 }
-
-static char *next_string(char *string) { return string + strlen(string) + 1; }
 
 static void redirect(const char *path, int flags, int stream) {
     if (!*path) return;
@@ -70,14 +78,9 @@ static void redirect(const char *path, int flags, int stream) {
     syscall(SYS_close, opened);
 }
 
-/* glibc gives a constructor the same argv that main will get. */
-__attribute__((constructor(101))) static void serve(int argc, char **argv) {
-    const char *named = getenv("DUIPAI_SERVER");
-    if (!named) return;
-    int control = atoi(named);
-    unsetenv("DUIPAI_SERVER");
+/* Does once what every case would. */
+static void prepare(void) {
     putenv(seed_variable);
-    keep_code_mapped();
     /* Setting up the C++ streams and locale is the dearest part of a small program, and reads nothing. */
     static char streams;
     if (_ZNSt8ios_base4InitC1Ev && _ZNSt8ios_base4InitD1Ev) {
@@ -88,22 +91,20 @@ __attribute__((constructor(101))) static void serve(int argc, char **argv) {
     /* Leaves room on the heap, so that a small program need not ask for more. */
     void *volatile room = malloc(120 << 10);
     free(room);
+}
+
+/* Returns only in a forked copy. */
+static void serve_by_forking(int control, int argc, char **argv) {
+    keep_code_mapped();
     reply(control, HELLO, syscall(SYS_getpid), 0);
-
     for (;;) {
-        char *end = receive(control);
-        char *seed = request + sizeof(uint32_t), *input = next_string(seed), *output = next_string(input);
-        strcpy(strchr(seed_variable, '=') + 1, seed);
-        char *arg = next_string(output);
-        for (int at = 1; at < argc && arg < end; at++, arg = next_string(arg)) argv[at] = arg;
-
+        char *input = receive(control, argc, argv), *output = next_string(input);
         pid_t child = _Fork ? _Fork() : __fork();
         if (child == 0) {
             syscall(SYS_close, control);
             syscall(SYS_setpgid, 0, 0);
             redirect(input, O_RDONLY, 0);
             redirect(output, O_WRONLY, 1);
-            errno = 0;
             return;
         }
         int status = 0;
@@ -112,4 +113,21 @@ __attribute__((constructor(101))) static void serve(int argc, char **argv) {
         int64_t seconds = used.ru_utime.tv_sec + used.ru_stime.tv_sec;
         reply(control, status, seconds * 1000000 + used.ru_utime.tv_usec + used.ru_stime.tv_usec, used.ru_maxrss);
     }
+}
+
+/* glibc gives a constructor the same argv that main will get. */
+__attribute__((constructor(101))) static void serve(int argc, char **argv) {
+    char *control = getenv("DUIPAI_SERVER"), *streams = getenv("DUIPAI_STREAMS");
+    if (!control && !streams) return;
+    unsetenv("DUIPAI_SERVER");
+    unsetenv("DUIPAI_STREAMS");
+    prepare();
+    if (control) {
+        serve_by_forking(atoi(control), argc, argv);
+    } else if (duipai_start_case) {
+        receive(duipai_start_case(streams), argc, argv);
+    } else {
+        _exit(1);
+    }
+    errno = 0;
 }

@@ -52,11 +52,13 @@ impl<'a> Gauge<'a> {
             Err(Error::Refused(_)) => None,
             built => built?,
         };
-        let mut gauge = of(counted.unwrap_or_else(|| plain.clone()));
+        let mut timed = plain.clone();
+        timed.executable = timed.executable.steady();
+        let mut gauge = of(counted.unwrap_or_else(|| timed.clone()));
         let idle = gauge.run(Recipe::plainest(&format.format))?;
         gauge.idle_work = idle.as_ref().and_then(work);
         if gauge.idle_work.is_none() {
-            gauge = of(plain.clone());
+            gauge = of(timed);
         }
         let starting = idle.map_or(Duration::ZERO, |outcome| outcome.time);
         gauge.evaluator.judge.limits.time = starting * 2 + LONGEST_RUN;

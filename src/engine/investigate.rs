@@ -39,6 +39,7 @@ impl Session<'_> {
             } else {
                 self.confirm(suspect)?
             };
+            self.tell_of_demotions();
             if ran_out_of_time && confirmed.is_none() && self.evaluator.fallbacks() == fallbacks {
                 self.emit(Event::Warning(msg!("caveat.timeout_not_repeated", name)));
             }

@@ -131,6 +131,7 @@ impl<'a> Session<'a> {
         let mut crosscheck = Crosscheck::default();
         let result = self.run_to_the_end(&schedule, &mut crosscheck);
         self.choose_active(false);
+        self.tell_of_demotions();
         let conclusion = Conclusion {
             coverage: Schedule::coverage(&self),
             lines_never_run: (self.rare.tracer().map(Tracer::lines_never_run)).unwrap_or_default(),
@@ -168,6 +169,14 @@ impl<'a> Session<'a> {
 
     pub(super) fn emit(&mut self, event: Event) {
         self.listener.on(event);
+    }
+
+    pub(super) fn tell_of_demotions(&mut self) {
+        for executable in self.evaluator.executables() {
+            if let Some(news) = executable.take_news() {
+                self.listener.on(Event::Warning(news));
+            }
+        }
     }
 
     pub(super) fn format(&self) -> Option<&Format> {

@@ -1,7 +1,7 @@
 //! A program's ways of running, from the fastest to the most trusted, and the fall back among them.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::Call;
 use crate::model::{Message, Outcome, Result, msg, verbose};
@@ -13,11 +13,20 @@ pub trait Backend: Send + Sync {
     fn describe(&self) -> Message;
 
     fn run(&self, call: &Call) -> Result<Attempt>;
+
+    fn reuses_processes(&self) -> bool {
+        false
+    }
+
+    /// Makes it try the next call, if it has been declining them to save time.
+    fn stop_resting(&self) {}
 }
 
 pub enum Attempt {
     Ran(Outcome),
-    /// This way does not work for this program, and the call has not been started.
+    /// The next way is to run this one call.
+    Declined,
+    /// This way does not work for this program, and the next is to run every call.
     Unavailable(Message),
 }
 
@@ -25,8 +34,8 @@ pub enum Attempt {
 #[derive(Clone)]
 pub struct Executable {
     shared: Arc<Shared>,
-    /// This handle always takes the last backend.
-    is_trusted: bool,
+    /// This handle never takes a backend before that one.
+    first: usize,
 }
 
 struct Shared {
@@ -36,6 +45,8 @@ struct Shared {
     backends: Vec<Box<dyn Backend>>,
     /// The first that has not been given up.
     fastest: AtomicUsize,
+    /// Whether an audit has given a way up since the user was last told.
+    has_news: AtomicBool,
 }
 
 impl Executable {
@@ -49,10 +60,11 @@ impl Executable {
             title,
             backends: shortcuts,
             fastest: AtomicUsize::new(0),
+            has_news: AtomicBool::new(false),
         };
         Self {
             shared: Arc::new(shared),
-            is_trusted: false,
+            first: 0,
         }
     }
 
@@ -80,42 +92,70 @@ impl Executable {
 
     /// A handle whose runs are fit to blame a program by.
     pub fn trusted(&self) -> Self {
+        self.starting_at(self.last())
+    }
+
+    /// A handle whose times can be compared, which those of warm and new processes cannot.
+    pub fn steady(&self) -> Self {
+        let backends = self.shared.backends.iter();
+        self.starting_at(backends.take_while(|it| it.reuses_processes()).count())
+    }
+
+    fn starting_at(&self, first: usize) -> Self {
         Self {
-            is_trusted: true,
+            first: first.max(self.first),
             ..self.clone()
         }
     }
 
     pub fn run(&self, call: &Call) -> Result<Outcome> {
-        loop {
-            let current = self.current();
-            match self.shared.backends[current].run(call)? {
+        let mut why = msg!("log.never_counts");
+        for way in self.current()..=self.last() {
+            match self.shared.backends[way].run(call)? {
                 Attempt::Ran(outcome) => return Ok(outcome),
-                Attempt::Unavailable(why) if current == self.last() => return Err(why.into()),
-                Attempt::Unavailable(why) => self.fall_back(current, why),
+                Attempt::Declined => {}
+                Attempt::Unavailable(reason) if way == self.last() => why = reason,
+                Attempt::Unavailable(reason) => self.fall_back(way, reason),
             }
         }
+        Err(why.into())
     }
 
     /// Gives `trial` this handle and a trusted one in turn. If the results differ in each of so
-    /// many `rounds`, the way of running is to blame, and is given up. Says whether it was.
+    /// many `rounds`, the way of running is to blame, and is given up; then the next is tried
+    /// likewise. Says whether any was.
     pub fn audit<T: PartialEq>(
         &self,
         rounds: usize,
         trial: impl Fn(&Self) -> Result<T>,
     ) -> Result<bool> {
-        let current = self.current();
-        if current == self.last() {
-            return Ok(false);
-        }
-        let trusted = self.trusted();
-        for _ in 0..rounds {
-            if trial(self)? == trial(&trusted)? {
-                return Ok(false);
+        let (trusted, at_first) = (self.trusted(), self.current());
+        for way in at_first..self.last() {
+            let backend = &self.shared.backends[way];
+            // What one run leaves behind can only show in the next.
+            if backend.reuses_processes() {
+                backend.stop_resting();
+                trial(self)?;
             }
+            for _ in 0..rounds {
+                backend.stop_resting();
+                if trial(self)? == trial(&trusted)? {
+                    return Ok(way != at_first);
+                }
+            }
+            self.fall_back(way, msg!("log.behaves_differently"));
+            self.shared.has_news.store(true, Ordering::Relaxed);
         }
-        self.fall_back(current, msg!("log.behaves_differently"));
-        Ok(true)
+        Ok(at_first != self.last())
+    }
+
+    /// A warning, once, that an audit has slowed it down.
+    pub fn take_news(&self) -> Option<Message> {
+        if !self.shared.has_news.swap(false, Ordering::Relaxed) {
+            return None;
+        }
+        let way = self.shared.backends[self.fallbacks()].describe();
+        Some(msg!("caveat.demoted", who = self.title(), way))
     }
 
     /// Gives up the present shortcut, if there is one, after a timeout that should never happen. An
@@ -132,6 +172,7 @@ impl Executable {
             title,
             backends,
             fastest,
+            ..
         } = &*self.shared;
         // Several workers may find out at once, and only one of them should say so.
         if fastest.fetch_max(from + 1, Ordering::Relaxed) == from {
@@ -146,11 +187,7 @@ impl Executable {
     }
 
     fn current(&self) -> usize {
-        if self.is_trusted {
-            self.last()
-        } else {
-            self.fallbacks()
-        }
+        self.fallbacks().max(self.first)
     }
 
     fn last(&self) -> usize {
@@ -163,7 +200,7 @@ mod tests {
     use super::*;
     use crate::model::Limits;
 
-    /// Prints its word, or is unavailable if it has none.
+    /// Prints its word. It is unavailable if it has none, and declines if that is "no".
     struct Printing(&'static str);
 
     impl Backend for Printing {
@@ -174,6 +211,7 @@ mod tests {
         fn run(&self, _: &Call) -> Result<Attempt> {
             Ok(match self.0 {
                 "" => Attempt::Unavailable(self.describe()),
+                "no" => Attempt::Declined,
                 word => Attempt::Ran(Outcome::of_answer(word)),
             })
         }
@@ -203,13 +241,21 @@ mod tests {
     }
 
     #[test]
-    fn an_audit_gives_up_one_way_at_a_time_for_every_clone() {
-        let program = executable(&["wrong", "right"], "right");
+    fn a_way_that_declines_a_call_is_kept_for_the_next() {
+        let program = executable(&["no", "fast"], "trusted");
+        assert_eq!(output(&program).unwrap(), "fast");
+        assert_eq!(program.fallbacks(), 0);
+    }
+
+    #[test]
+    fn an_audit_gives_up_the_ways_that_differ_for_every_clone() {
+        let program = executable(&["wrong", "worse", "right"], "right");
         let clone = program.clone();
         assert!(program.audit(3, output).unwrap());
         assert_eq!(output(&clone).unwrap(), "right");
         assert!(!program.audit(3, output).unwrap());
-        assert_eq!(clone.current(), 1);
+        assert_eq!(clone.current(), 2);
+        assert!(clone.take_news().is_some() && program.take_news().is_none());
     }
 
     #[test]

@@ -1,12 +1,18 @@
-//! The backends that run a program as a process: started afresh, or forked from a waiting copy.
+//! The backends that give each call a process of its own: started afresh, or forked from a waiting
+//! copy.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use super::executable::{Attempt, Backend};
+use super::os::Launcher;
+use super::pool::Pool;
+use super::reuse::Reuse;
 use super::slot::WorkerSlot;
+use super::streams::Streams;
 use super::{Call, Executable, HOST, Host, Scratch};
 use crate::model::{Message, Result, msg};
 
@@ -40,51 +46,56 @@ pub enum ExecMode {
     ForkServer,
 }
 
+/// The quicker ways to run a program. Each may be another build of the same source.
+#[derive(Default)]
+pub struct Shortcuts {
+    /// It speaks the protocol of `warm.rs`.
+    pub warm: Option<Launch>,
+    /// Used where the system allows.
+    pub fork_server: Option<Launch>,
+}
+
 struct Process {
     launch: Launch,
     mode: ExecMode,
-    idle: Mutex<Vec<WorkerSlot>>,
+    pool: Pool<Launcher>,
     scratch: Arc<Scratch>,
 }
 
 impl Executable {
-    /// `fork_server`, which may be another build of the same source, is used where the system
-    /// allows.
     pub fn process(
         title: Message,
         plain: Launch,
-        fork_server: Option<Launch>,
+        shortcuts: Shortcuts,
         scratch: &Arc<Scratch>,
     ) -> Self {
         let backend = |launch, mode| -> Box<dyn Backend> {
             Box::new(Process {
                 launch,
                 mode,
-                idle: Mutex::default(),
+                pool: Pool::new(),
                 scratch: Arc::clone(scratch),
             })
         };
-        let mut shortcuts = Vec::new();
-        if HOST == Host::Linux
-            && let Some(launch) = fork_server
-        {
-            shortcuts.push(backend(launch, ExecMode::ForkServer));
+        let mut backends: Vec<Box<dyn Backend>> = Vec::new();
+        if let Some(launch) = shortcuts.warm {
+            backends.push(Box::new(Reuse::new(launch, scratch)));
         }
-        Self::new(title, shortcuts, backend(plain, ExecMode::Spawn))
+        if HOST == Host::Linux
+            && let Some(launch) = shortcuts.fork_server
+        {
+            backends.push(backend(launch, ExecMode::ForkServer));
+        }
+        Self::new(title, backends, backend(plain, ExecMode::Spawn))
     }
 }
 
 impl Process {
-    fn idle(&self) -> MutexGuard<'_, Vec<WorkerSlot>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn take_idle_slot(&self) -> Option<WorkerSlot> {
-        let mut idle = self.idle();
-        // A fork server keeps to the core of the worker that started it.
-        let suits = |slot: &WorkerSlot| self.mode == ExecMode::Spawn || slot.is_on_this_core();
-        let at = idle.iter().rposition(suits)?;
-        Some(idle.swap_remove(at))
+    fn open_slot(&self, call: &Call) -> io::Result<Box<WorkerSlot<Launcher>>> {
+        let Self { launch, mode, .. } = self;
+        WorkerSlot::open(launch, Streams::new()?, &self.scratch, |folder, streams| {
+            Launcher::open(launch, call.args, *mode, folder, streams)
+        })
     }
 }
 
@@ -97,18 +108,13 @@ impl Backend for Process {
     }
 
     fn run(&self, call: &Call) -> Result<Attempt> {
-        let mut slot = match self.take_idle_slot() {
-            Some(slot) => slot,
-            None => match WorkerSlot::open(&self.launch, call.args, self.mode, &self.scratch) {
-                Ok(slot) => slot,
-                Err(cause) => return Ok(Attempt::Unavailable(msg!("error.system", cause))),
-            },
+        let mut slot = match self.pool.take().map_or_else(|| self.open_slot(call), Ok) {
+            Ok(slot) => slot,
+            Err(cause) => return Ok(Attempt::Unavailable(msg!("error.system", cause))),
         };
         // After an error the slot is dropped, which ends whatever it was running.
         let outcome = slot.run(call)?;
-        if slot.may_stay_open() {
-            self.idle().push(slot);
-        }
+        self.pool.put_back(slot);
         Ok(Attempt::Ran(outcome))
     }
 }

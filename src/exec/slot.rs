@@ -1,17 +1,16 @@
 //! A place where a program runs one call at a time: a private folder, three streams, and the watch
 //! on its limits.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Seek};
+use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::os::{self, Launcher, Usage};
-use super::process::ExecMode;
+use super::os::{self, Usage};
+use super::runner::{Runner, Traces};
 use super::streams::{Streams, Written, read_written};
 use super::{Call, HOST, Host, Launch, Scratch};
 use crate::model::{Limits, Outcome, Result, Termination, interrupt, msg};
@@ -27,37 +26,37 @@ const LONGEST_TICK: Duration = Duration::from_millis(250);
 
 static OPEN_SLOTS: AtomicUsize = AtomicUsize::new(0);
 
-pub struct WorkerSlot {
+pub struct WorkerSlot<R> {
     /// The machine's limit on the stack, if that is below what the program is promised.
     short_stack: Option<u64>,
-    /// The core of the worker that opened it.
+    /// The one that its runner keeps to.
     core: Option<usize>,
     // Dropped first: the processes end before their folder goes.
-    launcher: Launcher,
+    runner: R,
     streams: Streams,
     folder: TempDir,
 }
 
-impl WorkerSlot {
+impl<R: Runner> WorkerSlot<R> {
+    /// `runner` is given the slot's folder.
     pub fn open(
         launch: &Launch,
-        args: &[OsString],
-        mode: ExecMode,
+        streams: Streams,
         scratch: &Scratch,
-    ) -> io::Result<Self> {
+        runner: impl FnOnce(&Path, &Streams) -> io::Result<R>,
+    ) -> io::Result<Box<Self>> {
         // The first call raises the limit on open files.
         os::max_slots();
-        let streams = Streams::new()?;
         let folder = scratch.folder()?;
-        let launcher = Launcher::open(launch, args, mode, folder.path(), &streams)?;
+        let runner = runner(folder.path(), &streams)?;
         OPEN_SLOTS.fetch_add(1, Ordering::Relaxed);
-        Ok(Self {
+        Ok(Box::new(Self {
             short_stack: os::max_stack().filter(|&most| most < launch.stack),
-            core: os::current_core(),
-            launcher,
+            core: None,
+            runner,
             streams,
             folder,
-        })
+        }))
     }
 
     /// Keeping one for each program and worker is faster, for as long as descriptors last.
@@ -65,16 +64,30 @@ impl WorkerSlot {
         OPEN_SLOTS.load(Ordering::Relaxed) <= os::max_slots()
     }
 
-    pub fn is_on_this_core(&self) -> bool {
-        self.core == os::current_core()
+    pub fn core(&self) -> Option<usize> {
+        self.core
+    }
+
+    pub fn runner(&self) -> &R {
+        &self.runner
+    }
+
+    /// For a runner that starts a process which is to outlast the call.
+    pub fn replace_process(&mut self, start: impl Fn(&mut R) -> io::Result<()>) -> io::Result<()> {
+        self.core = None;
+        start(&mut self.runner)?;
+        // What it says as it starts is not the program's.
+        self.streams.take_stderr().map(drop)
     }
 
     pub fn run(&mut self, call: &Call) -> Result<Outcome> {
+        if self.core != os::current_core() {
+            self.core = os::current_core();
+            self.runner.move_to(self.core);
+        }
         self.streams.reset(call.stdin)?;
         self.lay_out_files(call)?;
-        let pipes = self
-            .launcher
-            .start(call.args, call.seed, call.dialogue.is_some())?;
+        let pipes = self.runner.start(call, &mut self.streams)?;
         if let (Some(dialogue), Some(pipes)) = (call.dialogue, pipes) {
             (dialogue.on_start)(pipes);
         }
@@ -82,11 +95,13 @@ impl WorkerSlot {
         if let Some(dialogue) = call.dialogue {
             (dialogue.on_end)(termination);
         }
-        self.launcher.clean_up();
-        let left_files = !self.launcher.left_no_files();
+        let Traces {
+            read_stdin,
+            left_files,
+        } = self.runner.finish(call, &mut self.streams)?;
         self.check_machine(termination, usage, left_files)?;
 
-        let output = read_written(&mut self.streams.stdout, call.limits.output)?;
+        let output = read_written(&self.streams.stdout, call.limits.output)?;
         let mut files = Vec::new();
         if left_files {
             take_files(self.folder.path(), "", call, &mut files)?;
@@ -107,7 +122,7 @@ impl WorkerSlot {
             output: output.bytes.into(),
             output_is_a_guess: false,
             stderr: self.streams.take_stderr()?,
-            read_stdin: self.streams.stdin.stream_position()? > 0,
+            read_stdin,
             files: files
                 .into_iter()
                 .map(|(name, file)| (name, file.bytes))
@@ -159,7 +174,7 @@ impl WorkerSlot {
         let mut peak = Usage::default();
         let mut stopped = None;
         loop {
-            if let Some((termination, usage)) = self.launcher.wait()? {
+            if let Some((termination, usage)) = self.runner.wait()? {
                 // A signal meant for duipai may have reached the program too, and that is no crash
                 // of its own.
                 if !termination.is_clean() {
@@ -172,7 +187,7 @@ impl WorkerSlot {
             interrupt::check()?;
             waited += last_look.elapsed().min(LONGEST_TICK);
             last_look = Instant::now();
-            let usage = self.launcher.usage();
+            let usage = self.runner.usage();
             if usage.time > peak.time {
                 last_busy = waited;
             }
@@ -188,7 +203,7 @@ impl WorkerSlot {
                 stopped = self.reason_to_stop(call, peak, has_stalled)?;
             }
             if stopped.is_some() {
-                self.launcher.kill();
+                self.runner.kill();
             }
         }
     }
@@ -222,7 +237,7 @@ impl WorkerSlot {
     }
 }
 
-impl Drop for WorkerSlot {
+impl<R> Drop for WorkerSlot<R> {
     fn drop(&mut self) {
         OPEN_SLOTS.fetch_sub(1, Ordering::Relaxed);
     }
@@ -255,10 +270,7 @@ fn take_files(
             continue;
         }
         if kind.is_file() && !is_as_given(&name, &path, call) {
-            files.push((
-                name,
-                read_written(&mut File::open(&path)?, call.limits.output)?,
-            ));
+            files.push((name, read_written(&File::open(&path)?, call.limits.output)?));
         }
         fs::remove_file(&path)?;
     }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::os::{self, Stay};
 use crate::model::Result;
 
 pub struct Workers {
@@ -16,7 +17,7 @@ impl Workers {
     pub fn new(jobs: Option<usize>) -> Result<Self> {
         let jobs =
             jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let claim_core = move |worker| super::os::claim_core(worker, jobs);
+        let claim_core = move |worker| os::claim_core(worker, jobs);
         let pool = ThreadPoolBuilder::new()
             .num_threads(jobs)
             .stack_size(16 << 20)
@@ -57,13 +58,14 @@ impl Workers {
             }
         };
         let drain = || {
-            let mut done = Vec::new();
+            let (mut done, mut stay) = (Vec::new(), Stay::new());
             while let Some((position, item)) = take() {
                 let result = work(item);
                 if is_last(&result) {
                     stop.store(true, Ordering::Relaxed);
                 }
                 done.push((position, result));
+                stay.after_item();
             }
             done
         };

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::cache::{Cache, Entry};
 use super::job::{Job, Variant};
 use super::tool;
-use crate::exec::{Call, Executable, Launch, Scratch};
+use crate::exec::{Call, Executable, Launch, Scratch, Shortcuts};
 use crate::model::{Error, Message, Outcome, Result, Role, msg, verbose};
 use crate::text;
 
@@ -164,7 +164,7 @@ pub(super) fn run_tool(
         stack: tool::STACK,
         folder: Some(folder.to_owned()),
     };
-    Executable::process(title, launch, None, scratch).run(&Call::new(tool::LIMITS))
+    Executable::process(title, launch, Shortcuts::default(), scratch).run(&Call::new(tool::LIMITS))
 }
 
 fn key_with_headers(job: &Job, source_key: &str, included: &str) -> String {

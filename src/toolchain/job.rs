@@ -105,6 +105,8 @@ pub struct Built {
     pub command: Vec<OsString>,
     /// A command that speaks the fork server's protocol in its stead. It may run another binary.
     pub fork_server: Option<Vec<OsString>>,
+    /// Likewise for the protocol of a warm process.
+    pub warm: Option<Vec<OsString>>,
     pub environment: Vec<(&'static str, OsString)>,
     pub overhead: Overhead,
     /// The tool and the flags that were chosen, for `-v`.

@@ -9,7 +9,7 @@ use super::cache::Entry;
 use super::job::{Adaptations, Built, Job, Overhead};
 use super::trace::{self, Block};
 use super::{Builder, FileUse, Mentions, Spec, Variant, environment, file_io, input_names};
-use crate::exec::{Call, Executable, Launch, lower_hard_limits};
+use crate::exec::{Call, Executable, Launch, Shortcuts, lower_hard_limits};
 use crate::files;
 use crate::model::{Error, Limits, Message, Outcome, Result, Role, Termination, msg, verbose};
 use crate::text::{self, MIB};
@@ -51,7 +51,7 @@ struct Details {
     input_names: Vec<String>,
     file_use: OnceLock<FileUse>,
     mentions: Mentions,
-    is_linked_twice: bool,
+    has_unlike_shortcut: bool,
     uninitialised: Vec<String>,
     /// Empty unless it was built from a source.
     text: String,
@@ -188,8 +188,8 @@ impl Program {
         );
         let executable = executable(builder, job, &built);
         executable.announce();
-        let is_linked_twice =
-            built.binary.is_some() && built.fork_server.is_some_and(|it| it != built.command);
+        let has_unlike_shortcut = built.warm.is_some_and(|it| it != built.command)
+            || (built.binary.is_some() && built.fork_server.is_some_and(|it| it != built.command));
 
         let binary = built
             .binary
@@ -211,7 +211,7 @@ impl Program {
                 None => OnceLock::new(),
             },
             mentions: job.mentions.clone(),
-            is_linked_twice,
+            has_unlike_shortcut,
             uninitialised: built.uninitialised,
             text: job.text.clone(),
             blocks: built.blocks,
@@ -313,9 +313,9 @@ impl Program {
         self.hash().is_some() && self.hash() == other.hash() && self.own_args() == other.own_args()
     }
 
-    /// Whether its fork server is another binary than the one that a judge would run.
-    pub fn is_linked_twice(&self) -> bool {
-        self.details.is_linked_twice
+    /// Whether it takes a shortcut through another binary than a judge would run, or a warm JVM.
+    pub fn has_unlike_shortcut(&self) -> bool {
+        self.details.has_unlike_shortcut
     }
 
     /// All false unless it was built from a source.
@@ -424,15 +424,18 @@ fn executable(builder: &Builder, job: &Job, built: &Built) -> Executable {
         stack: job.stack(),
         folder: None,
     };
-    let fork_server = if builder.options.disable_fork_server {
-        None
+    let shortcuts = if builder.options.disable_fork_server {
+        Shortcuts::default()
     } else {
-        built.fork_server.as_ref().map(launch)
+        Shortcuts {
+            warm: built.warm.as_ref().map(launch),
+            fork_server: built.fork_server.as_ref().map(launch),
+        }
     };
     Executable::process(
         job.role.title(&job.spec.text),
         launch(&built.command),
-        fork_server,
+        shortcuts,
         &builder.scratch,
     )
 }

@@ -35,7 +35,7 @@ fn audited(session: &Session) -> Vec<usize> {
 }
 
 fn time_allowed(session: &Session) -> Duration {
-    let is_linked_otherwise = |it: &usize| session.problem.solutions[*it].is_linked_twice();
+    let is_linked_otherwise = |it: &usize| session.problem.solutions[*it].has_unlike_shortcut();
     let usual = if audited(session).iter().any(is_linked_otherwise) {
         TIME_IF_LINKED_OTHERWISE
     } else {

@@ -1,5 +1,6 @@
 //! Java.
 
+use std::ffi::OsString;
 use std::fs;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -7,9 +8,10 @@ use std::time::Duration;
 use regex::Regex;
 
 use super::Language;
-use crate::model::{Result, msg};
+use crate::model::{Result, interrupt, msg};
 use crate::text::MIB;
 use crate::toolchain::Builder;
+use crate::toolchain::cache::Entry;
 use crate::toolchain::job::{Built, Job, Overhead};
 use crate::toolchain::tool::{Tool, require_success};
 
@@ -26,6 +28,36 @@ const OWN_MEMORY: u64 = 128 * MIB;
 const MIN_HEAP: u64 = 16 * MIB;
 const YOUNG_PART: u64 = 8;
 
+const JAVAC_FLAGS: [&str; 7] = [
+    "-J-XX:TieredStopAtLevel=1",
+    "-encoding",
+    "UTF-8",
+    "-cp",
+    ".",
+    "-d",
+    ".",
+];
+const SERVER: [(&str, &str); 2] = [
+    (
+        "DuipaiServer.java",
+        include_str!("../../../shims/DuipaiServer.java"),
+    ),
+    (
+        "DuipaiClasses.java",
+        include_str!("../../../shims/DuipaiClasses.java"),
+    ),
+];
+const SERVER_FLAGS: [&str; 4] = [
+    // A full heap is left for a new JVM to show. Java 8 has had the flag since update 92.
+    "-XX:+ExitOnOutOfMemoryError",
+    // Otherwise an exception loses its message once the library has thrown it often.
+    "-XX:-OmitStackTraceInFastThrow",
+    // The next case needs as much heap as this one did.
+    "-XX:MaxHeapFreeRatio=100",
+    // Standard output carries the replies.
+    "-XX:+DisplayVMOutputToStderr",
+];
+
 fn build(builder: &Builder, job: &Job) -> Result<Built> {
     let javac = Tool::find(&["javac"], msg!("install.java"))?;
     let java = Tool::find(&["java"], msg!("install.java"))?;
@@ -34,16 +66,7 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
         // javac wants the file named after its public class, in UTF-8 with no BOM.
         let name = format!("{}.java", classes.public.unwrap_or("Main"));
         fs::write(folder.join(&name), &job.text)?;
-        let command = javac.command([
-            "-J-XX:TieredStopAtLevel=1",
-            "-encoding",
-            "UTF-8",
-            "-cp",
-            ".",
-            "-d",
-            ".",
-            &name,
-        ]);
+        let command = javac.command([&JAVAC_FLAGS[..], &[&name]].concat());
         require_success(job, &builder.run_tool(command, folder)?)?;
         Ok(Vec::new())
     })?;
@@ -69,19 +92,52 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
     command.extend([
         "-cp".into(),
         entry.folder.clone().into(),
-        classes.main.into(),
+        (&classes.main).into(),
     ]);
+    let server = server_entry(builder, &javac)?;
+    let warm = server.as_ref().map(|server| {
+        let mut command = recipe.clone();
+        command.extend(SERVER_FLAGS.map(OsString::from));
+        command.extend([
+            "-cp".into(),
+            server.folder.clone().into(),
+            "DuipaiServer".into(),
+        ]);
+        command.extend([entry.folder.clone().into(), classes.main.into()]);
+        command
+    });
     Ok(Built {
         command,
+        warm,
         // The heap is held to the limit by -Xmx.
         overhead: Overhead {
             time: START_TIME,
             memory: job.stack() + OWN_MEMORY + young * MIB,
         },
         recipe,
-        entries: vec![entry],
+        entries: [entry].into_iter().chain(server).collect(),
         ..Built::default()
     })
+}
+
+/// The classes of the warm JVM, if they are wanted and this compiler builds them.
+fn server_entry(builder: &Builder, javac: &Tool) -> Result<Option<Entry>> {
+    if builder.options.disable_fork_server {
+        return Ok(None);
+    }
+    let recipe = [&javac.version, SERVER[0].1, SERVER[1].1];
+    let entry = builder.cached(&recipe, |folder| {
+        for (name, source) in SERVER {
+            fs::write(folder.join(name), source)?;
+        }
+        let command = javac.command([&JAVAC_FLAGS[..], &SERVER.map(|(name, _)| name)].concat());
+        if !builder.run_tool(command, folder)?.termination.is_clean() {
+            return Err(msg!("tape.build_failed").into());
+        }
+        Ok(())
+    });
+    interrupt::check()?;
+    Ok(entry.ok())
 }
 
 /// The top-level classes that matter.

@@ -1,7 +1,7 @@
 //! duipai's end of one slot's supervisor and server.
 
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, PipeWriter, Read, Write};
 use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::net::UnixStream;
@@ -14,16 +14,18 @@ use rustix::fs::Dir;
 use rustix::io::FdFlags;
 
 use super::pipes::named_pipe;
-use super::server::{self, Reply, Request};
+use super::server::{self, Reply};
 use super::{HOST, signals, supervisor, tree};
 use crate::exec::os::{Host, TICK, Usage, cores};
 use crate::exec::process::ExecMode;
+use crate::exec::request::Request;
 use crate::exec::streams::Streams;
 use crate::exec::{Launch, Pipes};
 use crate::model::Termination;
 
 /// A server that has not said hello by then is taken not to be one.
 const HELLO_WAIT: Duration = Duration::from_secs(20);
+const PIPES: [&str; 2] = [".duipai-stdin", ".duipai-stdout"];
 
 pub struct Launcher {
     supervisor: Child,
@@ -31,6 +33,7 @@ pub struct Launcher {
     parent_death_pipe: Option<PipeWriter>,
     control: UnixStream,
     server: i32,
+    mode: ExecMode,
     adopted: tree::Children,
     folder: PathBuf,
     /// The folder, kept open.
@@ -71,7 +74,7 @@ impl Launcher {
             .stdin(streams.stdin.try_clone()?)
             .stdout(streams.stdout.try_clone()?)
             .stderr(streams.stderr.try_clone()?);
-        let supervisor = spawn(&mut command, inherited, mode)?;
+        let supervisor = spawn(&mut command, inherited)?;
         drop((their_control, their_pipe));
         signals::supervisors().push(supervisor.id() as i32);
 
@@ -82,6 +85,7 @@ impl Launcher {
             parent_death_pipe: Some(parent_death_pipe),
             control,
             server: 0,
+            mode,
             adopted,
             folder,
             listing,
@@ -97,7 +101,7 @@ impl Launcher {
         Ok(launcher)
     }
 
-    pub fn start(
+    pub fn start_process(
         &mut self,
         args: &[OsString],
         seed: u32,
@@ -105,12 +109,12 @@ impl Launcher {
     ) -> io::Result<Option<Pipes>> {
         let mut request = Request {
             seed,
-            args: args.to_vec(),
+            args,
             pipes: None,
         };
         let mut pipes = None;
         if piped {
-            let paths = [".duipai-stdin", ".duipai-stdout"].map(|name| self.folder.join(name));
+            let paths = PIPES.map(|name| self.folder.join(name));
             let (their_input, input) = named_pipe(&paths[0])?;
             let (output, their_output) = named_pipe(&paths[1])?;
             self.held = vec![their_input, their_output];
@@ -121,8 +125,23 @@ impl Launcher {
         Ok(pipes)
     }
 
-    /// Waits one tick for the process to end.
-    pub fn wait(&mut self) -> io::Result<Option<(Termination, Usage)>> {
+    /// Once the process has opened its pipes. They then close when it ends.
+    pub fn let_go_of_pipes(&mut self) -> io::Result<()> {
+        self.held.clear();
+        PIPES
+            .iter()
+            .try_for_each(|name| fs::remove_file(self.folder.join(name)))
+    }
+
+    /// A plain server is left alone, since compilers and virtual machines want every core.
+    pub fn move_fork_server(&self, core: Option<usize>) {
+        if self.mode == ExecMode::ForkServer {
+            cores::move_process(self.server, core);
+        }
+    }
+
+    /// `None` if the process is still running after that.
+    pub fn wait_a_tick(&mut self) -> io::Result<Option<(Termination, Usage)>> {
         use io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
         let mut bytes = [0; Reply::LEN];
         match self.control.read(&mut bytes) {
@@ -152,7 +171,7 @@ impl Launcher {
             .collect()
     }
 
-    pub fn usage(&self) -> Usage {
+    pub fn usage_so_far(&self) -> Usage {
         let add = |sum: Usage, one: Usage| Usage {
             time: sum.time + one.time,
             memory: sum.memory.max(one.memory),
@@ -163,7 +182,7 @@ impl Launcher {
             .fold(Usage::default(), add)
     }
 
-    pub fn kill(&self) {
+    pub fn kill_all(&self) {
         self.processes().into_iter().for_each(supervisor::kill);
     }
 
@@ -205,17 +224,13 @@ fn own_executable() -> io::Result<PathBuf> {
 }
 
 /// Starts the supervisor, which is to keep the `inherited` descriptors open.
-fn spawn(command: &mut Command, inherited: [RawFd; 2], mode: ExecMode) -> io::Result<Child> {
-    // Compilers and virtual machines want every core.
-    let keeps_to_core = mode == ExecMode::ForkServer && cores::current_core().is_some();
+fn spawn(command: &mut Command, inherited: [RawFd; 2]) -> io::Result<Child> {
     let release = cores::releaser();
     // SAFETY: the closure only makes system calls, on descriptors that stay open until `spawn` has
     // returned.
     unsafe {
         command.pre_exec(move || {
-            if !keeps_to_core {
-                release();
-            }
+            release();
             for fd in inherited {
                 rustix::io::fcntl_setfd(BorrowedFd::borrow_raw(fd), FdFlags::empty())?;
             }

@@ -16,7 +16,7 @@ const MAX_OPEN_FILES: u64 = if matches!(HOST, Host::Linux) {
 } else {
     10_240
 };
-const FILES_A_SLOT: u64 = 7;
+const FILES_A_SLOT: u64 = 9;
 /// Only a backstop, for when duipai has been stopped by a signal that it cannot catch.
 const MAX_FILE_SIZE: u64 = 4 << 30;
 /// Linux pipes a core to a collector such as apport even at a limit of 0, but not at 1.

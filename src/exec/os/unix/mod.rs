@@ -1,7 +1,7 @@
 //! On Unix each slot has two long-lived processes:
 //!
 //! ```text
-//! duipai ── supervisor ── server ── the program, once a case
+//! duipai ── supervisor ── server ── the program, once a case or kept warm
 //! ```
 //!
 //! The supervisor adopts orphans, and kills everything below it when duipai goes, however it goes.
@@ -22,11 +22,14 @@ mod tree;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::FileExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitCode, Stdio};
 
 pub use self::launcher::Launcher;
 pub use self::limits::{disk_is_full, lower_hard_limits, max_slots, max_stack};
+pub use self::pipes::Replies;
 pub use self::signals::listen_for_signals;
 use super::{Host, cores};
 
@@ -76,4 +79,18 @@ pub fn stream() -> io::Result<File> {
 #[cfg(not(target_os = "linux"))]
 pub fn stream() -> io::Result<File> {
     tempfile::tempfile()
+}
+
+/// By which another process can open a file that has no name.
+pub fn path_to_open(file: &File) -> Option<OsString> {
+    let path = format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd());
+    (HOST == Host::Linux).then(|| path.into())
+}
+
+pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    file.read_at(buffer, offset)
+}
+
+pub fn write_at_start(file: &File, bytes: &[u8]) -> io::Result<()> {
+    file.write_all_at(bytes, 0)
 }

@@ -1,10 +1,14 @@
 //! Named pipes, which a process forked from a server can open without inheriting them.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 
+use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+
+use crate::exec::os::TICK;
 
 /// Both ends of a new one, the reading end first.
 pub fn named_pipe(path: &Path) -> io::Result<(File, File)> {
@@ -28,4 +32,27 @@ pub fn open_pipe(path: &Path, access: OFlags) -> io::Result<File> {
     )?;
     rustix::fs::fcntl_setfl(&pipe, OFlags::empty())?;
     Ok(pipe.into())
+}
+
+/// Messages of `LEN` bytes from a pipe.
+pub struct Replies<const LEN: usize>(File);
+
+impl<const LEN: usize> Replies<LEN> {
+    pub fn new(pipe: File) -> Self {
+        Self(pipe)
+    }
+
+    /// An error if the pipe has closed, or has a shorter message.
+    pub fn wait_a_tick(&mut self) -> io::Result<Option<[u8; LEN]>> {
+        let tick = Timespec::try_from(TICK).map_err(io::Error::other)?;
+        match rustix::event::poll(&mut [PollFd::new(&self.0, PollFlags::IN)], Some(&tick)) {
+            Ok(0) | Err(Errno::INTR) => return Ok(None),
+            ready => ready?,
+        };
+        let mut message = [0; LEN];
+        if self.0.read(&mut message)? < LEN {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        Ok(Some(message))
+    }
 }

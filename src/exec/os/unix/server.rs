@@ -3,9 +3,7 @@
 //! The fork servers in `shims/` speak the same protocol on the socket named by `DUIPAI_SERVER`:
 //!
 //! - The server starts with a reply of `HELLO`, its process id and 0.
-//! - A request is its length as a native `u32`, then strings that each end in NUL: the seed, the
-//!   paths of pipes for standard input and output (empty to keep the inherited files), and the
-//!   program's arguments.
+//! - It is sent a [`Request`] for each call.
 //! - A reply is three native `i64`s: the wait status or a negated `errno`, CPU microseconds, and
 //!   peak KiB.
 
@@ -15,7 +13,6 @@ use std::os::fd::FromRawFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
 use std::process::Command;
 
 use rustix::fs::OFlags;
@@ -23,57 +20,33 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 
 use super::pipes::open_pipe;
 use super::{HOST, Host, supervisor};
+use crate::exec::request::Request;
 
 pub const COMMAND: &str = "__server";
 pub const CONTROL: &str = "DUIPAI_SERVER";
 /// "duipai", and the version of the protocol.
 const HELLO: i64 = 0x6475_6970_6169_0001;
 
-pub struct Request {
-    pub seed: u32,
-    pub pipes: Option<[PathBuf; 2]>,
-    pub args: Vec<OsString>,
+/// The strings of the next request.
+fn receive(control: &mut UnixStream) -> io::Result<Vec<OsString>> {
+    let mut len = [0; 4];
+    control.read_exact(&mut len)?;
+    let mut bytes = vec![0; u32::from_ne_bytes(len) as usize];
+    control.read_exact(&mut bytes)?;
+    bytes.pop();
+    let strings = bytes.split(|&byte| byte == 0);
+    Ok(strings.map(|it| OsString::from_vec(it.to_vec())).collect())
 }
 
-impl Request {
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = format!("\0\0\0\0{}\0", self.seed).into_bytes();
-        for string in self
-            .pipes
-            .clone()
-            .unwrap_or_default()
-            .map(OsString::from)
-            .iter()
-            .chain(&self.args)
-        {
-            bytes.extend(string.as_encoded_bytes());
-            bytes.push(0);
-        }
-        let len = (bytes.len() as u32 - 4).to_ne_bytes();
-        bytes[..4].copy_from_slice(&len);
-        bytes
-    }
-
-    fn read(control: &mut UnixStream) -> io::Result<Self> {
-        let mut len = [0; 4];
-        control.read_exact(&mut len)?;
-        let mut bytes = vec![0; u32::from_ne_bytes(len) as usize];
-        control.read_exact(&mut bytes)?;
-        bytes.pop();
-        let strings: Vec<OsString> = bytes
-            .split(|&byte| byte == 0)
-            .map(|string| OsString::from_vec(string.to_vec()))
-            .collect();
-        let [seed, input, output, args @ ..] = strings.as_slice() else {
-            return Err(io::ErrorKind::InvalidData.into());
-        };
-        let pipes = (!input.is_empty()).then(|| [input.into(), output.into()]);
-        Ok(Self {
-            seed: supervisor::number(seed)?,
-            pipes,
-            args: args.to_vec(),
-        })
-    }
+fn parse(strings: &[OsString]) -> io::Result<Request<'_>> {
+    let [seed, input, output, args @ ..] = strings else {
+        return Err(io::ErrorKind::InvalidData.into());
+    };
+    Ok(Request {
+        seed: supervisor::number(seed)?,
+        pipes: (!input.is_empty()).then(|| [input.into(), output.into()]),
+        args,
+    })
 }
 
 #[derive(Default)]
@@ -124,11 +97,12 @@ pub fn run(command: &[OsString]) -> io::Result<()> {
     }
     .send(&mut control)?;
     loop {
-        let request = Request::read(&mut control)?;
+        let strings = receive(&mut control)?;
+        let request = parse(&strings)?;
         let mut command = Command::new(program);
         command
             .args(first_args)
-            .args(&request.args)
+            .args(request.args)
             .env_remove(CONTROL)
             .env("DUIPAI_SEED", request.seed.to_string());
         let failed = |error: io::Error| Reply {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use super::compiler::Compiler;
-use super::shim::{CLOCK, IO, RESEED, SERVER, SERVES, SHORT_RAND, Shim, TRACE, WORK};
+use super::shim::{CLOCK, IO, RESEED, RESTORE, SERVER, SERVES, SHORT_RAND, Shim, TRACE, WORK};
 use crate::exec::{HOST, Host};
 use crate::model::{Outcome, Result, Role, verbose};
 use crate::text::{self, MIB};
@@ -35,10 +35,7 @@ impl Compiler<'_> {
         let has_threads = ["thread", "<future>", "omp.h"]
             .iter()
             .any(|word| self.job.text.contains(word));
-        let has_sanitizer = self
-            .flags
-            .iter()
-            .any(|flag| flag.starts_with("-fsanitize="));
+
         let stack = self.job.stack();
         let flags = match HOST {
             Host::Windows => format!("-static -Wl,--stack,{stack}"),
@@ -47,12 +44,25 @@ impl Compiler<'_> {
                 stack.min(MAX_MAC_STACK).next_multiple_of(MIB)
             ),
             // Fewer pages and fewer segments make a fork cheaper.
-            Host::Linux if linking == Linking::WithShims && !has_threads && !has_sanitizer => {
+            Host::Linux
+                if linking == Linking::WithShims && !has_threads && !self.has_sanitizer() =>
+            {
                 "-static -Wl,--gc-sections,-z,noseparate-code,-z,norelro".to_owned()
             }
             Host::Linux => "-pthread".to_owned(),
         };
         flags.split(' ').chain(["-lm"]).map(String::from).collect()
+    }
+
+    fn has_sanitizer(&self) -> bool {
+        self.flags
+            .iter()
+            .any(|flag| flag.starts_with("-fsanitize="))
+    }
+
+    /// A sanitizer's shadow memory is far too large to look through after each case.
+    pub fn can_be_restored(&self) -> bool {
+        self.shims.contains(&RESTORE) && !self.has_sanitizer()
     }
 
     /// Links `assembly` and a C file into `folder`.
@@ -123,7 +133,8 @@ impl Compiler<'_> {
         // Held so that no other run evicts them before the linker has read them.
         let mut objects = Vec::new();
         for &shim in &self.shims {
-            if linking == Linking::WithShims || (linking == Linking::AsAJudge && shim != SERVER) {
+            let is_a_shortcut = shim == SERVER || shim == RESTORE;
+            if linking == Linking::WithShims || (linking == Linking::AsAJudge && !is_a_shortcut) {
                 let entry = shim.compile(self.builder, &self.tool)?;
                 command.extend(shim.linker_args(&entry));
                 objects.push(entry);
@@ -142,6 +153,9 @@ pub fn shims(job: &Job) -> Vec<Shim> {
     }
     if HOST == Host::Linux {
         shims.push(SERVER);
+    }
+    if HOST == Host::Linux && std::env::consts::ARCH == "x86_64" {
+        shims.push(RESTORE);
     }
     if job.variant == Variant::Counted {
         shims.push(WORK);

@@ -90,6 +90,7 @@ fn build(builder: &Builder, job: &Job, dialect: Dialect) -> Result<Built> {
     let warnings = fs::read_to_string(entry.folder.join(UNINITIALISED)).unwrap_or_default();
     Ok(Built {
         fork_server: serves.then(|| vec![binary.clone().into()]),
+        warm: (serves && compiler.can_be_restored()).then(|| vec![binary.clone().into()]),
         command: vec![judged.unwrap_or(binary.clone()).into()],
         shows_opens: serves,
         environment: instrument::environment(job),

@@ -24,6 +24,10 @@ pub const SERVER: Shim = Shim {
     source: include_str!("../../../../shims/server.c"),
     wraps: &[],
 };
+pub const RESTORE: Shim = Shim {
+    source: include_str!("../../../../shims/restore.c"),
+    wraps: &[],
+};
 pub const TAPE: Shim = Shim {
     source: include_str!("../../../../shims/tape.c"),
     wraps: &["rand", "random"],
@@ -78,6 +82,8 @@ impl Shim {
                 "-O1",
                 "-fPIC",
                 "-fno-omit-frame-pointer",
+                // Its canary is in memory that `restore.c` writes over.
+                "-fno-stack-protector",
                 "-c",
                 "shim.c",
             ]);

@@ -2,6 +2,8 @@
 //! handle closes.
 #![allow(unsafe_code)]
 
+mod files;
+
 use std::ffi::OsString;
 use std::fs::File;
 use std::os::windows::ffi::OsStrExt;
@@ -21,6 +23,7 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::{JobObjects as jobs, Threading as threading};
 
+pub use self::files::{Replies, path_to_open, read_at, stream, write_at_start};
 use super::{Host, TICK, Usage};
 use crate::exec::process::ExecMode;
 use crate::exec::streams::Streams;
@@ -55,10 +58,6 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
         .creation_flags(flags | threading::CREATE_BREAKAWAY_FROM_JOB)
         .spawn()
         .or_else(|_| command.creation_flags(flags).spawn())
-}
-
-pub fn stream() -> io::Result<File> {
-    tempfile::tempfile()
 }
 
 pub fn listen_for_signals() {
@@ -261,7 +260,7 @@ impl Launcher {
         })
     }
 
-    pub fn start(
+    pub fn start_process(
         &mut self,
         args: &[OsString],
         seed: u32,
@@ -311,8 +310,17 @@ impl Launcher {
         Ok(pipes)
     }
 
-    /// Waits one tick for the process to end.
-    pub fn wait(&mut self) -> io::Result<Option<(Termination, Usage)>> {
+    /// They then close when the process ends.
+    pub fn let_go_of_pipes(&mut self) -> io::Result<()> {
+        self.command = None;
+        Ok(())
+    }
+
+    /// There are none here.
+    pub fn move_fork_server(&self, _: Option<usize>) {}
+
+    /// `None` if the process is still running after that.
+    pub fn wait_a_tick(&mut self) -> io::Result<Option<(Termination, Usage)>> {
         let (child, _) = self.running.as_mut().ok_or(io::ErrorKind::NotFound)?;
         // SAFETY: the handle is open for as long as `child` lives.
         if unsafe { threading::WaitForSingleObject(child.as_raw_handle(), TICK.as_millis() as u32) }
@@ -322,11 +330,11 @@ impl Launcher {
         }
         Ok(Some((
             Termination::Exited(child.wait()?.code().unwrap_or(1)),
-            self.usage(),
+            self.usage_so_far(),
         )))
     }
 
-    pub fn usage(&self) -> Usage {
+    pub fn usage_so_far(&self) -> Usage {
         let Some((child, job)) = &self.running else {
             return Usage::default();
         };
@@ -347,7 +355,7 @@ impl Launcher {
         std::fs::read_dir(&self.folder).is_ok_and(|mut entries| entries.next().is_none())
     }
 
-    pub fn kill(&self) {
+    pub fn kill_all(&self) {
         if let Some((_, job)) = &self.running {
             job.kill();
         }

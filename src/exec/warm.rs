@@ -1,0 +1,189 @@
+//! A warm process: one that runs call after call, and undoes each one's effects by itself.
+//!
+//! `shims/restore.c` and `shims/DuipaiServer.java` speak this protocol:
+//!
+//! - `DUIPAI_STREAMS` has the paths of the program's standard input, output and error, a line each.
+//! - A [`Request`] comes on the process's own standard input, and a reply goes to its output.
+//! - A reply is five native `i64`s: [`MARK`], the exit code, flags, microseconds, and by how many
+//!   KiB the process has grown.
+//! - It starts with a reply whose code is its process id, or 0 if it wants every core.
+//! - If a call does what cannot be undone, the process ends without a reply.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use super::os::{self, Launcher, Replies, Usage};
+use super::request::Request;
+use super::runner::{Runner, Traces};
+use super::streams::Streams;
+use super::{Call, HOST, Host, Pipes};
+use crate::model::{Termination, interrupt};
+
+pub const STREAMS: &str = "DUIPAI_STREAMS";
+/// "duipai", and the protocol's number.
+const MARK: i64 = 0x6475_6970_6169_0002;
+const READ_STDIN: i64 = 1;
+/// Set if the process knows that, which saves a look at its folder.
+const LEFT_NO_FILES: i64 = 2;
+const REPLY_LEN: usize = 40;
+/// A process that has not replied by then is taken not to speak the protocol.
+const START_WAIT: Duration = Duration::from_secs(20);
+
+pub struct Warm {
+    launcher: Launcher,
+    process: Option<Process>,
+    /// Of the last reply.
+    flags: i64,
+    /// The process's CPU time at the first look during this call.
+    time_before: Option<Duration>,
+}
+
+struct Process {
+    requests: File,
+    replies: Replies<REPLY_LEN>,
+    id: i32,
+    first_memory: u64,
+}
+
+enum Heard {
+    Nothing,
+    /// The code, the flags, and what the call used.
+    Reply(i32, i64, Usage),
+    /// It has ended, or sent something else.
+    Gone,
+}
+
+impl Warm {
+    pub fn new(launcher: Launcher) -> Self {
+        Self {
+            launcher,
+            process: None,
+            flags: 0,
+            time_before: None,
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.process.is_some()
+    }
+
+    /// A C program keeps its `argv`, so later calls must have as many arguments as this one.
+    pub fn launch(&mut self, call: &Call) -> io::Result<()> {
+        let pipes = self.launcher.start_process(call.args, call.seed, true)?;
+        let Pipes { input, output } = pipes.ok_or(io::ErrorKind::NotConnected)?;
+        let (mut replies, started) = (Replies::new(output), Instant::now());
+        while started.elapsed() < START_WAIT && !interrupt::requested() {
+            match listen(&mut replies) {
+                Heard::Reply(id, ..) => {
+                    self.launcher.let_go_of_pipes()?;
+                    self.process = Some(Process {
+                        requests: input,
+                        replies,
+                        id,
+                        first_memory: self.launcher.usage_so_far().memory,
+                    });
+                    return Ok(());
+                }
+                Heard::Nothing if self.launcher.wait_a_tick()?.is_none() => {}
+                _ => break,
+            }
+        }
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    fn end_process(&mut self) -> io::Result<()> {
+        self.process = None;
+        self.flags = 0;
+        loop {
+            self.launcher.kill_all();
+            if self.launcher.wait_a_tick()?.is_some() {
+                self.launcher.clean_up();
+                return Ok(());
+            }
+        }
+    }
+}
+
+fn listen(replies: &mut Replies<REPLY_LEN>) -> Heard {
+    let bytes = match replies.wait_a_tick() {
+        Ok(Some(bytes)) => bytes,
+        Ok(None) => return Heard::Nothing,
+        Err(_) => return Heard::Gone,
+    };
+    let [mark, code, flags, micros, kib] =
+        std::array::from_fn(|at| i64::from_ne_bytes(bytes.as_chunks().0[at]));
+    if mark != MARK {
+        return Heard::Gone;
+    }
+    let usage = Usage {
+        time: Duration::from_micros(micros.max(0) as u64),
+        memory: kib.max(0) as u64 * 1024,
+    };
+    Heard::Reply(code as i32, flags, usage)
+}
+
+impl Runner for Warm {
+    fn start(&mut self, call: &Call, _: &mut Streams) -> io::Result<Option<Pipes>> {
+        let process = self.process.as_mut().ok_or(io::ErrorKind::NotConnected)?;
+        let request = Request {
+            seed: call.seed,
+            pipes: None,
+            args: call.args,
+        };
+        self.time_before = None;
+        // If the process has gone, waiting for it will tell.
+        let _ = process.requests.write_all(&request.to_bytes());
+        Ok(None)
+    }
+
+    /// A call that got no reply counts as dismissed.
+    fn wait(&mut self) -> io::Result<Option<(Termination, Usage)>> {
+        let process = self.process.as_mut().ok_or(io::ErrorKind::NotConnected)?;
+        match listen(&mut process.replies) {
+            Heard::Nothing => Ok(None),
+            Heard::Reply(code, flags, mut usage) => {
+                self.flags = flags;
+                usage.memory += process.first_memory;
+                Ok(Some((Termination::Exited(code), usage)))
+            }
+            Heard::Gone => {
+                self.end_process()?;
+                Ok(Some((Termination::Dismissed, Usage::default())))
+            }
+        }
+    }
+
+    fn usage(&mut self) -> Usage {
+        let usage = self.launcher.usage_so_far();
+        let before = *self.time_before.get_or_insert(usage.time);
+        Usage {
+            time: usage.time.saturating_sub(before),
+            ..usage
+        }
+    }
+
+    fn kill(&mut self) {
+        self.launcher.kill_all();
+    }
+
+    fn finish(&mut self, call: &Call, _: &mut Streams) -> io::Result<Traces> {
+        let read_stdin = self.flags & READ_STDIN != 0;
+        let may_have_files = self.flags & LEFT_NO_FILES == 0 || !call.files.is_empty();
+        let left_files = may_have_files && !self.launcher.left_no_files();
+        // The program may have left one of them open, and then Windows would not remove it.
+        if left_files && HOST == Host::Windows && self.is_running() {
+            self.end_process()?;
+        }
+        Ok(Traces {
+            read_stdin,
+            left_files,
+        })
+    }
+
+    fn move_to(&mut self, core: Option<usize>) {
+        if let Some(process) = &self.process {
+            os::move_process(process.id, core);
+        }
+    }
+}
