@@ -22,6 +22,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/sysinfo.h>
 #include <time.h>
 #include <ucontext.h>
 
@@ -208,6 +209,8 @@ static int64_t micros_of(const struct rusage *used) {
 
 /* A page in swap is not resident, and would be taken for one that was never written. */
 static int has_pages_in_swap(void) {
+    struct sysinfo machine;
+    if (!CALL(sysinfo, &machine) && machine.freeswap == machine.totalswap) return 0;
     char status[4096];
     long file = checked(CALL(openat, AT_FDCWD, "/proc/self/status", O_RDONLY));
     long length = checked(CALL(read, file, status, sizeof status));

@@ -88,8 +88,10 @@ static void prepare(void) {
         /* The last of these to go is what flushes cout after sync_with_stdio(false). */
         __cxa_atexit(_ZNSt8ios_base4InitD1Ev, &streams, NULL);
     }
-    /* Leaves room on the heap, so that a small program need not ask for more. */
-    void *volatile room = malloc(120 << 10);
+    /* Leaves room on the heap, so that a small program need not ask for more. Without a block above it, the room
+     * would be given back. */
+    void *volatile room = malloc(120 << 10), *volatile above = malloc(16 << 10);
+    (void)above;
     free(room);
 }
 

@@ -36,7 +36,10 @@ pub struct Traces {
 impl Runner for Launcher {
     fn start(&mut self, call: &Call, streams: &mut Streams) -> io::Result<Option<Pipes>> {
         streams.rewind()?;
-        self.start_process(call.args, call.seed, call.dialogue.is_some())
+        if call.dialogue.is_some() {
+            return self.start_on_pipes(call.args, call.seed).map(Some);
+        }
+        self.start_process(call.args, call.seed).map(|()| None)
     }
 
     fn wait(&mut self) -> io::Result<Option<(Termination, Usage)>> {

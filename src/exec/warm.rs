@@ -70,13 +70,12 @@ impl Warm {
 
     /// A C program keeps its `argv`, so later calls must have as many arguments as this one.
     pub fn launch(&mut self, call: &Call) -> io::Result<()> {
-        let pipes = self.launcher.start_process(call.args, call.seed, true)?;
-        let Pipes { input, output } = pipes.ok_or(io::ErrorKind::NotConnected)?;
+        let Pipes { input, output } = self.launcher.start_on_lasting_pipes(call.args, call.seed)?;
         let (mut replies, started) = (Replies::new(output), Instant::now());
         while started.elapsed() < START_WAIT && !interrupt::requested() {
             match listen(&mut replies) {
                 Heard::Reply(id, ..) => {
-                    self.launcher.let_go_of_pipes()?;
+                    self.launcher.let_go_of_pipes();
                     self.process = Some(Process {
                         requests: input,
                         replies,

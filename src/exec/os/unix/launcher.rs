@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, PipeWriter, Read, Write};
-use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use rustix::io::FdFlags;
 
 use super::pipes::named_pipe;
 use super::server::{self, Reply};
-use super::{HOST, signals, supervisor, tree};
+use super::{HOST, path_to_open, signals, supervisor, tree};
 use crate::exec::os::{Host, TICK, Usage, cores};
 use crate::exec::process::ExecMode;
 use crate::exec::request::Request;
@@ -101,36 +101,49 @@ impl Launcher {
         Ok(launcher)
     }
 
-    pub fn start_process(
+    pub fn start_process(&mut self, args: &[OsString], seed: u32) -> io::Result<()> {
+        self.request(args, seed, None)
+    }
+
+    pub fn start_on_pipes(&mut self, args: &[OsString], seed: u32) -> io::Result<Pipes> {
+        let paths = PIPES.map(|name| self.folder.join(name));
+        let (their_input, input) = named_pipe(&paths[0])?;
+        let (output, their_output) = named_pipe(&paths[1])?;
+        self.held = vec![their_input, their_output];
+        self.request(args, seed, Some(paths))?;
+        Ok(Pipes { input, output })
+    }
+
+    /// Pipes with no name are quicker, since each write to a named one updates a time on disk.
+    pub fn start_on_lasting_pipes(&mut self, args: &[OsString], seed: u32) -> io::Result<Pipes> {
+        let ((their_input, input), (output, their_output)) = (io::pipe()?, io::pipe()?);
+        let theirs = [OwnedFd::from(their_input), their_output.into()].map(File::from);
+        let [Some(stdin), Some(stdout)] = theirs.each_ref().map(path_to_open) else {
+            return self.start_on_pipes(args, seed);
+        };
+        self.held = theirs.into();
+        self.request(args, seed, Some([stdin.into(), stdout.into()]))?;
+        let [input, output] = [OwnedFd::from(input), output.into()].map(File::from);
+        Ok(Pipes { input, output })
+    }
+
+    fn request(
         &mut self,
         args: &[OsString],
         seed: u32,
-        piped: bool,
-    ) -> io::Result<Option<Pipes>> {
-        let mut request = Request {
-            seed,
-            args,
-            pipes: None,
-        };
-        let mut pipes = None;
-        if piped {
-            let paths = PIPES.map(|name| self.folder.join(name));
-            let (their_input, input) = named_pipe(&paths[0])?;
-            let (output, their_output) = named_pipe(&paths[1])?;
-            self.held = vec![their_input, their_output];
-            request.pipes = Some(paths);
-            pipes = Some(Pipes { input, output });
-        }
-        self.control.write_all(&request.to_bytes())?;
-        Ok(pipes)
+        pipes: Option<[PathBuf; 2]>,
+    ) -> io::Result<()> {
+        self.control
+            .write_all(&Request { seed, pipes, args }.to_bytes())
     }
 
     /// Once the process has opened its pipes. They then close when it ends.
-    pub fn let_go_of_pipes(&mut self) -> io::Result<()> {
+    pub fn let_go_of_pipes(&mut self) {
         self.held.clear();
-        PIPES
-            .iter()
-            .try_for_each(|name| fs::remove_file(self.folder.join(name)))
+        for name in PIPES {
+            // There are none if the pipes have no names.
+            let _ = fs::remove_file(self.folder.join(name));
+        }
     }
 
     /// A plain server is left alone, since compilers and virtual machines want every core.

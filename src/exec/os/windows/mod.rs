@@ -260,12 +260,30 @@ impl Launcher {
         })
     }
 
-    pub fn start_process(
+    pub fn start_process(&mut self, args: &[OsString], seed: u32) -> io::Result<()> {
+        let streams = [self.stdin.try_clone()?, self.stdout.try_clone()?];
+        self.spawn(args, seed, streams.map(Stdio::from))
+    }
+
+    pub fn start_on_pipes(&mut self, args: &[OsString], seed: u32) -> io::Result<Pipes> {
+        let ((their_input, input), (output, their_output)) = (io::pipe()?, io::pipe()?);
+        self.spawn(args, seed, [their_input.into(), their_output.into()])?;
+        Ok(Pipes {
+            input: OwnedHandle::from(input).into(),
+            output: OwnedHandle::from(output).into(),
+        })
+    }
+
+    pub fn start_on_lasting_pipes(&mut self, args: &[OsString], seed: u32) -> io::Result<Pipes> {
+        self.start_on_pipes(args, seed)
+    }
+
+    fn spawn(
         &mut self,
         args: &[OsString],
         seed: u32,
-        piped: bool,
-    ) -> io::Result<Option<Pipes>> {
+        [stdin, stdout]: [Stdio; 2],
+    ) -> io::Result<()> {
         let (program, first_args) = self
             .launch
             .command
@@ -279,20 +297,9 @@ impl Launcher {
             .env("DUIPAI_SEED", seed.to_string());
         command
             .current_dir(self.launch.folder.as_ref().unwrap_or(&self.folder))
+            .stdin(stdin)
+            .stdout(stdout)
             .stderr(self.stderr.try_clone()?);
-        let mut pipes = None;
-        if piped {
-            let ((their_input, input), (output, their_output)) = (io::pipe()?, io::pipe()?);
-            command.stdin(their_input).stdout(their_output);
-            pipes = Some(Pipes {
-                input: OwnedHandle::from(input).into(),
-                output: OwnedHandle::from(output).into(),
-            });
-        } else {
-            command
-                .stdin(self.stdin.try_clone()?)
-                .stdout(self.stdout.try_clone()?);
-        }
         let job = Job::new(jobs::JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION)?;
         // Suspended, so that it cannot start a child before it is in the job; in a new group, so
         // that Ctrl-C misses it.
@@ -307,13 +314,12 @@ impl Launcher {
         check(unsafe { NtResumeProcess(child.as_raw_handle()) } >= 0)?;
         self.running = Some((child, job));
         self.command = Some(command);
-        Ok(pipes)
+        Ok(())
     }
 
     /// They then close when the process ends.
-    pub fn let_go_of_pipes(&mut self) -> io::Result<()> {
+    pub fn let_go_of_pipes(&mut self) {
         self.command = None;
-        Ok(())
     }
 
     /// There are none here.
