@@ -39,7 +39,7 @@ public final class DuipaiServer {
         DuipaiClasses classes = new DuipaiClasses(new File(args[0]));
         DataInputStream requests = new DataInputStream(System.in);
         classes.newLoader().loadClass(args[1]).getMethod("main", String[].class);
-        reply(0, 0, 0, 0);
+        reply(threadId(), 0, 0, 0);
         for (long collected = heapInUse(); ; ) {
             List<String> request = receive(requests);
             seed = request.get(0);
@@ -134,6 +134,12 @@ public final class DuipaiServer {
             lengths.add(file.length());
             if (file.isDirectory()) addFiles(file, lengths);
         }
+    }
+
+    /** On Linux. The cases' threads then keep to its core, while the compilers' may use any. */
+    private static long threadId() throws IOException {
+        File link = new File("/proc/thread-self");
+        return link.exists() ? Long.parseLong(link.getCanonicalFile().getName()) : 0;
     }
 
     private static long heapInUse() {

@@ -85,6 +85,10 @@ impl Executable {
         self.current() != self.last()
     }
 
+    pub fn reuses_processes(&self) -> bool {
+        self.shared.backends[self.current()].reuses_processes()
+    }
+
     /// How many ways it has given up.
     pub fn fallbacks(&self) -> usize {
         self.shared.fastest.load(Ordering::Relaxed)

@@ -6,7 +6,7 @@
 //! - A [`Request`] comes on the process's own standard input, and a reply goes to its output.
 //! - A reply is five native `i64`s: [`MARK`], the exit code, flags, microseconds, and by how many
 //!   KiB the process has grown.
-//! - It starts with a reply whose code is its process id, or 0 if it wants every core.
+//! - It starts with a reply whose code is the id of the thread that serves, or 0 if it has none.
 //! - If a call does what cannot be undone, the process ends without a reply.
 
 use std::fs::File;

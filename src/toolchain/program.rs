@@ -51,7 +51,7 @@ struct Details {
     input_names: Vec<String>,
     file_use: OnceLock<FileUse>,
     mentions: Mentions,
-    has_unlike_shortcut: bool,
+    is_linked_twice: bool,
     uninitialised: Vec<String>,
     /// Empty unless it was built from a source.
     text: String,
@@ -188,8 +188,8 @@ impl Program {
         );
         let executable = executable(builder, job, &built);
         executable.announce();
-        let has_unlike_shortcut = built.warm.is_some_and(|it| it != built.command)
-            || (built.binary.is_some() && built.fork_server.is_some_and(|it| it != built.command));
+        let is_linked_twice =
+            built.binary.is_some() && built.fork_server.is_some_and(|it| it != built.command);
 
         let binary = built
             .binary
@@ -211,7 +211,7 @@ impl Program {
                 None => OnceLock::new(),
             },
             mentions: job.mentions.clone(),
-            has_unlike_shortcut,
+            is_linked_twice,
             uninitialised: built.uninitialised,
             text: job.text.clone(),
             blocks: built.blocks,
@@ -313,9 +313,9 @@ impl Program {
         self.hash().is_some() && self.hash() == other.hash() && self.own_args() == other.own_args()
     }
 
-    /// Whether it takes a shortcut through another binary than a judge would run, or a warm JVM.
-    pub fn has_unlike_shortcut(&self) -> bool {
-        self.details.has_unlike_shortcut
+    /// Whether its shortcuts run another binary than the one that a judge would.
+    pub fn is_linked_twice(&self) -> bool {
+        self.details.is_linked_twice
     }
 
     /// All false unless it was built from a source.

@@ -1,6 +1,7 @@
 //! Runs the first random cases again as a judge would: in fresh processes, of a build that is linked
-//! as a judge's is. A fork server keeps the same addresses and a clean stack from case to case,
-//! which hides a seed taken from an address, or a local array that is never cleared.
+//! as a judge's is. A shortcut keeps the same addresses and a clean stack from case to case, which
+//! hides a seed taken from an address, or a local array that is never cleared. A warm process could
+//! also keep something of one case for the next.
 
 use std::time::Duration;
 
@@ -20,9 +21,10 @@ const CASES: u64 = 512;
 /// A long run has one case in so many audited, in this part of its time.
 const ONE_IN: u64 = 200;
 const PART_OF_A_LONG_RUN: u32 = 50;
-/// A short run audits C and C++ for this long. Python takes far longer to start and its fork server
-/// hides less, so it gets only the least.
+/// A short run audits C and C++ for this long. A JVM takes far longer to start, and what it keeps
+/// shows at once. Python's fork server hides less still.
 const TIME_IF_LINKED_OTHERWISE: Duration = Duration::from_millis(1500);
+const TIME_IF_WARM: Duration = Duration::from_millis(500);
 const LEAST_TIME: Duration = Duration::from_millis(100);
 /// But no more than this part of a time that the user has set.
 const PART_OF_USERS_TIME: u32 = 5;
@@ -35,12 +37,21 @@ fn audited(session: &Session) -> Vec<usize> {
 }
 
 fn time_allowed(session: &Session) -> Duration {
-    let is_linked_otherwise = |it: &usize| session.problem.solutions[*it].has_unlike_shortcut();
-    let usual = if audited(session).iter().any(is_linked_otherwise) {
-        TIME_IF_LINKED_OTHERWISE
-    } else {
-        LEAST_TIME
+    let time_for = |solution: usize| {
+        let program = &session.problem.solutions[solution];
+        if program.is_linked_twice() {
+            TIME_IF_LINKED_OTHERWISE
+        } else if program.executable.reuses_processes() {
+            TIME_IF_WARM
+        } else {
+            LEAST_TIME
+        }
     };
+    let usual = audited(session)
+        .into_iter()
+        .map(time_for)
+        .max()
+        .unwrap_or(LEAST_TIME);
     let most = session.config.budget.time.unwrap_or(Duration::MAX) / PART_OF_USERS_TIME;
     usual.max(session.stats.time / PART_OF_A_LONG_RUN).min(most)
 }
