@@ -1,4 +1,4 @@
-"""Runs a user's script as `python SCRIPT ARGS...` would, once or in each fork of a server.
+"""Runs a user's script as `python SCRIPT ARGS...` would, once or for each case of a server.
 
 usage: duipai_main.py generator|traced|other FOLDER SCRIPT [ARG...]
 """
@@ -38,7 +38,7 @@ def execute(code: types.CodeType, module: types.ModuleType) -> int:
 def main() -> None:
     role, folder, script = sys.argv[1:4]
     del sys.argv[:3]
-    serving = "DUIPAI_SERVER" in os.environ
+    serving = "DUIPAI_SERVER" in os.environ or "DUIPAI_STREAMS" in os.environ
     if serving:
         import duipai_server
     if role == "generator":

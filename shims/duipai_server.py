@@ -1,4 +1,7 @@
-"""A fork server for Python programs. See src/exec/os/unix/server.rs for the protocol."""
+"""Serves a Python program's cases, by forking the interpreter or through restore.c.
+
+See src/exec/os/unix/server.rs and src/exec/warm.rs for the two protocols.
+"""
 
 from __future__ import annotations
 
@@ -12,8 +15,9 @@ import types
 HELLO = 0x6475697061690001
 REPLY = struct.Struct("=qqq")
 LENGTH = struct.Struct("=I")
-# Importing these starts no thread and reads no input, so it can be done once for all forks.
-# `random` reseeds itself in each.
+# Copying so many back takes nearly as long as forking the interpreter.
+PAGES_WORTH_A_FORK = 6000
+# Importing these starts no thread and reads no input, so it can be done once for all cases.
 HARMLESS = (
     "array bisect collections copy dataclasses decimal enum fractions functools heapq io itertools json math "
     "operator queue random re statistics string threading time typing"
@@ -28,25 +32,54 @@ def preload(code: types.CodeType, folder: str) -> None:
 
 
 def receive(control: int) -> list[bytes]:
+    """Waits for a request, and puts its seed and arguments in place. Returns its two paths."""
     request = b""
     while len(request) < LENGTH.size or len(request) < LENGTH.size + LENGTH.unpack_from(request)[0]:
-        more = os.read(control, 1 << 16)
+        more = os.read(control, 1 << 12)
         if not more:
             os._exit(0)
         request += more
-    return request[LENGTH.size : -1].split(b"\0")
+    seed, stdin, stdout, *args = request[LENGTH.size : -1].split(b"\0")
+    os.environ["DUIPAI_SEED"] = seed.decode()
+    sys.argv[1:] = map(os.fsdecode, args)
+    return [stdin, stdout]
 
 
 def serve() -> None:
-    """Returns only in a forked copy, which is ready to run one case."""
-    control = int(os.environ.pop("DUIPAI_SERVER"))
+    """Returns once for each case, in a process that has run none."""
+    if "DUIPAI_SERVER" in os.environ:
+        serve_by_forking(int(os.environ.pop("DUIPAI_SERVER")))
+    else:
+        serve_in_place(os.environ.pop("DUIPAI_STREAMS"))
+
+
+def serve_in_place(streams: str) -> None:
+    if sys.implementation.name != "cpython":
+        sys.exit("PyPy's heap is too large to copy")
+    import ctypes
+
+    restore = ctypes.PyDLL(os.environ["DUIPAI_RESTORE"])
+    strdup = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p)(("strdup", restore))
+    restore.duipai_take_streams(ctypes.c_void_p(strdup(os.fsencode(streams))))
+    # The old ones remember that they were pipes.
+    for descriptor, name, mode in ((0, "stdin", "r"), (1, "stdout", "w")):
+        old = getattr(sys, name)
+        new = open(descriptor, mode, -1, old.encoding, old.errors, "\n", closefd=False)  # noqa: SIM115
+        setattr(sys, name, new)
+        setattr(sys, f"__{name}__", new)
+    gc.freeze()
+    receive(restore.duipai_start_case(PAGES_WORTH_A_FORK))
+    # It does this by itself in a fork.
+    if "random" in sys.modules:
+        sys.modules["random"].seed()
+
+
+def serve_by_forking(control: int) -> None:
     os.write(control, REPLY.pack(HELLO, os.getpid(), 0))
     # A collection in a fork would otherwise touch, and so copy, every page of the server.
     getattr(gc, "freeze", gc.collect)()
     while True:
-        seed, stdin, stdout, *args = receive(control)
-        os.environ["DUIPAI_SEED"] = seed.decode()
-        sys.argv[1:] = map(os.fsdecode, args)
+        stdin, stdout = receive(control)
         child = os.fork()
         if child == 0:
             os.close(control)

@@ -1,7 +1,8 @@
-/* Runs a C or C++ program again and again in one process. See src/exec/warm.rs for the protocol.
+/* Runs a program again and again in one process. It is linked into C and C++ programs, and loaded by Python. See
+ * src/exec/warm.rs for the protocol.
  *
- * A process is its memory, its registers, and what the kernel keeps for it. Every writable page is copied before the
- * program's static initialisers run, and put back when it exits. A seccomp filter sorts its system calls into three
+ * A process is its memory, its registers, and what the kernel keeps for it. Every writable page is copied before
+ * any of the program's own code runs, and put back when it exits. A seccomp filter sorts its system calls into three
  * kinds: those that leave nothing behind go through, those that can be undone are noted, and any other ends the
  * process, so that duipai runs the case in another way.
  *
@@ -32,10 +33,10 @@ enum { READ_STDIN = 1, LEFT_NO_FILES = 2 };
 enum { REQUESTS = 28, REPLIES = 29 };
 
 #define PAGE 4096
-#define MAX_REGIONS 32
-/* Past any of these three, a fork is the cheaper. */
+#define MAX_REGIONS 256
+#define MAX_SAVED_PAGES 8192
+/* Past either of these, a fork is the cheaper. */
 #define MAX_PAGES (1 << 20)
-#define MAX_SAVED_PAGES 512
 #define MAX_NOTED_CALLS 128
 /* Deeper pages of the stack are dropped after each case that uses them. */
 #define KEPT_STACK (4 << 20)
@@ -183,6 +184,22 @@ static int is_time_to_drop(struct state *state) {
     return state->age >= state->lease || count > MAX_KEPT_PAGES || count > MAX_GROWTH * state->fresh_count + FEW_PAGES;
 }
 
+static void drop(char *from, char *to) {
+    if (from < to) checked(CALL(madvise, from, to - from, MADV_DONTNEED));
+}
+
+/* All pages but the saved ones, which are listed in the regions' order. */
+static void drop_pages(struct state *state) {
+    size_t next = 0;
+    for (struct region *region = state->regions; region < state->regions + state->region_count; region++) {
+        char *from = region->start, *end = from + region->pages * PAGE;
+        for (; next < state->saved_count && state->saved[next] < end; from = state->saved[next++] + PAGE)
+            drop(from, state->saved[next]);
+        drop(from, end);
+    }
+    state->kept_count = state->age = 0;
+}
+
 static void restore_memory(struct state *state, int has_new_pages, int may_have_swapped) {
     for (size_t at = 0; at < state->mapping_count; at++)
         CALL(munmap, state->mappings[at].start, state->mappings[at].length);
@@ -192,11 +209,7 @@ static void restore_memory(struct state *state, int has_new_pages, int may_have_
         CALL(madvise, state->deep_stack, state->deep_stack_length, MADV_DONTNEED);
         list_kept_pages(state);
     }
-    if (is_time_to_drop(state) || may_have_swapped) {
-        for (struct region *region = state->regions; region < state->regions + state->region_count; region++)
-            checked(CALL(madvise, region->start, region->pages * PAGE, MADV_DONTNEED));
-        state->kept_count = state->age = 0;
-    }
+    if (is_time_to_drop(state) || may_have_swapped) drop_pages(state);
     /* A page that was only read is shared with everyone, and writing to it would use up memory. */
     for (size_t at = 0; at < state->kept_count; at++)
         if (!is_all_zeros(state->kept[at])) clear_page(state->kept[at]);
@@ -291,10 +304,11 @@ static long make_noted_call(struct state *state, long name, const long *args) {
         on_descriptor(state, args[0]);
         return MAKE_IT();
     case SYS_fcntl:
+        if (args[1] == F_DUPFD_CLOEXEC) return on_descriptor(state, MAKE_IT());
         if (args[1] != F_GETFL && args[1] != F_GETFD) give_up();
         return MAKE_IT();
     case SYS_ioctl:
-        if (args[1] != TCGETS && args[1] != FIONREAD) give_up();
+        if (args[1] != TCGETS && args[1] != FIONREAD && args[1] != FIOCLEX) give_up();
         return MAKE_IT();
     case SYS_clock_gettime: {
         long result = MAKE_IT();
@@ -333,7 +347,8 @@ static void watch_calls(struct state *state) {
         LOAD(arch, 0), HOLD_UNLESS(AUDIT_ARCH_X86_64),
         LOAD(nr, 0),
         ALLOW(read), ALLOW(write), ALLOW(readv), ALLOW(writev), ALLOW(pread64), ALLOW(lseek),
-        ALLOW(fstat), ALLOW(newfstatat), ALLOW(access), ALLOW(faccessat), ALLOW(getcwd),
+        ALLOW(fstat), ALLOW(newfstatat), ALLOW(stat), ALLOW(lstat), ALLOW(access), ALLOW(faccessat),
+        ALLOW(getcwd), ALLOW(getdents64), ALLOW(readlink),
         ALLOW(brk), ALLOW(munmap), ALLOW(futex), ALLOW(rt_sigreturn),
         ALLOW(getrandom), ALLOW(sysinfo), ALLOW(time), ALLOW(gettimeofday), ALLOW(nanosleep), ALLOW(clock_nanosleep),
         LOAD(instruction_pointer, 0), HOLD_UNLESS(site),
@@ -386,12 +401,12 @@ static void find_regions(struct state *state) {
     }
 }
 
-static void save_pages(struct state *state, const struct region *region) {
+static void save_pages(struct state *state, const struct region *region, size_t most) {
     checked(CALL(mincore, region->start, region->pages * PAGE, state->residency));
     for (size_t page = 0; page < region->pages; page++) {
         char *start = region->start + page * PAGE;
         if (!(region->is_from_a_file || (state->residency[page] & 1)) || is_all_zeros(start)) continue;
-        if (state->saved_count == MAX_SAVED_PAGES) give_up();
+        if (state->saved_count == most || state->saved_count == MAX_SAVED_PAGES) give_up();
         state->is_saved[region->first + page] = 1;
         state->saved[state->saved_count] = start;
         copy_page(state->copies[state->saved_count++], start);
@@ -399,11 +414,11 @@ static void save_pages(struct state *state, const struct region *region) {
 }
 
 /* Afterwards every region is anonymous, so a page that is not resident is all zeros. */
-__attribute__((noinline)) static void take_snapshot(struct state *state) {
+__attribute__((noinline)) static void take_snapshot(struct state *state, size_t most) {
     if (has_pages_in_swap()) give_up();
     for (struct region *region = state->regions; region < state->regions + state->region_count; region++) {
         size_t first_copy = state->saved_count;
-        save_pages(state, region);
+        save_pages(state, region, most);
         if (!region->is_from_a_file) continue;
         int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED;
         checked(CALL(mmap, region->start, region->pages * PAGE, PROT_READ | PROT_WRITE, flags, -1));
@@ -411,9 +426,8 @@ __attribute__((noinline)) static void take_snapshot(struct state *state) {
     }
 }
 
-/* Returns at the start of each case, with the descriptor that its request comes on. `paths` has the three streams'
- * paths, each followed by a line end. */
-int duipai_start_case(char *paths) {
+/* Called first. `paths` is the value of DUIPAI_STREAMS, and has to last. */
+void duipai_take_streams(char *paths) {
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
     struct state *state = (struct state *)FAR_AWAY;
     if (CALL(mmap, state, sizeof *state, PROT_READ | PROT_WRITE, flags, -1) != FAR_AWAY) give_up();
@@ -422,6 +436,12 @@ int duipai_start_case(char *paths) {
     checked(CALL(dup2, 1, REPLIES));
     state->highest_descriptor = 2;
     open_streams(state);
+}
+
+/* Returns at the start of each case, with the descriptor that its request comes on. With more than `most_pages` to
+ * copy back each time, the caller would rather be forked. */
+int duipai_start_case(int most_pages) {
+    struct state *state = (struct state *)FAR_AWAY;
     /* A huge page would make each touched array 512 pages to clear. */
     CALL(prctl, PR_SET_THP_DISABLE, 1);
     state->program_break = CALL(brk, 0);
@@ -430,7 +450,7 @@ int duipai_start_case(char *paths) {
     watch_calls(state);
     if (__builtin_setjmp(state->jump)) return REQUESTS;
 
-    take_snapshot(state);
+    take_snapshot(state, most_pages);
     CALL(getrusage, RUSAGE_SELF, &state->at_start);
     state->first_kib = state->at_start.ru_maxrss;
     reply(CALL(getpid, 0), 0, 0, 0);

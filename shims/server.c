@@ -16,6 +16,8 @@
 #include <unistd.h>
 
 #define HELLO 0x6475697061690001
+/* Copying so many back takes nearly as long as forking a static program. */
+#define PAGES_WORTH_A_FORK 512
 
 extern pid_t __fork(void);
 /* Since glibc 2.34. It skips the locks that only threads need, and so dirties fewer pages. */
@@ -26,7 +28,8 @@ extern void _ZNSt8ios_base4InitD1Ev(void *) __attribute__((weak));
 extern int __cxa_atexit(void (*)(void *), void *, void *);
 
 /* In restore.c, which only some builds have. */
-extern int duipai_start_case(char *paths) __attribute__((weak));
+extern void duipai_take_streams(char *paths) __attribute__((weak));
+extern int duipai_start_case(int most_pages) __attribute__((weak));
 
 extern const ElfW(Ehdr) __ehdr_start;
 
@@ -127,7 +130,8 @@ __attribute__((constructor(101))) static void serve(int argc, char **argv) {
     if (control) {
         serve_by_forking(atoi(control), argc, argv);
     } else if (duipai_start_case) {
-        receive(duipai_start_case(streams), argc, argv);
+        duipai_take_streams(streams);
+        receive(duipai_start_case(PAGES_WORTH_A_FORK), argc, argv);
     } else {
         _exit(1);
     }

@@ -1,6 +1,6 @@
 //! A warm process: one that runs call after call, and undoes each one's effects by itself.
 //!
-//! `shims/restore.c` and `shims/DuipaiServer.java` speak this protocol:
+//! `shims/restore.c`, for C, C++ and Python, and `shims/DuipaiServer.java` speak this protocol:
 //!
 //! - `DUIPAI_STREAMS` has the paths of the program's standard input, output and error, a line each.
 //! - A [`Request`] comes on the process's own standard input, and a reply goes to its output.

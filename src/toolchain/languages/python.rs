@@ -4,10 +4,12 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::cpp::shim::{CAN_RESTORE, RESTORE};
 use super::{Language, python2};
 use crate::exec::{HOST, Host};
 use crate::model::{Error, Result, Role, msg};
 use crate::text;
+use crate::toolchain::cache::Entry;
 use crate::toolchain::job::{Built, Job};
 use crate::toolchain::tool::{Tool, require_success};
 use crate::toolchain::trace::Block;
@@ -109,7 +111,7 @@ fn build_with_shims(builder: &Builder, job: &Job) -> Result<Built> {
     } else {
         python.command([script])
     };
-    Ok(Built {
+    let mut built = Built {
         command,
         fork_server: Some(shimmed),
         recipe: vec![python.path.into()],
@@ -117,7 +119,22 @@ fn build_with_shims(builder: &Builder, job: &Job) -> Result<Built> {
         blocks,
         entries: vec![checked, shims],
         ..Built::default()
-    })
+    };
+    if let Some((entry, library)) = restoring_library(builder) {
+        built.warm = built.fork_server.clone();
+        built.environment.push(("DUIPAI_RESTORE", library.into()));
+        built.entries.push(entry);
+    }
+    Ok(built)
+}
+
+/// What keeps the interpreter warm, where it is wanted and a C compiler builds it.
+fn restoring_library(builder: &Builder) -> Option<(Entry, PathBuf)> {
+    if !CAN_RESTORE || builder.options.disable_fork_server {
+        return None;
+    }
+    let compiler = Tool::find(&["cc"], msg!("install.cpp")).ok()?;
+    RESTORE.library(builder, &compiler).ok()
 }
 
 /// Checks the syntax with the interpreter's `command`. The result depends on no other file.

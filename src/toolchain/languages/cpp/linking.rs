@@ -5,7 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use super::compiler::Compiler;
-use super::shim::{CLOCK, IO, RESEED, RESTORE, SERVER, SERVES, SHORT_RAND, Shim, TRACE, WORK};
+use super::shim::{
+    CAN_RESTORE, CLOCK, IO, RESEED, RESTORE, SERVER, SERVES, SHORT_RAND, Shim, TRACE, WORK,
+};
 use crate::exec::{HOST, Host};
 use crate::model::{Outcome, Result, Role, verbose};
 use crate::text::{self, MIB};
@@ -154,7 +156,7 @@ pub fn shims(job: &Job) -> Vec<Shim> {
     if HOST == Host::Linux {
         shims.push(SERVER);
     }
-    if HOST == Host::Linux && std::env::consts::ARCH == "x86_64" {
+    if CAN_RESTORE {
         shims.push(RESTORE);
     }
     if job.variant == Variant::Counted {

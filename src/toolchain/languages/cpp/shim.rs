@@ -24,6 +24,8 @@ pub const SERVER: Shim = Shim {
     source: include_str!("../../../../shims/server.c"),
     wraps: &[],
 };
+/// Whether [`RESTORE`] works on this machine.
+pub const CAN_RESTORE: bool = matches!(HOST, Host::Linux) && cfg!(target_arch = "x86_64");
 pub const RESTORE: Shim = Shim {
     source: include_str!("../../../../shims/restore.c"),
     wraps: &[],
@@ -73,7 +75,18 @@ pub const CLOCK: Shim = Shim {
 impl Shim {
     /// The entry that holds its object file.
     pub fn compile(self, builder: &Builder, compiler: &Tool) -> Result<Entry> {
-        builder.cached(&[&compiler.version, self.source], |folder| {
+        self.compile_with(builder, compiler, "-c")
+    }
+
+    /// The entry that holds it as a shared library, with the library's path.
+    pub fn library(self, builder: &Builder, compiler: &Tool) -> Result<(Entry, PathBuf)> {
+        let entry = self.compile_with(builder, compiler, "-shared")?;
+        let path = entry.folder.join("a.out");
+        Ok((entry, path))
+    }
+
+    fn compile_with(self, builder: &Builder, compiler: &Tool, kind: &str) -> Result<Entry> {
+        builder.cached(&[&compiler.version, kind, self.source], |folder| {
             fs::write(folder.join("shim.c"), self.source)?;
             let command = compiler.command([
                 "-x",
@@ -84,7 +97,7 @@ impl Shim {
                 "-fno-omit-frame-pointer",
                 // Its canary is in memory that `restore.c` writes over.
                 "-fno-stack-protector",
-                "-c",
+                kind,
                 "shim.c",
             ]);
             if !builder.run_tool(command, folder)?.termination.is_clean() {
