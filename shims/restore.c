@@ -453,7 +453,7 @@ int duipai_start_case(int most_pages) {
     take_snapshot(state, most_pages);
     CALL(getrusage, RUSAGE_SELF, &state->at_start);
     state->first_kib = state->at_start.ru_maxrss;
-    reply(CALL(getpid, 0), 0, 0, 0);
+    reply(CALL(getpid, 0), 0, 0, state->first_kib);
     return REQUESTS;
 }
 #endif

@@ -79,7 +79,7 @@ impl Executable {
         };
         let mut backends: Vec<Box<dyn Backend>> = Vec::new();
         if let Some(launch) = shortcuts.warm {
-            backends.push(Box::new(Reuse::new(launch, scratch)));
+            backends.push(Box::new(Reuse::new(title.clone(), launch, scratch)));
         }
         if HOST == Host::Linux
             && let Some(launch) = shortcuts.fork_server

@@ -12,7 +12,7 @@ use super::slot::WorkerSlot;
 use super::streams::Streams;
 use super::warm::{STREAMS, Warm};
 use super::{Call, Launch, Scratch};
-use crate::model::{Message, Outcome, Result, Termination, interrupt, msg};
+use crate::model::{Message, Outcome, Result, Termination, interrupt, msg, verbose};
 
 /// Beside the work on a longer input, starting a process costs little.
 const MAX_INPUT: usize = 256 << 10;
@@ -28,6 +28,7 @@ const MAX_CREDIT: Duration = Duration::from_secs(2);
 const MAX_FIRST_LOSSES: u32 = 4;
 
 pub struct Reuse {
+    title: Message,
     launch: Launch,
     pool: Pool<Warm>,
     ledger: Mutex<Ledger>,
@@ -68,8 +69,9 @@ impl Ledger {
 }
 
 impl Reuse {
-    pub fn new(launch: Launch, scratch: &Arc<Scratch>) -> Self {
+    pub fn new(title: Message, launch: Launch, scratch: &Arc<Scratch>) -> Self {
         Self {
+            title,
             launch,
             pool: Pool::new(),
             ledger: Mutex::default(),
@@ -151,6 +153,9 @@ impl Backend for Reuse {
         if lost.is_zero() {
             ledger.gain();
         } else {
+            if ledger.losses == 0 {
+                verbose!("log.first_loss", who = self.title.clone());
+            }
             ledger.lose(lost);
         }
         Ok(if counts {

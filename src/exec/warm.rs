@@ -6,7 +6,8 @@
 //! - A [`Request`] comes on the process's own standard input, and a reply goes to its output.
 //! - A reply is five native `i64`s: [`MARK`], the exit code, flags, microseconds, and by how many
 //!   KiB the process has grown.
-//! - It starts with a reply whose code is the id of the thread that serves, or 0 if it has none.
+//! - It starts with a reply whose code is the id of the thread that serves, or 0 if it has none,
+//!   and whose KiB are its size, if it knows that.
 //! - If a call does what cannot be undone, the process ends without a reply.
 
 use std::fs::File;
@@ -74,13 +75,13 @@ impl Warm {
         let (mut replies, started) = (Replies::new(output), Instant::now());
         while started.elapsed() < START_WAIT && !interrupt::requested() {
             match listen(&mut replies) {
-                Heard::Reply(id, ..) => {
+                Heard::Reply(id, _, said) => {
                     self.launcher.let_go_of_pipes();
                     self.process = Some(Process {
                         requests: input,
                         replies,
                         id,
-                        first_memory: self.launcher.usage_so_far().memory,
+                        first_memory: said.max(self.launcher.usage_so_far()).memory,
                     });
                     return Ok(());
                 }

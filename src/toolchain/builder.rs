@@ -28,6 +28,7 @@ pub struct BuildOptions {
     pub sanitize: bool,
     pub cxx: Option<String>,
     pub python: Option<String>,
+    pub disable_warm: bool,
     pub disable_fork_server: bool,
     /// A file that the programs read their input from, when it cannot be seen in them.
     pub input_file: Option<String>,

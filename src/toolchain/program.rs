@@ -424,14 +424,13 @@ fn executable(builder: &Builder, job: &Job, built: &Built) -> Executable {
         stack: job.stack(),
         folder: None,
     };
-    let shortcuts = if builder.options.disable_fork_server {
-        Shortcuts::default()
-    } else {
-        Shortcuts {
-            warm: built.warm.as_ref().map(launch),
-            fork_server: built.fork_server.as_ref().map(launch),
-        }
-    };
+    let mut shortcuts = Shortcuts::default();
+    if !builder.options.disable_warm {
+        shortcuts.warm = built.warm.as_ref().map(launch);
+    }
+    if !builder.options.disable_fork_server {
+        shortcuts.fork_server = built.fork_server.as_ref().map(launch);
+    }
     Executable::process(
         job.role.title(&job.spec.text),
         launch(&built.command),

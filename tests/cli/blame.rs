@@ -15,7 +15,7 @@ fn a_megabyte_of_stderr_is_allowed() {
         "static char noise[1 << 20]; fwrite(noise, 1, sizeof noise, stderr);",
         "",
     ));
-    folder.both_ways("--iters 20", |run| _ = run.exits(0));
+    folder.every_way("--iters 20", |run| _ = run.exits(0));
 }
 
 #[test]
@@ -32,9 +32,9 @@ fn line_ends_and_marks_only_count_in_exact_mode() {
         "--sol bare.c",
         "--sol bare.c --compare lines",
     ] {
-        folder.both_ways(&format!("--iters 20 {flags}"), |run| _ = run.exits(0));
+        folder.every_way(&format!("--iters 20 {flags}"), |run| _ = run.exits(0));
     }
-    folder.both_ways("--iters 20 --compare exact --no-shrink", |run| {
+    folder.every_way("--iters 20 --compare exact --no-shrink", |run| {
         run.fails("WA");
         run.says("\\u{feff}").says("·\\r");
     });
@@ -45,7 +45,7 @@ fn line_ends_and_marks_only_count_in_exact_mode() {
 fn deep_recursion_passes_under_a_small_inherited_stack() {
     needs!("gcc");
     let folder = solved_by(DESCEND.to_owned() + &summing("", "sum += descend(1000000);"));
-    for way in crate::support::BOTH_WAYS {
+    for way in crate::support::WAYS {
         folder
             .finish(
                 folder
@@ -59,7 +59,7 @@ fn deep_recursion_passes_under_a_small_inherited_stack() {
 #[test]
 fn endless_recursion_is_a_crash_or_an_mle() {
     needs!("gcc");
-    solved_by(DESCEND.to_owned() + &summing("", "sum += descend(-1);")).both_ways(
+    solved_by(DESCEND.to_owned() + &summing("", "sum += descend(-1);")).every_way(
         "--iters 3 --no-shrink --memory-limit 64M",
         |run| {
             _ = run.fails(if run.json["failures"][0]["verdict"] == "RE" {
@@ -75,7 +75,7 @@ fn endless_recursion_is_a_crash_or_an_mle() {
 fn a_crowded_machine_causes_no_tle() {
     needs!("gcc");
     let folder = solved_by(summing("while (clock() < CLOCKS_PER_SEC * 3 / 10);", ""));
-    folder.both_ways("--iters 16 --jobs 16 --time-limit 1s", |run| {
+    folder.every_way("--iters 16 --jobs 16 --time-limit 1s", |run| {
         _ = run.exits(0)
     });
 }
@@ -87,7 +87,7 @@ fn a_sleeper_and_a_spinner_both_get_a_tle() {
         ("sleep(1000);", "waiting or sleeping"),
         ("for (volatile int on = 1; on;);", "of CPU time"),
     ] {
-        solved_by(summing(first, "")).both_ways(
+        solved_by(summing(first, "")).every_way(
             "--iters 1 --time-limit 100ms --no-shrink",
             |run| {
                 run.says(words).fails("TLE");
@@ -104,7 +104,7 @@ fn peak_memory_is_the_programs_own_after_a_huge_case() {
     let folder = Folder::new()
         .with("gen.c", c(&format!("puts(argv[1]); {huge}")))
         .with("sol.c", c(r#"puts("1");"#));
-    folder.both_ways("--iters 2 --jobs 1 --memory-limit 32M", |run| {
+    folder.every_way("--iters 2 --jobs 1 --memory-limit 32M", |run| {
         let peak = run.exits(0).json["solutions"][0]["peak_memory_bytes"]
             .as_u64()
             .unwrap();
@@ -115,7 +115,7 @@ fn peak_memory_is_the_programs_own_after_a_huge_case() {
 #[test]
 fn an_abort_is_an_re_and_a_hog_is_an_mle() {
     needs!("gcc");
-    solved_by(summing("assert(0);", "")).both_ways("--iters 3 --no-shrink", |run| {
+    solved_by(summing("assert(0);", "")).every_way("--iters 3 --no-shrink", |run| {
         let failure = run.fails("RE");
         assert!(
             cfg!(windows) || (failure["signal"] == 6 && run.stderr.contains("SIGABRT")),
@@ -123,7 +123,7 @@ fn an_abort_is_an_re_and_a_hog_is_an_mle() {
         );
     });
     let hog = "volatile char *held = malloc(512 << 20); for (int at = 0; at < 512 << 20; at += 4096) held[at] = 1;";
-    solved_by(summing(hog, "")).both_ways(
+    solved_by(summing(hog, "")).every_way(
         "--iters 1 --no-shrink --memory-limit 256M --time-limit 20s",
         |run| {
             run.fails("MLE");
@@ -165,7 +165,7 @@ fn a_helpers_fault_is_its_own_and_comes_with_its_case() {
         ),
     ];
     for (name, source, words) in faults {
-        solved_by(right()).with(name, source).both_ways(
+        solved_by(right()).with(name, source).every_way(
             "--iters 9 --jobs 1 --brute-time-limit 200ms",
             |run| {
                 let run = run
@@ -194,11 +194,11 @@ fn large_inputs_neither_deadlock_nor_break_a_pipe() {
         )
         .with("brute.c", c(echo))
         .with("sol.c", c(&format!("{echo} /* alike */")));
-    folder.both_ways("--iters 2", |run| _ = run.exits(0));
+    folder.every_way("--iters 2", |run| _ = run.exits(0));
     let deaf = folder
         .with("brute.c", c(r#"puts("1");"#))
         .with("sol.c", c(r#"puts("1 ");"#));
-    deaf.both_ways("--iters 2", |run| _ = run.exits(0));
+    deaf.every_way("--iters 2", |run| _ = run.exits(0));
 }
 
 #[test]
@@ -208,7 +208,7 @@ fn endless_output_stays_bounded() {
         let folder = solved_by(c(&format!(
             r#"static char block[9999]; memset(block, 'x', 9999); for (;;) fwrite(block, 1, 9999, {stream});"#
         )));
-        folder.both_ways(
+        folder.every_way(
             &format!("--iters 1 --no-shrink --output-limit 4M --time-limit {limit}"),
             |run| {
                 assert!(
@@ -225,7 +225,7 @@ fn odd_bytes_are_an_ordinary_mismatch() {
     let folder = solved_by(c(
         r#"fwrite("\xff\0\xb4\xed\x1b[2J", 1, 8, stdout); fputs("\x1b]0;title\a", stderr);"#,
     ));
-    folder.both_ways("--iters 3 --no-shrink", |run| {
+    folder.every_way("--iters 3 --no-shrink", |run| {
         assert_eq!(run.fails("WA")["actual"]["base64"], "/wC07RtbMko=");
         run.never_says("\x1b").never_says("\0").says("\\xff\\x00");
     });
@@ -244,7 +244,7 @@ fn input_is_a_regular_file_that_can_be_mapped() {
         "#include <sys/mman.h>\n#include <sys/stat.h>\n{}",
         c(mapped)
     ));
-    folder.both_ways("--iters 100", |run| _ = run.exits(0));
+    folder.every_way("--iters 100", |run| _ = run.exits(0));
 }
 
 #[test]
@@ -306,7 +306,7 @@ fn an_ordinary_cpp_program_stays_forked_unless_the_flag_says_otherwise() {
         folder.path("log").display()
     );
     folder.write("sol.cpp", source);
-    folder.both_ways("--iters 5", |run| _ = run.exits(0));
+    folder.every_way("--iters 5", |run| _ = run.exits(0));
     // The first run is audited.
     let log = folder.read("log");
     assert_eq!(log.trim_end_matches('p'), "fffff");
@@ -320,7 +320,7 @@ fn a_brute_that_dies_in_a_thread_is_at_fault() {
         "slow.py",
         "import threading\nthreading.Thread(target=lambda: 1 // 0).start()\n",
     );
-    folder.both_ways("--brute slow.py", |run| {
+    folder.every_way("--brute slow.py", |run| {
         _ = run.exits(2).says("ZeroDivisionError")
     });
 }

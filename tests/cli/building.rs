@@ -23,9 +23,9 @@ fn judges(source: &str, ending: &str, flags: &str) {
     let name = format!("对拍 测试/快 速.{ending}");
     let folder = problem().with(&name, source.replace("LIMIT", "100"));
     let line = format!("--sol '{name}' --memory-limit 256M --time-limit 20s {flags}");
-    folder.both_ways(&format!("{line} --iters 3"), |run| _ = run.exits(0));
+    folder.every_way(&format!("{line} --iters 3"), |run| _ = run.exits(0));
     folder.write(&name, source.replace("LIMIT", "0"));
-    folder.both_ways(&format!("{line} --iters 3 --no-shrink"), |run| {
+    folder.every_way(&format!("{line} --iters 3 --no-shrink"), |run| {
         _ = run.fails("WA")
     });
 }
@@ -106,10 +106,10 @@ fn python_programs_end_as_they_would_by_themselves() {
         "import os, stat, sys\nassert stat.S_ISREG(os.fstat(0).st_mode)\nif __name__ == '__main__':\n print(total)\n sys.exit()",
     ] {
         folder.write("sol.py", format!("{total}{ending}\n"));
-        folder.both_ways("--iters 5", |run| _ = run.exits(0));
+        folder.every_way("--iters 5", |run| _ = run.exits(0));
     }
     folder.write("sol.py", format!("{total}print(total // 0)\n"));
-    folder.both_ways("--iters 5 --no-shrink", |run| {
+    folder.every_way("--iters 5 --no-shrink", |run| {
         _ = run.says("ZeroDivisionError").says("line 3").fails("RE")
     });
     folder.write("sol.py", "print(\n");
@@ -285,7 +285,7 @@ fn seeds_suit_stoi_and_the_default_engine() {
         std::default_random_engine engine(std::stoi(argv[1]));
         printf(\"1\\n%d\\n\", std::uniform_int_distribution<int>(1, 10)(engine)); }";
     let folder = solved_by(right()).with("make.cpp", generator);
-    folder.both_ways("--gen make.cpp --iters 200", |run| {
+    folder.every_way("--gen make.cpp --iters 200", |run| {
         assert_eq!(run.exits(0).count("distinct_inputs"), 10)
     });
 }

@@ -6,7 +6,7 @@ use crate::support::{Folder, needs};
 #[test]
 fn a_pass_says_what_it_rests_on() {
     needs!("gcc");
-    solved_by(right()).both_ways("--iters 200", |run| {
+    solved_by(right()).every_way("--iters 200", |run| {
         let run = run
             .exits(0)
             .says("Using the generator gen.c, the brute brute.c, the solution sol.c");
@@ -24,7 +24,7 @@ fn a_pass_says_what_it_rests_on() {
 fn a_generator_that_ignores_its_seed_proves_nothing() {
     needs!("gcc");
     let folder = solved_by(right()).with("gen.c", generator(""));
-    folder.both_ways("--iters 200", |run| {
+    folder.every_way("--iters 200", |run| {
         _ = run.exits(2).says("ignores its seed").never_says("PASSED")
     });
 }
@@ -36,7 +36,7 @@ fn a_tiny_domain_passes_with_a_note_and_repeats_are_skipped() {
         "gen.c",
         c(r#"srand(atoi(argv[1])); printf("1\n%d\n", rand() % 3 + 1);"#),
     );
-    folder.both_ways("--iters 200", |run| {
+    folder.every_way("--iters 200", |run| {
         let run = run.exits(0).says("only 3 of 200 inputs were distinct");
         assert!(
             run.count("repeats") == 197 && run.json["solutions"][0]["cases"] == 3,
@@ -50,7 +50,7 @@ fn a_tiny_domain_passes_with_a_note_and_repeats_are_skipped() {
 fn a_source_seeded_from_the_clock_varies_and_replays_without_it() {
     needs!("gcc");
     let folder = solved_by(wrong()).with("gen.c", generator("srand(time(0));"));
-    folder.both_ways("--iters 500", |run| {
+    folder.every_way("--iters 500", |run| {
         assert_eq!(run.fails("WA")["input"], LEAST)
     });
     folder.remove("gen.c");
@@ -62,7 +62,7 @@ fn an_executable_seeded_from_the_clock_is_called_out() {
     needs!("gcc");
     let folder = solved_by(right()).with("gen.c", generator("srand(time(0));"));
     folder.compile("gen");
-    folder.both_ways("--gen ./gen --iters 200", |run| {
+    folder.every_way("--gen ./gen --iters 200", |run| {
         _ = run.says("from its first argument")
     });
 }
@@ -72,7 +72,7 @@ fn guarded_freopen_is_compiled_out() {
     needs!("gcc");
     let guarded = "#ifndef ONLINE_JUDGE\nfreopen(\"/none/a.in\", \"r\", stdin); freopen(\"/none/a.out\", \"w\", stdout);\n#endif";
     let folder = solved_by(summing(guarded, BUG)).with("brute.c", summing(guarded, ""));
-    folder.both_ways("--iters 500", |run| {
+    folder.every_way("--iters 500", |run| {
         assert_eq!(run.fails("WA")["input"], LEAST)
     });
 }
@@ -81,10 +81,10 @@ fn guarded_freopen_is_compiled_out() {
 fn empty_outputs_and_empty_runs_are_errors() {
     needs!("gcc");
     let folder = solved_by(c("")).with("brute.c", c("/* silent too */"));
-    folder.both_ways("--iters 50", |run| {
+    folder.every_way("--iters 50", |run| {
         _ = run.exits(2).says("every output was empty")
     });
-    folder.both_ways("--iters 0", |run| _ = run.exits(2).says("no case was run"));
+    folder.every_way("--iters 0", |run| _ = run.exits(2).says("no case was run"));
 }
 
 #[test]
@@ -100,11 +100,11 @@ fn unguarded_freopen_works_in_every_role() {
         )
         .with("brute.c", summing(&files("b"), ""))
         .with("a.out", "stale\n");
-    folder.both_ways("--iters 200 --jobs 4", |run| {
+    folder.every_way("--iters 200 --jobs 4", |run| {
         assert!(run.exits(0).count("distinct_answers") > 100)
     });
     folder.write("sol.c", summing(&files("a"), BUG));
-    folder.both_ways("--iters 500 --jobs 4", |run| {
+    folder.every_way("--iters 500 --jobs 4", |run| {
         assert_eq!(run.fails("WA")["input"], LEAST)
     });
     assert_eq!(folder.read("a.out"), "stale\n");
@@ -122,7 +122,7 @@ fn an_earlier_cases_file_is_never_this_cases_answer() {
         "checker.c",
         c(r#"return fgetc(fopen(argv[2], "r")) == EOF;"#),
     );
-    folder.both_ways("--iters 500 --jobs 1", |run| {
+    folder.every_way("--iters 500 --jobs 1", |run| {
         assert_eq!(run.fails("WA")["actual"], "")
     });
 }
@@ -140,7 +140,7 @@ fn a_tolerance_never_excuses_nan_or_a_wrong_integer() {
         ("1.5 0.000 inf 1000000008", 1),
     ] {
         folder.write("sol.c", printing(actual));
-        folder.both_ways("--iters 30 --float 1e-6 --no-shrink", |run| {
+        folder.every_way("--iters 30 --float 1e-6 --no-shrink", |run| {
             _ = run.exits(code)
         });
     }
@@ -154,7 +154,7 @@ fn the_sanitizers_catch_undefined_behaviour_but_not_a_leak() {
         "",
         "volatile int top = 2147483647 - 89; top += most;",
     ));
-    folder.both_ways("--iters 500 --sanitize --no-shrink", |run| {
+    folder.every_way("--iters 500 --sanitize --no-shrink", |run| {
         run.fails("RE");
         run.says("signed integer overflow").says("top += most");
     });
@@ -162,7 +162,7 @@ fn the_sanitizers_catch_undefined_behaviour_but_not_a_leak() {
         "sol.c",
         summing("", "char *volatile lost = malloc(99); lost = 0;"),
     );
-    folder.both_ways("--iters 20 --sanitize", |run| _ = run.exits(0));
+    folder.every_way("--iters 20 --sanitize", |run| _ = run.exits(0));
 }
 
 #[test]
@@ -171,7 +171,7 @@ fn a_rare_failure_is_the_same_case_at_any_number_of_jobs() {
     let folder = solved_by(summing("", "sum += sum % 211 == 100;"));
     let found = std::cell::RefCell::new(Vec::new());
     for jobs in [1, 2, 7] {
-        folder.both_ways(&format!("--iters 5000 --jobs {jobs} --no-shrink"), |run| {
+        folder.every_way(&format!("--iters 5000 --jobs {jobs} --no-shrink"), |run| {
             found
                 .borrow_mut()
                 .push((run.fails("WA")["input"].clone(), run.count("cases")));
@@ -214,7 +214,7 @@ fn a_failure_that_does_not_repeat_is_saved_and_called_flaky() {
         "sol.c",
         summing("", &format!(r#"sum += remove("{mark}") == 0;"#)),
     );
-    for way in crate::support::BOTH_WAYS {
+    for way in crate::support::WAYS {
         folder.write("mark", "");
         let run = folder
             .run(&format!("--iters 50 --no-retry {way}"))

@@ -15,7 +15,7 @@ fn whatever_a_program_opens_is_its_input_and_its_answer() {
         r#"freopen("a.in", "r", stdin); fputs("junk", fopen("debug.out", "w"));"#,
     ] {
         let folder = solved_by(summing(opens, ""));
-        folder.both_ways("--iters 20", |run| _ = run.exits(0));
+        folder.every_way("--iters 20", |run| _ = run.exits(0));
         folder.write("sol.c", summing(opens, BUG));
         folder.run("--seed 1 --iters 300 --no-shrink").fails("WA");
     }
@@ -34,7 +34,7 @@ fn a_full_path_neither_feeds_a_stale_input_nor_overwrites_a_file() {
             r#"srand(time(0)); freopen({input:?}, "w", stdout);"#
         )),
     );
-    folder.both_ways("--iters 30", |run| _ = run.exits(0));
+    folder.every_way("--iters 30", |run| _ = run.exits(0));
     assert_eq!(
         [folder.read("in.txt"), folder.read("out.txt")],
         ["1\n5\n", "mine"]
@@ -68,7 +68,7 @@ fn streams_and_python_are_seen_too() {
     for (name, source) in [("sol.cpp", in_cpp), ("sol.py", in_python)] {
         problem()
             .with(name, source)
-            .both_ways("--iters 5", |run| _ = run.exits(0));
+            .every_way("--iters 5", |run| _ = run.exits(0));
     }
 }
 
@@ -132,7 +132,7 @@ fn a_script_that_goes_to_its_own_folder_changes_nothing_there() {
             .with("in.txt", "mine")
             .with("case", "mine")
             .with("zero", "0");
-        folder.both_ways("--iters 5", |run| _ = run.exits(0));
+        folder.every_way("--iters 5", |run| _ = run.exits(0));
         assert_eq!([folder.read("in.txt"), folder.read("case")], ["mine"; 2]);
         assert!(!folder.path(".duipai-opened").exists());
     }

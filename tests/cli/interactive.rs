@@ -1,7 +1,7 @@
 //! Interactive problems: the interactor sends a number, and wants it back doubled.
 
 use crate::programs::c;
-use crate::support::{BOTH_WAYS, Folder, needs};
+use crate::support::{Folder, WAYS, needs};
 
 const TESTLIB: [i32; 2] = [0, 1];
 const KATTIS: [i32; 2] = [42, 43];
@@ -28,9 +28,9 @@ fn replying(reply: &str) -> String {
 fn both_protocols_pass_a_right_solution_and_shrink_a_wrong_one() {
     needs!("gcc");
     for codes in [TESTLIB, KATTIS] {
-        folder(codes, &replying("2 * x")).both_ways("--iters 50", |run| _ = run.exits(0));
+        folder(codes, &replying("2 * x")).every_way("--iters 50", |run| _ = run.exits(0));
         let wrong = folder(codes, &replying("2 * x + (x >= 40)"));
-        wrong.both_ways("--iters 500", |run| {
+        wrong.every_way("--iters 500", |run| {
             let failure = run.says("not the double").fails("WA");
             assert_eq!(failure["input"], "40\n");
             assert_eq!(
@@ -50,7 +50,7 @@ fn whoever_ends_first_decides_in_200_of_200_runs() {
         ("abort();".to_owned(), "RE"),
         (String::new(), "WA"),
     ] {
-        for (codes, way) in [TESTLIB, KATTIS].into_iter().zip(BOTH_WAYS) {
+        for (codes, way) in [TESTLIB, KATTIS].into_iter().zip(&WAYS[1..]) {
             let folder = folder(codes, &solution)
                 .with("gen.c", c("puts(argv[1] + 4);"))
                 .with("input.format", "");
@@ -78,7 +78,7 @@ fn a_solution_that_never_flushes_or_never_reads_ends_at_the_limit() {
         replying("2 * x").replace("fflush(stdout);", ""),
         "sleep(1000);".to_owned(),
     ] {
-        folder(TESTLIB, &solution).both_ways("--iters 1 --time-limit 100ms --no-shrink", |run| {
+        folder(TESTLIB, &solution).every_way("--iters 1 --time-limit 100ms --no-shrink", |run| {
             assert!(
                 run.says("flush").fails("TLE")["transcript"]
                     .as_str()

@@ -15,10 +15,10 @@ fn judges_by(source: String, protocol: &str) {
     let folder = solved_by(summing("", r#"printf("%d and more\n", sum); return 0;"#))
         .with("checker.c", source);
     for flag in [String::new(), format!("--protocol {protocol}")] {
-        folder.both_ways(&format!("--iters 30 {flag}"), |run| _ = run.exits(0));
+        folder.every_way(&format!("--iters 30 {flag}"), |run| _ = run.exits(0));
     }
     folder.write("sol.c", wrong());
-    folder.both_ways("--iters 500", |run| {
+    folder.every_way("--iters 500", |run| {
         let failure = run.says("not the sum").fails("WA");
         assert_eq!([&failure["input"], &failure["protocol"]], [LEAST, protocol]);
     });
@@ -172,9 +172,9 @@ fn a_kattis_checker_gets_its_flags_last_and_may_ask_for_another_pass() {
         .with("gen.c", c(r#"printf("1 %d", atoi(argv[1]) % 80);"#))
         .with("passes.c", checker("stdin", OUTPUT, decide));
     let line = "--checker 'passes.c twice' --iters 9 --no-shrink";
-    folder.both_ways(line, |run| _ = run.exits(0));
+    folder.every_way(line, |run| _ = run.exits(0));
     folder.write("sol.c", wrong());
-    folder.both_ways(line, |run| _ = run.fails("WA"));
+    folder.every_way(line, |run| _ = run.fails("WA"));
 }
 
 #[test]
@@ -225,11 +225,11 @@ fn letter_case_can_be_ignored_also_in_a_replay() {
 fn a_checker_must_accept_the_brute_and_reject_something() {
     needs!("gcc");
     let folder = solved_by(right()).with("checker.c", c("return 1;"));
-    folder.both_ways("--iters 9", |run| {
+    folder.every_way("--iters 9", |run| {
         _ = run.exits(2).says("rejects the brute's own answer")
     });
     folder.write("checker.c", c(""));
-    folder.both_ways("--iters 9", |run| {
+    folder.every_way("--iters 9", |run| {
         _ = run.exits(2).says("would accept anything")
     });
 }
@@ -241,7 +241,7 @@ fn a_checker_can_judge_with_no_brute() {
         while (n-- && fscanf(in, "%d", &value)) got -= value; return got != 0;"#;
     let folder = solved_by(wrong()).with("checker.c", c(decide));
     folder.remove("brute.c");
-    folder.both_ways("--iters 500", |run| {
+    folder.every_way("--iters 500", |run| {
         assert_eq!(run.fails("WA")["input"], LEAST)
     });
 }
@@ -259,9 +259,9 @@ fn validators_speak_either_protocol() {
         let folder = problem()
             .with("sol.c", right())
             .with("validator.c", validator(0));
-        folder.both_ways("--iters 30", |run| _ = run.exits(0));
+        folder.every_way("--iters 30", |run| _ = run.exits(0));
         folder.write("validator.c", validator(50));
-        folder.both_ways("--iters 300", |run| _ = run.exits(2).says("invalid input"));
+        folder.every_way("--iters 300", |run| _ = run.exits(2).says("invalid input"));
     }
 }
 

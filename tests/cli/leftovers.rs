@@ -7,7 +7,7 @@ use duipai_generators::Dice;
 use rustix::process::Signal;
 
 use crate::programs::{LEAST, c, right, solved_by, summing, wrong};
-use crate::support::{BOTH_WAYS, Folder, eventually, needs};
+use crate::support::{Folder, WAYS, eventually, needs};
 
 /// How many processes have inherited this folder's own `TMPDIR`, which only those started from it
 /// can have.
@@ -41,7 +41,7 @@ fn a_sleeper_that_holds_stdout_dies_with_its_case() {
         folder.path("right").display()
     );
     for solution in ["sol.c", &wrapped] {
-        folder.both_ways(&format!("--iters 20 --sol \"{solution}\""), |run| {
+        folder.every_way(&format!("--iters 20 --sol \"{solution}\""), |run| {
             run.exits(0);
             assert_eq!((living(&folder), scratch_folders(&folder)), (0, 0));
         });
@@ -60,7 +60,7 @@ fn a_signal_during_an_endless_loop_leaves_nothing() {
             started.display()
         )),
     );
-    for way in BOTH_WAYS {
+    for way in WAYS {
         for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
             let running = folder.start(
                 &mut folder.command(&format!("--seed 77 --time-limit 100s --json {way}")),

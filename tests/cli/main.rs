@@ -37,4 +37,7 @@ mod tapes;
 #[cfg(target_os = "linux")]
 mod undefined;
 mod verbose;
+mod warm_jvm;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod warm_native;
 mod working_day;

@@ -12,8 +12,8 @@ use tempfile::TempDir;
 
 pub const DUIPAI: &str = env!("CARGO_BIN_EXE_duipai");
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
-/// The flags for each way to start a process. Verdicts must not depend on it.
-pub const BOTH_WAYS: [&str; 2] = ["", "--no-fork-server"];
+/// The flags for each way to run a program. Verdicts must not depend on it.
+pub const WAYS: [&str; 3] = ["", "--no-warm", "--no-fork-server"];
 
 /// Skips the test, and says so, unless all these tools are installed.
 macro_rules! needs {
@@ -172,8 +172,8 @@ impl Folder {
     }
 
     /// Runs duipai from seed 1 with no saved failures, in each way, and gives each run to `check`.
-    pub fn both_ways(&self, line: &str, check: impl Fn(Run)) {
-        for way in BOTH_WAYS {
+    pub fn every_way(&self, line: &str, check: impl Fn(Run)) {
+        for way in WAYS {
             check(self.run(&format!("{line} --seed 1 --no-retry {way}")));
         }
     }

@@ -16,7 +16,7 @@ fn it_names_each_choice_phase_and_pass_and_changes_no_result() {
         .run("--seed 1 -v")
         .says("the brute brute.c: ")
         .says("-O2")
-        .says("sol.c runs by a fork server")
+        .says("sol.c runs in a warm process")
         .says("phase random ended: evaluations")
         .says("shrink method tape: evaluations")
         .says("pass cut-counted: evaluations");

@@ -66,13 +66,23 @@ fn run(session: &mut Session) -> Result<u64> {
     for solution in &mut evaluator.solutions {
         solution.executable = solution.executable.trusted();
     }
+    // Any other helper that goes wrong makes a case fail, and is audited then.
+    if let Some(checker) = &mut evaluator.judge.checker {
+        let executable = &mut checker.helper.program.executable;
+        if executable.reuses_processes() {
+            *executable = executable.trusted();
+        }
+    }
     // The search may have skipped a case that the brute is slow on.
     let limits = &mut evaluator.judge.reference_limits;
     limits.time = limits
         .time
         .min(session.stats.slowest_reference * 2 + LEAST_TIME);
 
-    let mut ids = session.config.budget.ids().take(count as usize);
+    // Each worker's first case had a new process anyway, so those come last.
+    let ids = session.config.budget.ids().take(count as usize);
+    let jobs = session.workers.jobs();
+    let mut ids = ids.clone().skip(jobs).chain(ids.take(jobs));
     let mut time = time_allowed(session);
     loop {
         let (solutions, deadline) = (audited(session), Deadline::after(time));

@@ -81,6 +81,7 @@ const KEYS: &[Key] = &[
     key!("python", building.python, text()),
     key!("pypy", building.pypy, switch()),
     key!("input-file", building.input_file, parsed(parse_file_name)),
+    key!("no-warm", building.no_warm, switch()),
     key!("no-fork-server", building.no_fork_server, switch()),
     key!("junit", reports.junit, path()),
     key!("markdown", reports.markdown, path()),
@@ -167,6 +168,7 @@ impl Settings {
                 cxx: building.cxx,
                 python: building.python,
                 pypy: building.pypy,
+                no_warm: building.no_warm,
                 no_fork_server: building.no_fork_server,
                 ..Building::default()
             },

@@ -161,6 +161,8 @@ pub struct Building {
     #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
     pub input_file: Option<String>,
     #[arg(long)]
+    pub no_warm: bool,
+    #[arg(long)]
     pub no_fork_server: bool,
 }
 
@@ -237,6 +239,7 @@ impl Settings {
             sanitize: building.sanitize,
             cxx: building.cxx,
             python: self.building.interpreter(),
+            disable_warm: building.no_warm || building.no_fork_server,
             disable_fork_server: building.no_fork_server,
             input_file: building.input_file,
         })

@@ -122,7 +122,7 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
 
 /// The classes of the warm JVM, if they are wanted and this compiler builds them.
 fn server_entry(builder: &Builder, javac: &Tool) -> Result<Option<Entry>> {
-    if builder.options.disable_fork_server {
+    if builder.options.disable_warm {
         return Ok(None);
     }
     let recipe = [&javac.version, SERVER[0].1, SERVER[1].1];

@@ -130,7 +130,7 @@ fn build_with_shims(builder: &Builder, job: &Job) -> Result<Built> {
 
 /// What keeps the interpreter warm, where it is wanted and a C compiler builds it.
 fn restoring_library(builder: &Builder) -> Option<(Entry, PathBuf)> {
-    if !CAN_RESTORE || builder.options.disable_fork_server {
+    if !CAN_RESTORE || builder.options.disable_warm {
         return None;
     }
     let compiler = Tool::find(&["cc"], msg!("install.cpp")).ok()?;
