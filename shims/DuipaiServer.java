@@ -14,6 +14,7 @@ import java.util.*;
 public final class DuipaiServer {
     private static final long MARK = 0x6475697061690002L;
     private static final int READ_STDIN = 1;
+    private static final int IS_LAST = 4;
     /** How long threads get to end after System.exit. */
     private static final long UNWIND_MILLIS = 200;
     /** Only a full collection frees old classes and their static arrays. Any other would copy them. */
@@ -32,6 +33,7 @@ public final class DuipaiServer {
 
     private static String seed;
     private static volatile int exitCode;
+    private static volatile boolean mayBeBroken;
     /** What had been written at System.exit, or null if that was not called. */
     private static volatile List<Object> writtenAtExit;
 
@@ -76,17 +78,17 @@ public final class DuipaiServer {
         input.close();
         // A `finally` block that flushes an answer would not have run after a real exit.
         if (writtenAtExit != null && !writtenAtExit.equals(written())) giveUp();
-        int flags = input.wasRead ? READ_STDIN : 0;
+        int flags = (input.wasRead ? READ_STDIN : 0) | (mayBeBroken ? IS_LAST : 0);
         reply(exitCode, flags, (System.nanoTime() - started) / 1000, (heapInUse() - heapBefore) / 1024);
     }
 
     private static void runMain(Method main, String[] args) {
         try {
             main.invoke(null, (Object) args);
-        } catch (InvocationTargetException wrapper) {
-            Throwable thrown = wrapper.getCause();
+        } catch (InvocationTargetException | ExceptionInInitializerError failure) {
             if (writtenAtExit != null) return;
             exitCode = 1;
+            Throwable thrown = failure instanceof Error ? failure : failure.getCause();
             thrown.setStackTrace(withoutServer(thrown.getStackTrace()));
             Thread thread = Thread.currentThread();
             thread.getUncaughtExceptionHandler().uncaughtException(thread, thrown);
@@ -197,7 +199,7 @@ public final class DuipaiServer {
         public void uncaughtException(Thread thread, Throwable thrown) {
             if (writtenAtExit != null) return;
             // It may have struck while a class of the library was being set up, and left that broken.
-            if (thrown instanceof VirtualMachineError || thrown instanceof LinkageError) giveUp();
+            if (thrown instanceof VirtualMachineError) mayBeBroken = true;
             super.uncaughtException(thread, thrown);
         }
 

@@ -29,15 +29,15 @@
 
 #define MARK 0x6475697061690002
 enum { READ_STDIN = 1, LEFT_NO_FILES = 2 };
-/* Above the descriptors that a program gets. */
-enum { REQUESTS = 28, REPLIES = 29 };
+/* Above the descriptors that a program gets. The first is a copy of stdin, which outlasts a freopen. */
+enum { INPUT = 27, REQUESTS = 28, REPLIES = 29 };
 
 #define PAGE 4096
 #define MAX_REGIONS 256
 #define MAX_SAVED_PAGES 8192
 /* Past either of these, a fork is the cheaper. */
 #define MAX_PAGES (1 << 20)
-#define MAX_NOTED_CALLS 128
+#define MAX_NOTED_CALLS 200
 /* Deeper pages of the stack are dropped after each case that uses them. */
 #define KEPT_STACK (4 << 20)
 /* Clearing a page costs about a tenth of faulting it in again. So pages are kept from case to case, up to this many,
@@ -87,6 +87,8 @@ struct state {
     size_t noted_calls, mapping_count;
     struct mapping mappings[MAX_NOTED_CALLS];
     int has_used_files, highest_descriptor;
+    /* It has made a call that is only allowed on the way to a crash. */
+    int has_to_abort;
 
     unsigned char is_saved[MAX_PAGES];
     unsigned char residency[MAX_PAGES + 8] __attribute__((aligned(8)));
@@ -141,6 +143,7 @@ static void open_streams(struct state *state) {
     for (int descriptor = 0; descriptor <= state->highest_descriptor; descriptor++) CALL(close, descriptor);
     for (int stream = 0; stream < 3; stream++)
         if (CALL(openat, AT_FDCWD, state->stream_paths[stream], flags[stream]) != stream) give_up();
+    checked(CALL(dup2, 0, INPUT));
     state->highest_descriptor = 2;
     state->has_used_files = 0;
 }
@@ -238,12 +241,13 @@ static int has_pages_in_swap(void) {
 
 /* On the side stack. */
 __attribute__((noreturn, noinline)) static void end_case(struct state *state, int code) {
+    if (state->has_to_abort) give_up();
     struct rusage used;
     CALL(getrusage, RUSAGE_SELF, &used);
     int64_t micros = micros_of(&used) - micros_of(&state->at_start);
     int has_faulted = used.ru_minflt + used.ru_majflt != state->at_start.ru_minflt + state->at_start.ru_majflt;
     int flags = state->has_used_files ? 0 : LEFT_NO_FILES;
-    if (CALL(lseek, 0, 0, SEEK_CUR) > 0) flags |= READ_STDIN;
+    if (CALL(lseek, INPUT, 0, SEEK_CUR) > 0) flags |= READ_STDIN;
 
     restore_memory(state, has_faulted, has_faulted && has_pages_in_swap());
     if (state->has_used_files) {
@@ -266,7 +270,7 @@ static long on_mapping(struct state *state, long start, long length) {
 }
 
 static long on_descriptor(struct state *state, long descriptor) {
-    if (descriptor >= REQUESTS) give_up();
+    if (descriptor >= INPUT) give_up();
     if (descriptor > state->highest_descriptor) state->highest_descriptor = descriptor;
     state->has_used_files = 1;
     return descriptor;
@@ -294,6 +298,9 @@ static long make_noted_call(struct state *state, long name, const long *args) {
     case SYS_mremap:
         if ((args[3] & ~MREMAP_MAYMOVE) || !is_of_this_case(state, args[0])) give_up();
         return on_mapping(state, MAKE_IT(), args[2]);
+    case SYS_munmap:
+        if (!is_of_this_case(state, args[0])) give_up();
+        return MAKE_IT();
     case SYS_open:
     case SYS_openat:
     case SYS_dup:
@@ -316,6 +323,17 @@ static long make_noted_call(struct state *state, long name, const long *args) {
             on_cpu_clock(state, (struct timespec *)args[1]);
         return result;
     }
+    /* What abort() calls. If the case were run again instead, a crash that comes by chance would be lost. */
+    case SYS_rt_sigprocmask:
+        state->has_to_abort = 1;
+        return 0;
+    case SYS_getpid:
+    case SYS_gettid:
+        state->has_to_abort = 1;
+        return MAKE_IT();
+    case SYS_tgkill:
+        if (args[2] != SIGABRT) give_up();
+        return MAKE_IT();
     default:
         give_up();
     }
@@ -349,7 +367,7 @@ static void watch_calls(struct state *state) {
         ALLOW(read), ALLOW(write), ALLOW(readv), ALLOW(writev), ALLOW(pread64), ALLOW(lseek),
         ALLOW(fstat), ALLOW(newfstatat), ALLOW(stat), ALLOW(lstat), ALLOW(access), ALLOW(faccessat),
         ALLOW(getcwd), ALLOW(getdents64), ALLOW(readlink),
-        ALLOW(brk), ALLOW(munmap), ALLOW(futex), ALLOW(rt_sigreturn),
+        ALLOW(brk), ALLOW(futex), ALLOW(rt_sigreturn),
         ALLOW(getrandom), ALLOW(sysinfo), ALLOW(time), ALLOW(gettimeofday), ALLOW(nanosleep), ALLOW(clock_nanosleep),
         LOAD(instruction_pointer, 0), HOLD_UNLESS(site),
         LOAD(instruction_pointer, 4), HOLD_UNLESS(site >> 32),

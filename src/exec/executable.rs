@@ -162,12 +162,11 @@ impl Executable {
         Some(msg!("caveat.demoted", who = self.title(), way))
     }
 
-    /// Gives up the present shortcut, if there is one, after a timeout that should never happen. An
-    /// audit would have to wait for that timeout again.
+    /// Gives up every shortcut after a timeout that should never happen. To find the one to blame,
+    /// an audit would have to wait for that timeout again.
     pub fn blame_timeout_on_shortcut(&self) {
-        let current = self.current();
-        if current != self.last() {
-            self.fall_back(current, msg!("log.timed_out"));
+        for way in self.current()..self.last() {
+            self.fall_back(way, msg!("log.timed_out"));
         }
     }
 

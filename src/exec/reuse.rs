@@ -16,8 +16,8 @@ use crate::model::{Message, Outcome, Result, Termination, interrupt, msg, verbos
 
 /// Beside the work on a longer input, starting a process costs little.
 const MAX_INPUT: usize = 256 << 10;
-/// A warm process can be several times as quick as a new one, above all a JVM. So a run only counts
-/// if it leaves this many times its length of the time limit.
+/// A warm process can be several times as quick as a new one, above all a JVM. So a pass only counts
+/// if it is this many times within the time limit.
 const TIME_MARGIN: u32 = 8;
 /// After a loss, the backend rests for this many times as long, which bounds what it can waste.
 const REST: u32 = 20;
@@ -109,11 +109,14 @@ impl Reuse {
     }
 }
 
-/// Whether a new process is sure to have ended in the same way.
+/// Whether the outcome is handed on. A failure that counts is still run again in a fresh process
+/// before anyone is blamed. To do so here would double a timeout, and lose a crash that comes by
+/// chance.
 fn counts(outcome: &Outcome, call: &Call, was_stopped: bool) -> bool {
     match outcome.termination {
-        Termination::Exited(_) => outcome.time * TIME_MARGIN <= call.limits.time,
-        // To run it again would double the wait, and whoever blames a program does that anyway.
+        Termination::Exited(0) => outcome.time * TIME_MARGIN <= call.limits.time,
+        Termination::Exited(_) | Termination::Signalled { .. } | Termination::OverOutput => true,
+        // A JVM's reply has the time by the clock.
         Termination::OverTime => was_stopped,
         _ => false,
     }

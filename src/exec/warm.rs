@@ -8,7 +8,7 @@
 //!   KiB the process has grown.
 //! - It starts with a reply whose code is the id of the thread that serves, or 0 if it has none,
 //!   and whose KiB are its size, if it knows that.
-//! - If a call does what cannot be undone, the process ends without a reply.
+//! - If a call does what cannot be undone, the process exits without a reply.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -27,6 +27,8 @@ const MARK: i64 = 0x6475_6970_6169_0002;
 const READ_STDIN: i64 = 1;
 /// Set if the process knows that, which saves a look at its folder.
 const LEFT_NO_FILES: i64 = 2;
+/// The process is not fit for another call.
+const IS_LAST: i64 = 4;
 const REPLY_LEN: usize = 40;
 /// A process that has not replied by then is taken not to speak the protocol.
 const START_WAIT: Duration = Duration::from_secs(20);
@@ -92,17 +94,27 @@ impl Warm {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    fn end_process(&mut self) -> io::Result<()> {
+    fn end_process(&mut self) -> io::Result<(Termination, Usage)> {
         self.process = None;
-        self.flags = 0;
         loop {
             self.launcher.kill_all();
-            if self.launcher.wait_a_tick()?.is_some() {
+            if let Some(end) = self.launcher.wait_a_tick()? {
                 self.launcher.clean_up();
-                return Ok(());
+                return Ok(end);
             }
         }
     }
+}
+
+/// Whether the program itself brought this on.
+fn is_a_crash(termination: Termination) -> bool {
+    let Termination::Signalled { name, .. } = termination else {
+        return false;
+    };
+    matches!(
+        name,
+        Some("SIGSEGV" | "SIGABRT" | "SIGFPE" | "SIGILL" | "SIGBUS" | "SIGTRAP")
+    )
 }
 
 fn listen(replies: &mut Replies<REPLY_LEN>) -> Heard {
@@ -137,7 +149,7 @@ impl Runner for Warm {
         Ok(None)
     }
 
-    /// A call that got no reply counts as dismissed.
+    /// A call that got no reply, and did not crash, counts as dismissed.
     fn wait(&mut self) -> io::Result<Option<(Termination, Usage)>> {
         let process = self.process.as_mut().ok_or(io::ErrorKind::NotConnected)?;
         match listen(&mut process.replies) {
@@ -148,8 +160,14 @@ impl Runner for Warm {
                 Ok(Some((Termination::Exited(code), usage)))
             }
             Heard::Gone => {
-                self.end_process()?;
-                Ok(Some((Termination::Dismissed, Usage::default())))
+                let (mut termination, mut usage) = self.end_process()?;
+                if !is_a_crash(termination) {
+                    termination = Termination::Dismissed;
+                }
+                // That was the time of all its calls.
+                usage.time = Duration::ZERO;
+                self.flags = READ_STDIN;
+                Ok(Some((termination, usage)))
             }
         }
     }
@@ -172,7 +190,8 @@ impl Runner for Warm {
         let may_have_files = self.flags & LEFT_NO_FILES == 0 || !call.files.is_empty();
         let left_files = may_have_files && !self.launcher.left_no_files();
         // The program may have left one of them open, and then Windows would not remove it.
-        if left_files && HOST == Host::Windows && self.is_running() {
+        let may_hold_files = left_files && HOST == Host::Windows;
+        if self.is_running() && (may_hold_files || self.flags & IS_LAST != 0) {
             self.end_process()?;
         }
         Ok(Traces {

@@ -306,8 +306,10 @@ fn an_ordinary_cpp_program_stays_forked_unless_the_flag_says_otherwise() {
         folder.path("log").display()
     );
     folder.write("sol.cpp", source);
-    folder.every_way("--iters 5", |run| _ = run.exits(0));
-    // The first run is audited.
+    for way in ["", "--no-fork-server"] {
+        folder.run(&format!("--iters 5 {way}")).exits(0);
+    }
+    // A warm process leaves such a program to the fork server. The first run is audited.
     let log = folder.read("log");
     assert_eq!(log.trim_end_matches('p'), "fffff");
     assert!(log.len() > 10, "{log}");

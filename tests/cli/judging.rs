@@ -130,7 +130,7 @@ fn a_checker_whose_verdict_is_only_a_word_is_refused() {
         r#"if (got != want) puts("Mismatch");"#,
     ] {
         let folder = judged_by(says);
-        let run = folder.run("--iters 300");
+        let run = folder.run("--iters 300 --seed 1");
         run.exits(2).says("Make it exit with 1");
     }
     let folder = judged_by("");

@@ -112,3 +112,18 @@ print(sum(map(int, open(0).read().split()[1:])) + has_leaked + BUG)";
     assert_eq!(run.count("audited"), 0);
     run.fails("WA");
 }
+
+#[test]
+fn a_crash_that_comes_by_chance_is_not_lost_in_a_second_try() {
+    needs!("gcc");
+    for crash in ["abort()", "*(volatile int *)0 = 1"] {
+        let folder = problem().with("mark", "");
+        let once = format!(
+            r#"FILE *mark = fopen({:?}, "r+"); if (sum == 333 && fgetc(mark) == EOF) fputc(1, mark), fclose(mark), {crash};"#,
+            folder.path("mark")
+        );
+        folder.write("sol.c", summing("", &once));
+        let run = folder.run("--iters 9000 --seed 1 --no-shrink");
+        assert_eq!(run.fails("RE")["flaky"], true);
+    }
+}
