@@ -6,7 +6,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -15,7 +15,7 @@ const CPP: &str = "duipai --gen gen.cpp --brute brute.cpp --sol sol.cpp";
 const FORMAT: &str =
     "duipai --format 'n: 1..1e5; a[n]: -1000..1000' --brute brute.cpp --sol sol.cpp";
 /// Native builds and wrappers, since the other two tools only start executables.
-const SET_UP: &str = r#"for name in gen brute sol; do g++ -O2 $name.cpp -o $name; done; javac Main.java
+const SET_UP: &str = r#"for name in gen brute sol arrays; do g++ -O2 $name.cpp -o $name; done; javac Main.java
     for name in gen sol; do (python3 -c 'import sys; print(chr(35) + "!" + sys.executable)'; cat $name.py) > $name-py; done
     printf '\043!/bin/sh\nexec java -XX:+UseSerialGC -XX:-UsePerfData Main\n' > sol-java; chmod +x ./*-py sol-java"#;
 
@@ -37,18 +37,35 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-fn resident_mib(process: u32) -> Option<f64> {
+fn memory_mib(process: u32, field: &str) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let kib = status
         .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?
+        .find_map(|line| line.strip_prefix(field))?
         .split_whitespace()
         .next()?;
     Some(kib.parse::<f64>().ok()? / 1024.0)
 }
 
+fn open_files(process: u32) -> usize {
+    fs::read_dir(format!("/proc/{process}/fd")).map_or(0, Iterator::count)
+}
+
+fn descendants(process: u32) -> Vec<u32> {
+    let threads = fs::read_dir(format!("/proc/{process}/task"));
+    let mut all = Vec::new();
+    for thread in threads.into_iter().flatten().flatten() {
+        let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+        for child in children.split_whitespace().flat_map(str::parse) {
+            all.push(child);
+            all.extend(descendants(child));
+        }
+    }
+    all
+}
+
 impl Bench {
-    fn run(&self, script: &str, code: i32) -> Cost {
+    fn start(&self, script: &str) -> Child {
         let binaries = Path::new(env!("CARGO_BIN_EXE_duipai"))
             .parent()
             .unwrap()
@@ -61,20 +78,18 @@ impl Bench {
             .env("DUIPAI_CACHE", self.folder.join("cache"))
             .stdout(Stdio::null())
             .stderr(Stdio::piped());
-        let (started, child, ended) = (
-            Instant::now(),
-            command.spawn().unwrap(),
-            AtomicBool::new(false),
-        );
+        command.spawn().unwrap()
+    }
+
+    fn run(&self, script: &str, code: i32) -> Cost {
+        let (started, child, ended) = (Instant::now(), self.start(script), AtomicBool::new(false));
         let process = child.id();
         std::thread::scope(|scope| {
             let watcher = scope.spawn(|| {
                 let (mut peak_mib, mut files) = (0.0, 0);
                 while !ended.load(Ordering::Relaxed) {
-                    peak_mib = resident_mib(process).unwrap_or(peak_mib);
-                    files = files.max(
-                        fs::read_dir(format!("/proc/{process}/fd")).map_or(0, Iterator::count),
-                    );
+                    peak_mib = memory_mib(process, "VmHWM:").unwrap_or(peak_mib);
+                    files = files.max(open_files(process));
                     std::thread::sleep(Duration::from_millis(50));
                 }
                 (peak_mib, files)
@@ -136,37 +151,78 @@ impl Bench {
 
     fn programs(&self) {
         heading("Programs | duipai | stressed | shell loop | × stressed | × shell loop");
-        self.compare("C++", CPP, 10_000, ("gen", "sol", 1000));
-        self.compare(
-            "C++, `--no-fork-server`",
-            &format!("{CPP} --no-fork-server"),
-            3000,
-            ("gen", "sol", 1000),
-        );
-        self.compare(
-            "C++, `--format`",
-            &format!("{FORMAT} --max-size 50"),
-            10_000,
-            ("gen", "sol", 1000),
-        );
-        self.compare(
-            "Python generator",
-            &CPP.replace("gen.cpp", "gen.py"),
-            3000,
-            ("gen-py", "sol", 200),
-        );
-        self.compare(
-            "Python generator and solution",
-            &CPP.replace("n.cpp", "n.py").replace("l.cpp", "l.py"),
-            2000,
-            ("gen-py", "sol-py", 100),
-        );
-        self.compare(
-            "Java solution",
-            &CPP.replace("sol.cpp", "Main.java"),
-            150,
-            ("gen", "sol-java", 60),
-        );
+        let arrays = CPP.replace("sol.cpp", "arrays.cpp");
+        let python = CPP.replace("gen.cpp", "gen.py");
+        let all_python = python.replace("sol.cpp", "sol.py");
+        let java = CPP.replace("sol.cpp", "Main.java");
+        let native = ("gen", "sol", 1000);
+        let with = |line: &str, flags: &str| format!("{line} {flags}");
+        for (title, line, cases, theirs) in [
+            ("C++", CPP, 50_000, native),
+            ("C++, `--jobs 1`", &with(CPP, "--jobs 1"), 30_000, native),
+            ("C++, `--no-warm`", &with(CPP, "--no-warm"), 10_000, native),
+            (
+                "C++, `--no-fork-server`",
+                &with(CPP, "--no-fork-server"),
+                3000,
+                native,
+            ),
+            (
+                "C++, `--format`",
+                &with(FORMAT, "--max-size 50"),
+                50_000,
+                native,
+            ),
+            (
+                "C++, 112 MB of arrays",
+                &arrays,
+                50_000,
+                ("gen", "arrays", 1000),
+            ),
+            ("Python generator", &python, 10_000, ("gen-py", "sol", 200)),
+            (
+                "Python generator and solution",
+                &all_python,
+                5000,
+                ("gen-py", "sol-py", 100),
+            ),
+            ("Java solution", &java, 5000, ("gen", "sol-java", 60)),
+        ] {
+            self.compare(title, line, cases, theirs);
+        }
+    }
+
+    /// With no `--iters`, so with every phase that the folder allows.
+    fn default_run(&self) {
+        heading("Default run | Seconds | Cases | Cases with `--no-warm` | Ratio");
+        for (title, line) in [
+            ("C++, generator", CPP),
+            ("C++, format", FORMAT),
+            (
+                "Python solution, generator",
+                &CPP.replace("sol.cpp", "sol.py"),
+            ),
+            (
+                "Java solution, generator",
+                &CPP.replace("sol.cpp", "Main.java"),
+            ),
+        ] {
+            let run = |flags: &str| {
+                let cost = self.run(&format!("exec {line} --seed 1 --json {flags} >summary"), 0);
+                let summary = fs::read(self.folder.join("summary")).unwrap();
+                let summary: serde_json::Value = serde_json::from_slice(&summary).unwrap();
+                (cost.seconds, summary["cases"].as_f64().unwrap())
+            };
+            // The first makes the builds.
+            run("");
+            let rounds = [(); ROUNDS].map(|()| {
+                let ((seconds, warm), (_, cold)) = (run(""), run("--no-warm"));
+                [seconds, warm, cold, warm / cold]
+            });
+            let [seconds, warm, cold, ratio] =
+                [0, 1, 2, 3].map(|at| median(rounds.map(|round| round[at]).to_vec()));
+            println!("| {title} | {seconds:.1} | {warm:.0} | {cold:.0} | {ratio:.1} |");
+        }
     }
 
     fn builtin(&self) {
@@ -253,13 +309,29 @@ impl Bench {
         }
     }
 
+    /// One run, in which a warm process of each language takes part.
     fn soak(&self) {
-        heading("Length of a C++ run | Peak memory of duipai | Open files");
-        self.duipai(CPP, 20);
-        for time in ["2m", "10m"] {
-            let cost = self.run(&format!("exec {CPP} --time {time}"), 0);
-            println!("| {time} | {:.1} MiB | {} |", cost.peak_mib, cost.files);
+        heading(
+            "Minute | Memory of duipai | Its open files | Memory of its processes | Their open files",
+        );
+        let line = "duipai --gen gen.py --brute brute.cpp --sol sol.cpp --sol Main.java";
+        self.duipai(line, 20);
+        let mut child = self.start(&format!("exec {line} --phases random --time 610s"));
+        for minute in 1..=10 {
+            std::thread::sleep(Duration::from_secs(60));
+            let below = descendants(child.id());
+            let mib = |&process: &u32| memory_mib(process, "VmRSS:").unwrap_or_default();
+            if [1, 2, 5, 10].contains(&minute) {
+                println!(
+                    "| {minute} | {:.1} MiB | {} | {:.0} MiB | {} |",
+                    mib(&child.id()),
+                    open_files(child.id()),
+                    below.iter().map(mib).sum::<f64>(),
+                    below.into_iter().map(open_files).sum::<usize>(),
+                );
+            }
         }
+        assert!(child.wait().unwrap().success());
     }
 }
 
@@ -287,13 +359,14 @@ fn main() {
         .filter(|arg| !arg.starts_with('-'))
         .collect();
     if wanted.is_empty() {
-        wanted = ["programs", "builtin", "edit", "scaling", "soak"]
+        wanted = ["programs", "default", "builtin", "edit", "scaling", "soak"]
             .map(String::from)
             .to_vec();
     }
     for table in wanted {
         match table.as_str() {
             "programs" => bench.programs(),
+            "default" => bench.default_run(),
             "builtin" => bench.builtin(),
             "edit" => bench.edit(),
             "scaling" => bench.scaling(),
