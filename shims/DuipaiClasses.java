@@ -6,8 +6,9 @@ import java.util.regex.Pattern;
 /**
  * A program's classes, made fit to share a JVM with their earlier selves.
  *
- * <p>A class's constant pool names every field and method that it can reach. A few of those are pointed at
- * DuipaiServer. If any other could change the JVM in a way that DuipaiServer does not undo, the program is refused.
+ * <p>A class's constant pool names the library's fields and methods that it uses, apart from those that it inherits
+ * from a class whose constructor is named there. A few are pointed at DuipaiServer. If any other could change the JVM
+ * in a way that DuipaiServer does not undo, the program is refused.
  */
 final class DuipaiClasses {
     private static final int UTF8 = 1, LONG = 5, DOUBLE = 6, CLASS = 7, FIELD = 9, INTERFACE_METHOD = 11;
@@ -19,21 +20,23 @@ final class DuipaiClasses {
     private static final Pattern HARMLESS = any(
             "\\[.*",
             "java/(io|math|text|time|nio|nio/(charset|file|channels))/.*",
-            "java/util/((function|stream|regex|random|concurrent|concurrent/atomic|concurrent/locks)/)?[\\w$]+\\..*",
+            "java/util/((function|stream|regex|random|concurrent/atomic)/)?[\\w$]+\\..*",
+            "java/util/concurrent/(ThreadLocalRandom|TimeUnit|Callable|(Concurrent|CopyOnWrite|\\w*Blocking)[\\w$]+)\\..*",
             "java/awt/(Point|Rectangle|Polygon|geom/[\\w$]+)\\..*",
             "java/lang/(Object|String|StringBuilder|StringBuffer|CharSequence|Appendable|Math|StrictMath|Number|Byte"
                     + "|Short|Integer|Long|Float|Double|Character|Boolean|Comparable|Iterable|Runnable|Enum|Record"
                     + "|AutoCloseable|ThreadLocal|StackTraceElement|Throwable|\\w*Exception|\\w*Error)\\..*",
             "java/lang/(reflect/Array|invoke/(LambdaMetafactory|StringConcatFactory)|runtime/\\w+)\\..*",
             "java/lang/Class\\.(desiredAssertionStatus|get(Simple)?Name|getComponentType|isArray|isInstance|cast)",
-            "java/lang/Runtime\\.(getRuntime|\\w+Memory|availableProcessors|gc|exit|halt)",
+            "java/lang/Runtime\\.(getRuntime|\\w+Memory|gc|exit|halt)",
             "java/lang/System\\.(in|out|err|set(In|Out|Err)|arraycopy|currentTimeMillis|nanoTime|lineSeparator|gc"
                     + "|(get|set|clear)Property|getProperties|getSecurityManager|identityHashCode)",
             "java/lang/Thread\\.(<init>|start|run|join|sleep|currentThread|setPriority|getStackTrace"
                     + "|set(Default)?UncaughtExceptionHandler)");
-    /** Members of those classes that do leave something behind. */
+    /** Members of those classes that do leave something behind, such as the threads of the common pool. */
     private static final Pattern LASTING = any(
-            ".*\\.(intern|deleteOnExit|allocateDirect)", "java/util/(Simple)?TimeZone\\.setDefault");
+            ".*\\.(intern|deleteOnExit|allocateDirect|parallel\\w*)",
+            "java/util/(Simple)?TimeZone\\.setDefault");
     /** Here these are duipai's pipes, and a finalizer would run during a later case. */
     private static final Pattern ODD_TEXT = any("/dev/.*", "/proc/.*", "finalize");
 

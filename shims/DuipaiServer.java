@@ -1,4 +1,6 @@
 import java.io.*;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
@@ -191,6 +193,8 @@ public final class DuipaiServer {
 
     /** The program's threads, which inherit this group. */
     private static final class Threads extends ThreadGroup {
+        private final ThreadMXBean counter = ManagementFactory.getThreadMXBean();
+
         Threads() {
             super("main");
         }
@@ -205,12 +209,22 @@ public final class DuipaiServer {
 
         /** A thread that the end of a real JVM would have cut short cannot be stopped here. */
         void awaitAll() throws InterruptedException {
-            for (Thread[] living = new Thread[1]; enumerate(living) > 0; ) {
+            for (Thread thread; (thread = anyLiving()) != null; ) {
                 boolean hasExited = writtenAtExit != null;
-                if (living[0].isDaemon()) giveUp();
-                living[0].join(UNWIND_MILLIS);
-                if (hasExited && living[0].isAlive()) giveUp();
+                if (thread.isDaemon()) giveUp();
+                thread.join(UNWIND_MILLIS);
+                if (hasExited && thread.isAlive()) giveUp();
             }
+        }
+
+        /** If one thread starts another and ends while they are being listed, the list may have neither. */
+        private Thread anyLiving() {
+            Thread[] living = new Thread[1];
+            for (long started = -1; started != counter.getTotalStartedThreadCount() && living[0] == null; ) {
+                started = counter.getTotalStartedThreadCount();
+                enumerate(living);
+            }
+            return living[0];
         }
     }
 }

@@ -56,6 +56,8 @@ struct region {
     /* The number of its first page, counting through all regions. */
     size_t first;
     int is_from_a_file;
+    /* A fork would get it as zeros. glibc keeps the state of getrandom in such a one. */
+    int is_wiped;
 };
 
 struct mapping {
@@ -387,7 +389,7 @@ static void watch_calls(struct state *state) {
 static void add_region(struct state *state, char *start, char *end, int is_from_a_file) {
     size_t pages = (end - start) / PAGE;
     if (state->region_count == MAX_REGIONS || state->page_count + pages > MAX_PAGES) give_up();
-    state->regions[state->region_count++] = (struct region){start, pages, state->page_count, is_from_a_file};
+    state->regions[state->region_count++] = (struct region){start, pages, state->page_count, is_from_a_file, 0};
     state->page_count += pages;
 }
 
@@ -396,20 +398,26 @@ __attribute__((noinline)) static void grow_stack(size_t length) {
     *deepest = 0;
 }
 
-/* Lines of /proc/self/maps read "400000-4c2000 rw-p 00000000 fe:00 1234 /path". */
+/* In /proc/self/smaps a mapping starts with "400000-4c2000 rw-p 00000000 fe:00 1234 /path". Its other lines start with
+ * a capital, as in "VmFlags: rd wr wf". */
 static void find_regions(struct state *state) {
     struct rlimit stack;
     checked(CALL(getrlimit, RLIMIT_STACK, &stack));
     if (stack.rlim_cur < 2 * KEPT_STACK || stack.rlim_cur == RLIM_INFINITY) give_up();
     grow_stack(KEPT_STACK);
 
-    char *line = (char *)state->residency, *end = line;
-    long maps = checked(CALL(openat, AT_FDCWD, "/proc/self/maps", O_RDONLY));
-    for (long got; (got = checked(CALL(read, maps, end, line + MAX_PAGES - end)));) end += got;
+    char *text = (char *)state->residency, *end = text;
+    long maps = checked(CALL(openat, AT_FDCWD, "/proc/self/smaps", O_RDONLY));
+    for (long got; (got = checked(CALL(read, maps, end, text + MAX_PAGES - end)));) end += got;
     CALL(close, maps);
-    for (; line < end; line = strchr(line, '\n') + 1) {
+    int is_writable = 0;
+    for (char *line; (line = strsep(&text, "\n")) && *line;) {
+        if (is_writable && !strncmp(line, "VmFlags:", 8) && strstr(line, " wf"))
+            state->regions[state->region_count - 1].is_wiped = 1;
+        if (*line >= 'A' && *line <= 'Z') continue;
         char *from = (char *)strtoul(line, &line, 16), *to = (char *)strtoul(line + 1, &line, 16);
-        if (line[2] != 'w' || from == (char *)state) continue;
+        is_writable = line[2] == 'w' && from != (char *)state;
+        if (!is_writable) continue;
         int is_from_a_file = strncmp(strchr(line + 6, ' '), " 00:00 ", 7) != 0;
         add_region(state, from, to, is_from_a_file);
         if (from <= (char *)&stack && (char *)&stack < to) {
@@ -436,6 +444,7 @@ __attribute__((noinline)) static void take_snapshot(struct state *state, size_t 
     if (has_pages_in_swap()) give_up();
     for (struct region *region = state->regions; region < state->regions + state->region_count; region++) {
         size_t first_copy = state->saved_count;
+        if (region->is_wiped) drop(region->start, region->start + region->pages * PAGE);
         save_pages(state, region, most);
         if (!region->is_from_a_file) continue;
         int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED;
@@ -469,6 +478,7 @@ int duipai_start_case(int most_pages) {
     if (__builtin_setjmp(state->jump)) return REQUESTS;
 
     take_snapshot(state, most_pages);
+    list_kept_pages(state);
     CALL(getrusage, RUSAGE_SELF, &state->at_start);
     state->first_kib = state->at_start.ru_maxrss;
     reply(CALL(getpid, 0), 0, 0, state->first_kib);

@@ -120,8 +120,8 @@ static void serve_by_forking(int control, int argc, char **argv) {
     }
 }
 
-/* glibc gives a constructor the same argv that main will get. */
-__attribute__((constructor(101))) static void serve(int argc, char **argv) {
+/* glibc gives a constructor the same argv that main will get. A program's own priorities start at 101. */
+__attribute__((constructor(100))) static void serve(int argc, char **argv) {
     char *control = getenv("DUIPAI_SERVER"), *streams = getenv("DUIPAI_STREAMS");
     if (!control && !streams) return;
     unsetenv("DUIPAI_SERVER");

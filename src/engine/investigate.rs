@@ -46,6 +46,10 @@ impl Session<'_> {
             // A false alarm is part of the search, which must end however many there are.
             let mut is_charged = true;
             if let Some(finding) = confirmed {
+                let executable = &self.problem.solutions[finding.solution].executable;
+                if finding.flaky && executable.reuses_processes() {
+                    self.emit(Event::Warning(msg!("caveat.flaky_when_warm", name)));
+                }
                 // The later phases would only find the same bug again, at length.
                 let goes_on = self.config.keep_going && self.stats.phase == PhaseName::Random;
                 if !goes_on {

@@ -14,6 +14,9 @@ pub trait Backend: Send + Sync {
 
     fn run(&self, call: &Call) -> Result<Attempt>;
 
+    /// Frees what it holds, once it has been given up.
+    fn close(&self) {}
+
     fn reuses_processes(&self) -> bool {
         false
     }
@@ -113,16 +116,18 @@ impl Executable {
     }
 
     pub fn run(&self, call: &Call) -> Result<Outcome> {
-        let mut why = msg!("log.never_counts");
-        for way in self.current()..=self.last() {
+        for way in self.current()..self.last() {
             match self.shared.backends[way].run(call)? {
                 Attempt::Ran(outcome) => return Ok(outcome),
                 Attempt::Declined => {}
-                Attempt::Unavailable(reason) if way == self.last() => why = reason,
-                Attempt::Unavailable(reason) => self.fall_back(way, reason),
+                Attempt::Unavailable(why) => self.fall_back(way, why),
             }
         }
-        Err(why.into())
+        match self.shared.backends[self.last()].run(call)? {
+            Attempt::Ran(outcome) => Ok(outcome),
+            Attempt::Unavailable(why) => Err(why.into()),
+            Attempt::Declined => unreachable!("only a shortcut declines a call"),
+        }
     }
 
     /// Gives `trial` this handle and a trusted one in turn. If the results differ in each of so
@@ -179,6 +184,7 @@ impl Executable {
         } = &*self.shared;
         // Several workers may find out at once, and only one of them should say so.
         if fastest.fetch_max(from + 1, Ordering::Relaxed) == from {
+            backends[from].close();
             verbose!(
                 "log.fallback",
                 who = title,

@@ -33,6 +33,10 @@ impl<R: Runner> Pool<R> {
         }
     }
 
+    pub fn clear(&self) {
+        self.idle().clear();
+    }
+
     fn idle(&self) -> MutexGuard<'_, Vec<Box<WorkerSlot<R>>>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }

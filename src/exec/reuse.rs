@@ -10,7 +10,7 @@ use super::pool::Pool;
 use super::process::ExecMode;
 use super::slot::WorkerSlot;
 use super::streams::Streams;
-use super::warm::{STREAMS, Warm};
+use super::warm::{self, STREAMS, Warm};
 use super::{Call, Launch, Scratch};
 use crate::model::{Message, Outcome, Result, Termination, interrupt, msg, verbose};
 
@@ -94,18 +94,18 @@ impl Reuse {
         })
     }
 
-    /// One whose process is waiting for a call.
-    fn ready_slot(&self, call: &Call) -> io::Result<Box<WorkerSlot<Warm>>> {
+    /// One whose process is waiting for a call, unless there is no memory for another.
+    fn ready_slot(&self, call: &Call) -> io::Result<Option<Box<WorkerSlot<Warm>>>> {
         let mut slot = match self.pool.take() {
+            Some(slot) if slot.runner().is_running() => return Ok(Some(slot)),
+            _ if !warm::has_room_for_more() => return Ok(None),
             Some(slot) => slot,
             None => self.open_slot()?,
         };
-        if !slot.runner().is_running() {
-            let started = Instant::now();
-            slot.replace_process(|warm| warm.launch(call))?;
-            self.ledger().start_time = started.elapsed();
-        }
-        Ok(slot)
+        let started = Instant::now();
+        slot.replace_process(|warm| warm.launch(call))?;
+        self.ledger().start_time = started.elapsed();
+        Ok(Some(slot))
     }
 }
 
@@ -116,7 +116,7 @@ fn counts(outcome: &Outcome, call: &Call, was_stopped: bool) -> bool {
     match outcome.termination {
         Termination::Exited(0) => outcome.time * TIME_MARGIN <= call.limits.time,
         Termination::Exited(_) | Termination::Signalled { .. } | Termination::OverOutput => true,
-        // A JVM's reply has the time by the clock.
+        // Otherwise it is the time in a reply that is over, and a JVM takes that by the clock.
         Termination::OverTime => was_stopped,
         _ => false,
     }
@@ -132,15 +132,22 @@ impl Backend for Reuse {
         if call.dialogue.is_some() || call.stdin.len() > MAX_INPUT || self.ledger().is_resting() {
             return Ok(Attempt::Declined);
         }
-        let Ok(mut slot) = self.ready_slot(call) else {
-            interrupt::check()?;
-            return Ok(Attempt::Unavailable(msg!("log.cannot_be_undone")));
+        let mut slot = match self.ready_slot(call) {
+            Ok(Some(slot)) => slot,
+            Ok(None) => return Ok(Attempt::Declined),
+            Err(cause) => {
+                interrupt::check()?;
+                return Ok(Attempt::Unavailable(match cause.kind() {
+                    io::ErrorKind::Unsupported => msg!("log.cannot_be_undone"),
+                    _ => msg!("error.system", cause),
+                }));
+            }
         };
         let started = Instant::now();
         let outcome = slot.run(call)?;
         let was_stopped = !slot.runner().is_running();
         let counts = counts(&outcome, call, was_stopped);
-        // Its peak memory would be charged to every later call.
+        // A process that went over the memory limit is dropped, or that peak would be every call's.
         if was_stopped || outcome.termination != Termination::OverMemory {
             self.pool.put_back(slot);
         }
@@ -168,6 +175,10 @@ impl Backend for Reuse {
         } else {
             Attempt::Declined
         })
+    }
+
+    fn close(&self) {
+        self.pool.clear();
     }
 
     fn reuses_processes(&self) -> bool {

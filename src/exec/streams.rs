@@ -10,7 +10,7 @@ use std::io::{self, Seek, SeekFrom};
 
 use tempfile::TempDir;
 
-use super::{Scratch, os};
+use super::{HOST, Host, Scratch, os};
 
 /// How much is kept from each end of stderr, and of an output that is over its limit.
 const KEPT: u64 = 16 << 10;
@@ -49,10 +49,10 @@ impl Streams {
 
     /// With the paths by which another process can open them.
     pub fn named(scratch: &Scratch) -> io::Result<(Self, [OsString; 3])> {
-        let unnamed = Self::new()?;
-        let files = [&unnamed.stdin, &unnamed.stdout, &unnamed.stderr];
-        if let [Some(stdin), Some(stdout), Some(stderr)] = files.map(os::path_to_open) {
-            return Ok((unnamed, [stdin, stdout, stderr]));
+        if HOST == Host::Linux {
+            let streams = Self::new()?;
+            let paths = [&streams.stdin, &streams.stdout, &streams.stderr].map(os::path_to_open);
+            return Ok((streams, paths.map(Option::unwrap_or_default)));
         }
         let folder = scratch.folder()?;
         let paths = ["stdin", "stdout", "stderr"].map(|name| folder.path().join(name));

@@ -12,6 +12,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use super::os::{self, Launcher, Replies, Usage};
@@ -20,6 +21,7 @@ use super::runner::{Runner, Traces};
 use super::streams::Streams;
 use super::{Call, HOST, Host, Pipes};
 use crate::model::{Termination, interrupt};
+use crate::text::MIB;
 
 pub const STREAMS: &str = "DUIPAI_STREAMS";
 /// "duipai", and the protocol's number.
@@ -32,6 +34,15 @@ const IS_LAST: i64 = 4;
 const REPLY_LEN: usize = 40;
 /// A process that has not replied by then is taken not to speak the protocol.
 const START_WAIT: Duration = Duration::from_secs(20);
+/// No more are started once all together have reached this much for each core.
+const MEMORY_A_CORE: u64 = 512 * MIB;
+
+/// The sum of the peaks of all warm processes.
+static MEMORY: AtomicU64 = AtomicU64::new(0);
+
+pub fn has_room_for_more() -> bool {
+    MEMORY.load(Ordering::Relaxed) < MEMORY_A_CORE * os::core_count() as u64
+}
 
 pub struct Warm {
     launcher: Launcher,
@@ -47,6 +58,23 @@ struct Process {
     replies: Replies<REPLY_LEN>,
     id: i32,
     first_memory: u64,
+    /// Its part of [`MEMORY`].
+    peak_memory: u64,
+    was_killed: bool,
+}
+
+impl Process {
+    fn note_memory(&mut self, memory: u64) {
+        let growth = memory.saturating_sub(self.peak_memory);
+        self.peak_memory += growth;
+        MEMORY.fetch_add(growth, Ordering::Relaxed);
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        MEMORY.fetch_sub(self.peak_memory, Ordering::Relaxed);
+    }
 }
 
 enum Heard {
@@ -84,10 +112,12 @@ impl Warm {
                         replies,
                         id,
                         first_memory: said.max(self.launcher.usage_so_far()).memory,
+                        peak_memory: 0,
+                        was_killed: false,
                     });
                     return Ok(());
                 }
-                Heard::Nothing if self.launcher.wait_a_tick()?.is_none() => {}
+                Heard::Nothing if !self.launcher.has_ended()? => {}
                 _ => break,
             }
         }
@@ -153,13 +183,15 @@ impl Runner for Warm {
     fn wait(&mut self) -> io::Result<Option<(Termination, Usage)>> {
         let process = self.process.as_mut().ok_or(io::ErrorKind::NotConnected)?;
         match listen(&mut process.replies) {
-            Heard::Nothing => Ok(None),
-            Heard::Reply(code, flags, mut usage) => {
+            // macOS does not tell that a named pipe has closed.
+            Heard::Nothing if !self.launcher.has_ended()? => Ok(None),
+            Heard::Reply(code, flags, mut usage) if !process.was_killed => {
                 self.flags = flags;
                 usage.memory += process.first_memory;
+                process.note_memory(usage.memory);
                 Ok(Some((Termination::Exited(code), usage)))
             }
-            Heard::Gone => {
+            _ => {
                 let (mut termination, mut usage) = self.end_process()?;
                 if !is_a_crash(termination) {
                     termination = Termination::Dismissed;
@@ -182,6 +214,9 @@ impl Runner for Warm {
     }
 
     fn kill(&mut self) {
+        if let Some(process) = &mut self.process {
+            process.was_killed = true;
+        }
         self.launcher.kill_all();
     }
 

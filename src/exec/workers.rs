@@ -15,8 +15,7 @@ pub struct Workers {
 impl Workers {
     /// `None` means one worker a core.
     pub fn new(jobs: Option<usize>) -> Result<Self> {
-        let jobs =
-            jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let jobs = jobs.unwrap_or(os::core_count());
         let claim_core = move |worker| os::claim_core(worker, jobs);
         let pool = ThreadPoolBuilder::new()
             .num_threads(jobs)

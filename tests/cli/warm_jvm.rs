@@ -49,6 +49,18 @@ fn statics_settings_streams_and_exits_start_afresh() {
 }
 
 #[test]
+fn a_case_lasts_until_its_last_thread_has_ended() {
+    needs!("gcc", "javac");
+    let then = "new Object() { void hop(int left) {
+            if (left == 0) System.out.println(sum); else new Thread(() -> hop(left - 1)).start();
+        } }.hop(20);";
+    java("System.in", then)
+        .run("--seed 1 --iters 500 --time-limit 20s -v")
+        .exits(0)
+        .never_says(LEFT);
+}
+
+#[test]
 fn a_rare_fault_gets_the_verdict_of_a_new_jvm() {
     needs!("gcc", "javac");
     // One build serves for all, since the environment says which fault to have.
@@ -84,10 +96,13 @@ fn a_rare_fault_gets_the_verdict_of_a_new_jvm() {
 fn a_program_that_could_change_the_jvm_gets_a_new_one_each_time() {
     needs!("gcc", "javac");
     let hook = "Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println(sum)));";
-    java("System.in", hook)
-        .run(&format!("{LINE} --iters 3"))
-        .exits(0)
-        .says("Main.java no longer runs in a warm process");
+    let pool = "System.out.println(Arrays.stream(new int[] {sum}).parallel().sum());";
+    for then in [hook, pool] {
+        java("System.in", then)
+            .run(&format!("{LINE} --iters 3"))
+            .exits(0)
+            .says("Main.java no longer runs in a warm process");
+    }
 }
 
 #[test]

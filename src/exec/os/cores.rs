@@ -4,6 +4,7 @@
 //! chain over the cores, and waking another core costs more than the case does.
 
 use std::cell::Cell;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 pub use self::system::move_process;
@@ -16,6 +17,13 @@ const QUICK: Duration = Duration::from_millis(5);
 const STAY: Duration = Duration::from_millis(50);
 
 thread_local!(static CORE: Cell<Option<usize>> = const { Cell::new(None) });
+
+/// First asked before any thread keeps to a core.
+pub fn core_count() -> usize {
+    static COUNT: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    *COUNT
+}
 
 /// The core that this thread keeps to.
 pub fn current_core() -> Option<usize> {

@@ -8,7 +8,7 @@ mod windows;
 
 use std::time::Duration;
 
-pub use self::cores::{Stay, claim_core, current_core, move_process};
+pub use self::cores::{Stay, claim_core, core_count, current_core, move_process};
 pub use self::system::{
     HOST, Launcher, Replies, disk_is_full, listen_for_signals, lower_hard_limits, max_slots,
     max_stack, path_to_open, read_at, run_helper, spawn_detached, stream, write_at_start,

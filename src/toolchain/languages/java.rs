@@ -8,7 +8,7 @@ use std::time::Duration;
 use regex::Regex;
 
 use super::Language;
-use crate::model::{Result, interrupt, msg};
+use crate::model::{Result, interrupt, msg, verbose};
 use crate::text::MIB;
 use crate::toolchain::Builder;
 use crate::toolchain::cache::Entry;
@@ -81,6 +81,8 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
         "-XX:+UseSerialGC",
         "-XX:-UsePerfData",
         "-Dfile.encoding=UTF-8",
+        "-Dstdout.encoding=UTF-8",
+        "-Dstderr.encoding=UTF-8",
         "-Duser.language=en",
         "-Duser.country=US",
         "-DONLINE_JUDGE=true",
@@ -94,7 +96,7 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
         entry.folder.clone().into(),
         (&classes.main).into(),
     ]);
-    let server = server_entry(builder, &javac)?;
+    let server = server_entry(builder, job, &javac)?;
     let warm = server.as_ref().map(|server| {
         let mut command = recipe.clone();
         command.extend(SERVER_FLAGS.map(OsString::from));
@@ -121,7 +123,7 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
 }
 
 /// The classes of the warm JVM, if they are wanted and this compiler builds them.
-fn server_entry(builder: &Builder, javac: &Tool) -> Result<Option<Entry>> {
+fn server_entry(builder: &Builder, job: &Job, javac: &Tool) -> Result<Option<Entry>> {
     if builder.options.disable_warm {
         return Ok(None);
     }
@@ -131,12 +133,12 @@ fn server_entry(builder: &Builder, javac: &Tool) -> Result<Option<Entry>> {
             fs::write(folder.join(name), source)?;
         }
         let command = javac.command([&JAVAC_FLAGS[..], &SERVER.map(|(name, _)| name)].concat());
-        if !builder.run_tool(command, folder)?.termination.is_clean() {
-            return Err(msg!("tape.build_failed").into());
-        }
-        Ok(())
+        require_success(job, &builder.run_tool(command, folder)?)
     });
     interrupt::check()?;
+    if entry.is_err() {
+        verbose!("log.no_shims", name = job.spec.text);
+    }
     Ok(entry.ok())
 }
 

@@ -65,11 +65,22 @@ static int in_descriptors(int key) {
     return was;
 }
 
+/* Set up before the snapshot, as glibc does for the state of getrandom. */
+static int *wiped;
+
+static void map_wiped(void) {
+    wiped = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    madvise(wiped, 4096, MADV_WIPEONFORK);
+    *wiped = getenv("DUIPAI_STREAMS") ? MARK : 0;
+}
+
+__attribute__((section(".preinit_array"), used)) static void (*const early)(void) = map_wiped;
+
 /* A thousand cases together take longer than this. */
 static int on_the_clock(void) { return clock() > CLOCKS_PER_SEC / 10; }
 
 static int has_leaked(int key) {
     return marked(&per_thread) | spread(zeroed, MANY, key) | marked(given + key % 256 * 1024 + 1) | (given[0]-- != 1) |
            on_the_stack(5000) | on_the_stack(1 << 21) | on_the_heap() | in_a_mapping() | in_the_processor() |
-           in_the_library() | in_descriptors(key) | on_the_clock();
+           in_the_library() | in_descriptors(key) | on_the_clock() | marked(wiped);
 }

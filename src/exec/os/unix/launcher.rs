@@ -153,6 +153,11 @@ impl Launcher {
         }
     }
 
+    /// Without waiting.
+    pub fn has_ended(&mut self) -> io::Result<bool> {
+        Ok(rustix::io::ioctl_fionread(&self.control)? > 0)
+    }
+
     /// `None` if the process is still running after that.
     pub fn wait_a_tick(&mut self) -> io::Result<Option<(Termination, Usage)>> {
         use io::ErrorKind::{Interrupted, TimedOut, WouldBlock};

@@ -325,6 +325,12 @@ impl Launcher {
     /// There are none here.
     pub fn move_fork_server(&self, _: Option<usize>) {}
 
+    /// Without waiting.
+    pub fn has_ended(&mut self) -> io::Result<bool> {
+        let (child, _) = self.running.as_mut().ok_or(io::ErrorKind::NotFound)?;
+        Ok(child.try_wait()?.is_some())
+    }
+
     /// `None` if the process is still running after that.
     pub fn wait_a_tick(&mut self) -> io::Result<Option<(Termination, Usage)>> {
         let (child, _) = self.running.as_mut().ok_or(io::ErrorKind::NotFound)?;

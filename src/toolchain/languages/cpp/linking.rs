@@ -37,7 +37,6 @@ impl Compiler<'_> {
         let has_threads = ["thread", "<future>", "omp.h"]
             .iter()
             .any(|word| self.job.text.contains(word));
-
         let stack = self.job.stack();
         let flags = match HOST {
             Host::Windows => format!("-static -Wl,--stack,{stack}"),
