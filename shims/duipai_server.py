@@ -19,8 +19,9 @@ LENGTH = struct.Struct("=I")
 PAGES_WORTH_A_FORK = 6000
 # Importing these starts no thread and reads no input, so it can be done once for all cases.
 HARMLESS = (
-    "array bisect collections copy dataclasses decimal enum fractions functools heapq io itertools json math "
-    "operator queue random re statistics string threading time typing"
+    "abc array bisect cmath collections contextlib copy csv dataclasses datetime decimal enum fractions functools "
+    "hashlib heapq io itertools json math mmap numbers operator pprint queue random re statistics string textwrap "
+    "threading time traceback typing unicodedata"
 )
 
 
@@ -113,6 +114,8 @@ def leave(status: int, script: types.ModuleType) -> None:
                     stream.flush()
             except (OSError, ValueError, AttributeError):
                 pass
+        # A script's own stdout cannot be flushed once its globals have gone.
+        sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
         # Dropping the script's globals flushes the files that it left open.
         script.__dict__.clear()
     gc.collect()

@@ -41,9 +41,11 @@ enum { INPUT = 27, REQUESTS = 28, REPLIES = 29 };
 /* Deeper pages of the stack are dropped after each case that uses them. */
 #define KEPT_STACK (4 << 20)
 /* Clearing a page costs about a tenth of faulting it in again. So pages are kept from case to case, up to this many,
- * and only while they are within so many times what one case uses. */
+ * and only while those of other cases are within so many times what one case uses. Those also count in its peak
+ * memory, so they have a limit of their own. */
 #define MAX_KEPT_PAGES 16384
-#define MAX_GROWTH 4
+#define STALE_TIMES 3
+#define MAX_STALE_PAGES 1024
 #define FEW_PAGES 64
 #define LONGEST_LEASE 1024
 #define SIDE_STACK (256 << 10)
@@ -186,7 +188,9 @@ static int is_time_to_drop(struct state *state) {
         }
         state->fresh_count = count;
     }
-    return state->age >= state->lease || count > MAX_KEPT_PAGES || count > MAX_GROWTH * state->fresh_count + FEW_PAGES;
+    size_t stale = count > state->fresh_count ? count - state->fresh_count : 0;
+    if (stale > MAX_STALE_PAGES || stale > STALE_TIMES * state->fresh_count + FEW_PAGES) return 1;
+    return state->age >= state->lease || count > MAX_KEPT_PAGES;
 }
 
 static void drop(char *from, char *to) {

@@ -1,6 +1,6 @@
 //! Java programs that share a JVM from case to case. `.ci/full java` runs these on other versions.
 
-use crate::programs::{FORMAT, problem};
+use crate::programs::{FORMAT, problem, right, solved_by};
 use crate::support::{Folder, needs};
 
 const LINE: &str = "--seed 1 --jobs 1 --no-shrink -v";
@@ -121,4 +121,17 @@ fn a_leak_neither_hides_a_bug_nor_blames_a_right_program() {
     // The one case that has the JVM to itself is spared.
     wrong_if("isFirst && sum != 6").says(DEMOTED).fails("WA");
     wrong_if("!isFirst").exits(0).says(DEMOTED);
+}
+
+#[test]
+fn a_generator_that_draws_on_chance_stays_warm() {
+    needs!("gcc", "javac");
+    let source = r#"public class Gen { public static void main(String[] args) {
+        System.out.println("1\n" + new java.util.Random().nextInt()); } }"#;
+    solved_by(right())
+        .with("Gen.java", source)
+        .run("--gen Gen.java --brute brute.c --sol sol.c --iters 30 -v")
+        .exits(0)
+        .says("different inputs for the same seed")
+        .never_says("fallback");
 }

@@ -127,3 +127,19 @@ fn a_crash_that_comes_by_chance_is_not_lost_in_a_second_try() {
         assert_eq!(run.fails("RE")["flaky"], true);
     }
 }
+
+#[test]
+fn a_python_template_with_its_own_stdout_stays_warm() {
+    needs!("gcc", "python3");
+    let solution = "import datetime, os, sys
+class Out:
+    text = ''
+    def write(self, more): self.text += more
+    def flush(self): os.write(1, self.text.encode()); self.text = ''
+sys.stdout = Out()
+print(sum(map(int, sys.stdin.read().split()[1:])))";
+    let run = problem()
+        .with("sol.py", solution)
+        .run("--iters 30 --time-limit 20s -v");
+    run.exits(0).never_says(LEFT).never_says("fallback");
+}

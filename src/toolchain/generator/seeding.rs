@@ -3,7 +3,7 @@
 use super::probe::{QUICK, case, is_small_input};
 use super::{Adapting, Runner};
 use crate::exec::Call;
-use crate::model::{Outcome, Result, msg, verbose};
+use crate::model::{Error, Outcome, Result, msg, verbose};
 
 /// One with few possible inputs may repeat a small one by chance, but not so many times.
 const REPEATS: u64 = 12;
@@ -31,8 +31,14 @@ pub fn adapted(mut runner: Runner, first: &Outcome, adapting: &mut Adapting) -> 
             runner = reseeded;
         }
     }
-    // Forked copies share their addresses, so one that still seeds from those would repeat itself.
-    runner.audit(case(0))?;
+    // A shortcut keeps its addresses, so one that still seeds from those would repeat itself. One
+    // that draws on chance in any way of running has nothing to be compared with.
+    let quickly = || Ok::<_, Error>(runner.run(case(0), Call::new(QUICK))?.output);
+    let is_by_chance =
+        quickly()? != quickly()? && runner.afresh(0)?.output != runner.afresh(0)?.output;
+    if !is_by_chance {
+        runner.audit(case(0))?;
+    }
     Ok(runner)
 }
 
