@@ -12,7 +12,7 @@ use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitCode, Stdio};
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, ptr};
 
 use windows_sys::Win32::Foundation::{FILETIME, HANDLE, WAIT_OBJECT_0};
@@ -24,7 +24,7 @@ use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS
 use windows_sys::Win32::System::{JobObjects as jobs, Threading as threading};
 
 pub use self::files::{Replies, path_to_open, read_at, stream, write_at_start};
-use super::{Host, TICK, Usage};
+use super::{Host, TICK, Usage, core_count};
 use crate::exec::process::ExecMode;
 use crate::exec::streams::Streams;
 use crate::exec::{Launch, Pipes};
@@ -224,6 +224,7 @@ pub struct Launcher {
     stdout: File,
     stderr: File,
     running: Option<(Child, Job)>,
+    started: Instant,
     /// Holds the process's own ends of its pipes, so that they close only in `clean_up`.
     command: Option<Command>,
 }
@@ -256,6 +257,7 @@ impl Launcher {
             stdout: streams.stdout.try_clone()?,
             stderr: streams.stderr.try_clone()?,
             running: None,
+            started: Instant::now(),
             command: None,
         })
     }
@@ -301,6 +303,7 @@ impl Launcher {
             .stdout(stdout)
             .stderr(self.stderr.try_clone()?);
         let job = Job::new(jobs::JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION)?;
+        self.started = Instant::now();
         // Suspended, so that it cannot start a child before it is in the job; in a new group, so
         // that Ctrl-C misses it.
         let mut child = command
@@ -357,10 +360,13 @@ impl Launcher {
             ),
             memory: 0,
         };
-        job.members()
-            .iter()
-            .map(|member| usage_of(member.as_raw_handle()))
-            .fold(whole.max(usage_of(child.as_raw_handle())), Usage::max)
+        let mut usage = whole.max(usage_of(child.as_raw_handle()));
+        for member in job.members() {
+            usage = usage.max(usage_of(member.as_raw_handle()));
+        }
+        // Wine gives duipai's own time for every child, which soon passes any limit.
+        usage.time = usage.time.min(self.started.elapsed() * core_count() as u32);
+        usage
     }
 
     pub fn left_no_files(&self) -> bool {
