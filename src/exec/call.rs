@@ -8,8 +8,7 @@ use crate::model::{Limits, Termination, Witness};
 
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
-    /// A fork server reuses its own `argv`, so the calls that reach it must all have as many of
-    /// these.
+    /// A shortcut reuses its own `argv`, so the calls that reach it must all have as many of these.
     pub args: &'a [OsString],
     /// Whether the arguments that the user gave the program follow these.
     pub own_args_last: bool,

@@ -5,6 +5,7 @@
 mod call;
 mod executable;
 mod in_process;
+mod ledger;
 mod os;
 mod pool;
 mod process;

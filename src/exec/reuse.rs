@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::executable::{Attempt, Backend};
+use super::ledger::Ledger;
 use super::os::Launcher;
 use super::pool::Pool;
 use super::process::ExecMode;
@@ -19,13 +20,6 @@ const MAX_INPUT: usize = 256 << 10;
 /// A warm process can be several times as quick as a new one, above all a JVM. So a pass only counts
 /// if it is this many times within the time limit.
 const TIME_MARGIN: u32 = 8;
-/// After a loss, the backend rests for this many times as long, which bounds what it can waste.
-const REST: u32 = 20;
-/// A run is taken to save this part of the time that its process took to start.
-const PART_SAVED: u32 = 4;
-const MAX_CREDIT: Duration = Duration::from_secs(2);
-/// It is given up if so many runs are lost before any has counted.
-const MAX_FIRST_LOSSES: u32 = 4;
 
 pub struct Reuse {
     title: Message,
@@ -33,39 +27,6 @@ pub struct Reuse {
     pool: Pool<Warm>,
     ledger: Mutex<Ledger>,
     scratch: Arc<Scratch>,
-}
-
-/// The time that warm runs have saved, against the time lost on those that did not count.
-#[derive(Default)]
-struct Ledger {
-    start_time: Duration,
-    credit: Duration,
-    rests_until: Option<Instant>,
-    has_gained: bool,
-    losses: u32,
-}
-
-impl Ledger {
-    fn is_resting(&self) -> bool {
-        self.rests_until.is_some_and(|end| Instant::now() < end)
-    }
-
-    fn gain(&mut self) {
-        self.has_gained = true;
-        self.credit = MAX_CREDIT.min(self.credit + self.start_time / PART_SAVED);
-    }
-
-    fn lose(&mut self, time: Duration) {
-        self.losses = self.losses.saturating_add(1);
-        if time > self.credit {
-            self.rests_until = Some(Instant::now() + (time - self.credit) * REST);
-        }
-        self.credit = self.credit.saturating_sub(time);
-    }
-
-    fn is_hopeless(&self) -> bool {
-        !self.has_gained && self.losses >= MAX_FIRST_LOSSES
-    }
 }
 
 impl Reuse {
@@ -163,7 +124,7 @@ impl Backend for Reuse {
         if lost.is_zero() {
             ledger.gain();
         } else {
-            if ledger.losses == 0 {
+            if !ledger.has_lost() {
                 verbose!("log.first_loss", who = self.title.clone());
             }
             ledger.lose(lost);
@@ -186,22 +147,6 @@ impl Backend for Reuse {
     }
 
     fn stop_resting(&self) {
-        self.ledger().rests_until = None;
+        self.ledger().stop_resting();
     }
-}
-
-#[test]
-fn a_loss_is_paid_from_the_gains_and_only_a_debt_brings_a_rest() {
-    let second = Duration::from_secs(1);
-    let mut ledger = Ledger {
-        start_time: second * PART_SAVED,
-        ..Ledger::default()
-    };
-    (0..100).for_each(|_| ledger.gain());
-    ledger.lose(MAX_CREDIT);
-    assert!(!ledger.is_resting());
-    ledger.lose(second * 100);
-    assert!(ledger.is_resting());
-    (0..MAX_FIRST_LOSSES).for_each(|_| ledger.lose(second));
-    assert!(!ledger.is_hopeless());
 }
