@@ -1,7 +1,11 @@
 //! Which program in a folder is taken as its checker, and when that is set aside.
 
-use crate::folders::{QUICK, stranger};
-use crate::programs::{c, problem, right, solved_by, summing, wrong};
+use crate::folders::QUICK;
+#[cfg(not(target_os = "macos"))]
+use crate::folders::stranger;
+use crate::programs::{c, right, solved_by, wrong};
+#[cfg(not(target_os = "macos"))]
+use crate::programs::{problem, summing};
 use crate::support::{PYTHON, needs};
 
 #[test]

@@ -1,9 +1,12 @@
 //! With no validator, shrinking does not slip to a failure on an illegal input.
 
-use crate::programs::{c, summing};
-use crate::support::{Folder, PYTHON, needs};
+use crate::programs::c;
+#[cfg(not(target_os = "macos"))]
+use crate::programs::summing;
+use crate::support::{Folder, needs};
 
 /// Always five numbers from 1 to 9. The statement says that there are at least two.
+#[cfg(target_os = "linux")]
 const FIVE: &str = r#"srand(atoi(argv[1])); puts("5"); for (int i = 0; i < 5; i++) printf("%d%c", rand() % 9 + 1, i < 4 ? ' ' : '\n');"#;
 
 fn folder(generator: &str, brute: String, solution: String) -> Folder {
@@ -13,6 +16,7 @@ fn folder(generator: &str, brute: String, solution: String) -> Folder {
         .with("sol.c", solution)
 }
 
+#[cfg(not(target_os = "macos"))]
 fn shrunk(folder: &Folder, flags: &str) -> String {
     let failure = folder
         .run(&format!("--iters 300 --seed 1 {flags}"))
@@ -32,7 +36,7 @@ fn an_input_on_which_only_the_sanitizers_are_new_is_refused() {
 #[test]
 #[cfg(target_os = "linux")]
 fn an_input_that_takes_a_new_branch_of_the_brute_is_refused() {
-    needs!("gcc", PYTHON);
+    needs!("gcc", crate::support::PYTHON);
     // The branch that is new has no line of its own.
     let folder = folder(
         FIVE,
