@@ -93,9 +93,11 @@ final class DuipaiClasses {
             String member = owner + "." + nameOf(bytes, starts, shortAt(bytes, start + 3));
             if (REDIRECTED.matcher(member).matches()) {
                 setShortAt(bytes, start + 1, count + 1);
-            } else if (!classes.containsKey(owner.replace('/', '.'))) {
-                if (!HARMLESS.matcher(member).matches() || LASTING.matcher(member).matches()) DuipaiServer.giveUp();
+                continue;
             }
+            boolean isAllowed = classes.containsKey(owner.replace('/', '.')) || HARMLESS.matcher(member).matches();
+            // The program's own classes may inherit a lasting member.
+            if (!isAllowed || LASTING.matcher(member).matches()) DuipaiServer.giveUp();
         }
         setShortAt(bytes, 8, count + 2);
         ByteArrayOutputStream whole = new ByteArrayOutputStream();

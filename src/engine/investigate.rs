@@ -46,8 +46,7 @@ impl Session<'_> {
             // A false alarm is part of the search, which must end however many there are.
             let mut is_charged = true;
             if let Some(finding) = confirmed {
-                let executable = &self.problem.solutions[finding.solution].executable;
-                if finding.flaky && executable.reuses_processes() {
+                if finding.flaky && finding.judgement.outcome.was_warm {
                     self.emit(Event::Warning(msg!("caveat.flaky_when_warm", name)));
                 }
                 // The later phases would only find the same bug again, at length.

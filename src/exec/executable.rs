@@ -21,8 +21,8 @@ pub trait Backend: Send + Sync {
         false
     }
 
-    /// Makes it try the next call, if it has been declining them to save time.
-    fn stop_resting(&self) {}
+    /// Makes it try the next call, if it has been declining them to save time or memory.
+    fn insist(&self) {}
 }
 
 pub enum Attempt {
@@ -143,11 +143,11 @@ impl Executable {
             let backend = &self.shared.backends[way];
             // What one run leaves behind can only show in the next.
             if backend.reuses_processes() {
-                backend.stop_resting();
+                backend.insist();
                 trial(self)?;
             }
             for _ in 0..rounds {
-                backend.stop_resting();
+                backend.insist();
                 if trial(self)? == trial(&trusted)? {
                     return Ok(way != at_first);
                 }

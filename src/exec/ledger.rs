@@ -8,7 +8,7 @@ const REST: u32 = 20;
 /// A run is taken to save this part of the time that its process took to start.
 const PART_SAVED: u32 = 4;
 const MAX_CREDIT: Duration = Duration::from_secs(2);
-/// It is given up if so many runs are lost before any has counted.
+/// The backend is given up if so many runs lose time before any has saved some.
 const MAX_FIRST_LOSSES: u32 = 4;
 
 #[derive(Default)]

@@ -1,6 +1,7 @@
 //! The backend that runs calls in warm processes, and when it leaves a call to the next one.
 
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -26,6 +27,8 @@ pub struct Reuse {
     launch: Launch,
     pool: Pool<Warm>,
     ledger: Mutex<Ledger>,
+    /// Whether the next process may start beyond the memory budget.
+    is_insisted_on: AtomicBool,
     scratch: Arc<Scratch>,
 }
 
@@ -36,6 +39,7 @@ impl Reuse {
             launch,
             pool: Pool::new(),
             ledger: Mutex::default(),
+            is_insisted_on: AtomicBool::new(false),
             scratch: Arc::clone(scratch),
         }
     }
@@ -55,11 +59,15 @@ impl Reuse {
         })
     }
 
+    fn may_start_another(&self) -> bool {
+        self.is_insisted_on.swap(false, Ordering::Relaxed) || warm::has_room_for_more()
+    }
+
     /// One whose process is waiting for a call, unless there is no memory for another.
     fn ready_slot(&self, call: &Call) -> io::Result<Option<Box<WorkerSlot<Warm>>>> {
         let mut slot = match self.pool.take() {
             Some(slot) if slot.runner().is_running() => return Ok(Some(slot)),
-            _ if !warm::has_room_for_more() => return Ok(None),
+            _ if !self.may_start_another() => return Ok(None),
             Some(slot) => slot,
             None => self.open_slot()?,
         };
@@ -77,7 +85,7 @@ fn counts(outcome: &Outcome, call: &Call, was_stopped: bool) -> bool {
     match outcome.termination {
         Termination::Exited(0) => outcome.time * TIME_MARGIN <= call.limits.time,
         Termination::Exited(_) | Termination::Signalled { .. } | Termination::OverOutput => true,
-        // Otherwise it is the time in a reply that is over, and a JVM takes that by the clock.
+        // If it was not stopped, the time is the reply's, which a JVM measures by the wall clock.
         Termination::OverTime => was_stopped,
         _ => false,
     }
@@ -130,7 +138,10 @@ impl Backend for Reuse {
             ledger.lose(lost);
         }
         Ok(if counts {
-            Attempt::Ran(outcome)
+            Attempt::Ran(Outcome {
+                was_warm: true,
+                ..outcome
+            })
         } else if ledger.is_hopeless() {
             Attempt::Unavailable(msg!("log.never_counts"))
         } else {
@@ -146,7 +157,8 @@ impl Backend for Reuse {
         true
     }
 
-    fn stop_resting(&self) {
+    fn insist(&self) {
+        self.is_insisted_on.store(true, Ordering::Relaxed);
         self.ledger().stop_resting();
     }
 }

@@ -129,6 +129,7 @@ impl<R: Runner> WorkerSlot<R> {
                 .collect(),
             time: usage.time,
             memory: usage.memory,
+            was_warm: false,
             oracle: "",
         })
     }

@@ -115,6 +115,8 @@ pub struct Outcome {
     pub time: Duration,
     /// Peak resident bytes; 0 for a solver that runs inside duipai.
     pub memory: u64,
+    /// Whether its process may have run other cases before.
+    pub was_warm: bool,
     /// Which of a built-in problem's oracles answered.
     pub oracle: &'static str,
 }

@@ -57,7 +57,8 @@ fn a_case_lasts_until_its_last_thread_has_ended() {
     java("System.in", then)
         .run("--seed 1 --iters 500 --time-limit 20s -v")
         .exits(0)
-        .never_says(LEFT);
+        .never_says(LEFT)
+        .never_says("fallback");
 }
 
 #[test]
@@ -97,7 +98,9 @@ fn a_program_that_could_change_the_jvm_gets_a_new_one_each_time() {
     needs!("gcc", "javac");
     let hook = "Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println(sum)));";
     let pool = "System.out.println(Arrays.stream(new int[] {sum}).parallel().sum());";
-    for then in [hook, pool] {
+    let inherited = "class Row extends ArrayList<Integer> {} Row row = new Row();
+        System.out.println(sum + row.parallelStream().count());";
+    for then in [hook, pool, inherited] {
         java("System.in", then)
             .run(&format!("{LINE} --iters 3"))
             .exits(0)

@@ -7,6 +7,7 @@ const LEAKS: &str = include_str!("sources/leaks.c");
 /// What `-v` says when a case has left a warm process.
 const LEFT: &str = "run again in a new one";
 const DEMOTED: &str = "behaved differently from a fresh process";
+const ONLY_WARM: &str = "failed only in a warm process";
 /// Only a warm process has this descriptor.
 const IS_WARM: &str = "(lseek(28, 0, SEEK_CUR) < 0 && errno == ESPIPE)";
 
@@ -17,12 +18,17 @@ fn probing(then: &str) -> String {
 #[test]
 fn memory_registers_descriptors_and_the_clock_start_afresh() {
     needs!("gcc");
-    solved_by(probing("sum += has_leaked(sum);"))
-        .run("--iters 1000 --seed 1 --jobs 1 --time-limit 20s -v")
-        .exits(0)
-        .says("sol.c runs in a warm process")
-        .never_says(LEFT)
-        .never_says("fallback");
+    for (tail, linking) in [("", "-static"), ("#include <pthread.h>\n", "-pthread")] {
+        let folder = solved_by(probing("sum += has_leaked(sum);") + tail);
+        let run = folder
+            .run("--iters 1000 --seed 1 --jobs 1 --time-limit 20s -v")
+            .exits(0)
+            .says("sol.c runs in a warm process")
+            .never_says(LEFT)
+            .never_says("fallback");
+        let is_linked = |line: &str| line.contains("solution sol.c:") && line.contains(linking);
+        assert!(run.to_string().lines().any(is_linked), "{run}");
+    }
 }
 
 #[test]
@@ -124,8 +130,21 @@ fn a_crash_that_comes_by_chance_is_not_lost_in_a_second_try() {
         );
         folder.write("sol.c", summing("", &once));
         let run = folder.run("--iters 9000 --seed 1 --no-shrink");
-        assert_eq!(run.fails("RE")["flaky"], true);
+        assert_eq!(run.says(ONLY_WARM).fails("RE")["flaky"], true);
     }
+}
+
+#[test]
+fn a_flaky_failure_that_recurs_in_a_new_process_is_not_put_down_to_warmth() {
+    needs!("gcc");
+    let folder = problem().with("count", "");
+    let every_other_time = format!(
+        r#"FILE *count = fopen({:?}, "a"); if (sum == 333) fputc(1, count), sum += ftell(count) % 2;"#,
+        folder.path("count")
+    );
+    folder.write("sol.c", summing("", &every_other_time));
+    let run = folder.run("--iters 9000 --seed 1 --jobs 1 --no-shrink");
+    assert_eq!(run.never_says(ONLY_WARM).fails("WA")["flaky"], true);
 }
 
 #[test]

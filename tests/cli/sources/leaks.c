@@ -5,6 +5,7 @@
 #include <fenv.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
@@ -13,7 +14,7 @@
 #define MANY (1 << 24)
 
 static int zeroed[MANY], given[1 << 18] = {1};
-static _Thread_local int per_thread;
+static _Thread_local int in_tls;
 
 static int marked(volatile int *place) {
     int was = *place == MARK;
@@ -68,19 +69,22 @@ static int in_descriptors(int key) {
 /* Set up before the snapshot, as glibc does for the state of getrandom. */
 static int *wiped;
 
-static void map_wiped(void) {
+static void map_wiped(int argc, char **argv, char **environment) {
     wiped = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     madvise(wiped, 4096, MADV_WIPEONFORK);
-    *wiped = getenv("DUIPAI_STREAMS") ? MARK : 0;
+    /* In a dynamic build, getenv does not work yet. */
+    for (; *environment; environment++) {
+        if (strstr(*environment, "DUIPAI_STREAMS=")) *wiped = MARK;
+    }
 }
 
-__attribute__((section(".preinit_array"), used)) static void (*const early)(void) = map_wiped;
+__attribute__((section(".preinit_array"), used)) static void (*const early)(int, char **, char **) = map_wiped;
 
 /* A thousand cases together take longer than this. */
 static int on_the_clock(void) { return clock() > CLOCKS_PER_SEC / 10; }
 
 static int has_leaked(int key) {
-    return marked(&per_thread) | spread(zeroed, MANY, key) | marked(given + key % 256 * 1024 + 1) | (given[0]-- != 1) |
+    return marked(&in_tls) | spread(zeroed, MANY, key) | marked(given + key % 256 * 1024 + 1) | (given[0]-- != 1) |
            on_the_stack(5000) | on_the_stack(1 << 21) | on_the_heap() | in_a_mapping() | in_the_processor() |
            in_the_library() | in_descriptors(key) | on_the_clock() | marked(wiped);
 }

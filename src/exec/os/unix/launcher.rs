@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::Dir;
-use rustix::io::FdFlags;
+use rustix::io::{FdFlags, retry_on_intr};
 
 use super::pipes::named_pipe;
 use super::server::{self, Reply};
@@ -153,9 +154,11 @@ impl Launcher {
         }
     }
 
-    /// Without waiting.
+    /// Whether the process or its server has, without waiting.
     pub fn has_ended(&mut self) -> io::Result<bool> {
-        Ok(rustix::io::ioctl_fionread(&self.control)? > 0)
+        let mut control = [PollFd::new(&self.control, PollFlags::IN)];
+        let ready = retry_on_intr(|| poll(&mut control, Some(&Timespec::default())))?;
+        Ok(ready > 0)
     }
 
     /// `None` if the process is still running after that.
