@@ -10,11 +10,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::Dir;
-use rustix::io::{FdFlags, retry_on_intr};
+use rustix::io::FdFlags;
 
-use super::pipes::named_pipe;
+use super::pipes::{is_readable, named_pipe};
 use super::server::{self, Reply};
 use super::{HOST, path_to_open, signals, supervisor, tree};
 use crate::exec::os::{Host, TICK, Usage, cores};
@@ -156,9 +155,7 @@ impl Launcher {
 
     /// Whether the process or its server has, without waiting.
     pub fn has_ended(&mut self) -> io::Result<bool> {
-        let mut control = [PollFd::new(&self.control, PollFlags::IN)];
-        let ready = retry_on_intr(|| poll(&mut control, Some(&Timespec::default())))?;
-        Ok(ready > 0)
+        is_readable(&self.control, Duration::ZERO)
     }
 
     /// `None` if the process is still running after that.

@@ -2,7 +2,9 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::os::fd::AsFd;
 use std::path::Path;
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{Mode, OFlags};
@@ -34,6 +36,15 @@ pub fn open_pipe(path: &Path, access: OFlags) -> io::Result<File> {
     Ok(pipe.into())
 }
 
+/// Waits that long at most. The end of the stream counts as something to read.
+pub fn is_readable(source: &impl AsFd, wait: Duration) -> io::Result<bool> {
+    let wait = Timespec::try_from(wait).map_err(io::Error::other)?;
+    match rustix::event::poll(&mut [PollFd::new(source, PollFlags::IN)], Some(&wait)) {
+        Err(Errno::INTR) => Ok(false),
+        ready => Ok(ready? > 0),
+    }
+}
+
 /// Messages of `LEN` bytes from a pipe.
 pub struct Replies<const LEN: usize>(File);
 
@@ -44,11 +55,9 @@ impl<const LEN: usize> Replies<LEN> {
 
     /// An error if the pipe has closed, or has a shorter message.
     pub fn wait_a_tick(&mut self) -> io::Result<Option<[u8; LEN]>> {
-        let tick = Timespec::try_from(TICK).map_err(io::Error::other)?;
-        match rustix::event::poll(&mut [PollFd::new(&self.0, PollFlags::IN)], Some(&tick)) {
-            Ok(0) | Err(Errno::INTR) => return Ok(None),
-            ready => ready?,
-        };
+        if !is_readable(&self.0, TICK)? {
+            return Ok(None);
+        }
         let mut message = [0; LEN];
         if self.0.read(&mut message)? < LEN {
             return Err(io::ErrorKind::UnexpectedEof.into());
