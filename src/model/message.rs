@@ -61,10 +61,18 @@ impl Lang {
     }
 
     fn catalogue(self) -> &'static HashMap<String, String> {
-        static EN: LazyLock<HashMap<String, String>> =
-            LazyLock::new(|| load(include_str!("../../locales/en.toml")));
-        static ZH: LazyLock<HashMap<String, String>> =
-            LazyLock::new(|| load(include_str!("../../locales/zh.toml")));
+        static EN: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
+            load(&[
+                include_str!("../../locales/en.toml"),
+                include_str!("../../locales/format/en.toml"),
+            ])
+        });
+        static ZH: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
+            load(&[
+                include_str!("../../locales/zh.toml"),
+                include_str!("../../locales/format/zh.toml"),
+            ])
+        });
         match self {
             Self::En => &EN,
             Self::Zh => &ZH,
@@ -77,9 +85,9 @@ impl Lang {
     }
 }
 
-fn load(catalogue: &str) -> HashMap<String, String> {
+fn load(files: &[&str]) -> HashMap<String, String> {
     let sections: HashMap<String, HashMap<String, String>> =
-        toml::from_str(catalogue).expect("a test parses it");
+        toml::from_str(&files.join("\n")).expect("a test parses it");
     let mut texts = HashMap::new();
     for (section, entries) in sections {
         for (key, text) in entries {
