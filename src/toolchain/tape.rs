@@ -34,10 +34,18 @@ impl TapedProgram {
         }
     }
 
-    fn run(&self, id: CaseId, given: &str, limits: Limits) -> Result<Replayed> {
+    /// `arguments` are the draws for its command line, with which the tape starts.
+    fn run(
+        &self,
+        id: CaseId,
+        arguments: Vec<Draw>,
+        given: &str,
+        limits: Limits,
+    ) -> Result<Replayed> {
         let files = &[(GIVEN, given.as_bytes())];
-        let outcome = self.runner.run(
-            id,
+        let outcome = self.runner.run_drawn(
+            id.argument(),
+            &arguments,
             Call {
                 files,
                 ..Call::new(limits)
@@ -47,10 +55,11 @@ impl TapedProgram {
             return Ok(Replayed::default());
         }
         self.first_run.get_or_init(|| outcome.time);
-        let Some(made) = outcome.file(MADE) else {
+        let made = outcome.file(MADE);
+        if made.is_none() && arguments.is_empty() {
             return Ok(Replayed::default());
-        };
-        let mut numbers = text::tokens(made).filter_map(text::integer);
+        }
+        let mut numbers = text::tokens(made.unwrap_or_default()).filter_map(text::integer);
         let next_draw = || {
             Some(Draw {
                 lane: numbers.next()? as u64,
@@ -60,7 +69,10 @@ impl TapedProgram {
             })
         };
         Ok(Replayed {
-            tape: std::iter::from_fn(next_draw).collect(),
+            tape: arguments
+                .into_iter()
+                .chain(std::iter::from_fn(next_draw))
+                .collect(),
             case: Some(outcome.output.clone().into()),
         })
     }
@@ -68,18 +80,19 @@ impl TapedProgram {
 
 impl Taped for TapedProgram {
     fn record(&self, id: CaseId) -> Result<Replayed> {
-        self.run(id, "record\n", Limits::HELPER)
+        let arguments = self.runner.ranges.draw(id.argument());
+        self.run(id, arguments, "record\n", Limits::HELPER)
     }
 
     fn replay(&self, tape: &[Draw], id: CaseId) -> Result<Replayed> {
         let mut given = String::from("replay\n");
-        for draw in tape {
+        for draw in tape.iter().filter(|it| !self.runner.ranges.owns(it)) {
             let _ = writeln!(given, "{} {}", draw.lane, draw.value);
         }
         let limits = match self.first_run.get() {
             Some(&usual) => Limits::HELPER.with_time(REPLAY_TIME + usual * SLOWDOWN),
             None => Limits::HELPER,
         };
-        self.run(id, &given, limits)
+        self.run(id, self.runner.ranges.replay(tape), &given, limits)
     }
 }

@@ -100,9 +100,10 @@ fn is_generator(builder: &Arc<Builder>, path: &str) -> Result<bool> {
         Role::Generator,
         Limits::HELPER,
     )?;
-    let run = |seed| {
+    let run = |seed: u32| {
         program.run(Call {
             seed,
+            args: &[seed.to_string().into()],
             stdin: SIZES,
             ..Call::new(Limits::HELPER.with_time(TIME))
         })

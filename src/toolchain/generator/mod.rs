@@ -2,6 +2,7 @@
 
 mod arguments;
 mod probe;
+mod ranges;
 mod seeding;
 mod short_rand;
 mod stdin;
@@ -9,6 +10,9 @@ mod stdin;
 use std::ffi::OsString;
 use std::sync::OnceLock;
 
+use duipai_generators::Draw;
+
+use self::ranges::Ranges;
 use super::tape::TapedProgram;
 use super::{Program, Variant};
 use crate::exec::{Call, HOST, Host};
@@ -34,6 +38,7 @@ pub(super) struct Runner {
     stdin: Option<String>,
     /// Given after the user's own, and before the seed.
     args: Vec<OsString>,
+    pub(super) ranges: Ranges,
 }
 
 /// How far generators may be adapted, and what the user should know of it.
@@ -65,6 +70,7 @@ impl ProgramGenerator {
     /// Tries `program`, and adapts it if it needs that.
     pub fn new(program: Program, stdin: Option<String>, adapting: &mut Adapting) -> Result<Self> {
         let runner = Runner {
+            ranges: Ranges::of(program.own_args())?,
             program,
             stdin,
             args: Vec::new(),
@@ -76,9 +82,14 @@ impl ProgramGenerator {
     }
 
     fn build_taped(&self) -> Result<TapedProgram> {
-        let program = self.runner.program.variant(Variant::Taped)?;
-        let program = program.ok_or_else(|| msg!("tape.unsupported"))?;
-        Ok(TapedProgram::new(self.runner.with(program)))
+        let program = self.runner.program.variant(Variant::Taped);
+        match program.and_then(|it| Ok(it.ok_or_else(|| msg!("tape.unsupported"))?)) {
+            // Its arguments can still be edited.
+            Err(Error::Refused(_)) if !self.runner.ranges.is_empty() => {
+                Ok(TapedProgram::new(self.runner.clone()))
+            }
+            program => Ok(TapedProgram::new(self.runner.with(program?))),
+        }
     }
 }
 
@@ -130,13 +141,21 @@ impl Runner {
     }
 
     fn run_with(&self, seed: u32, call: Call) -> Result<Outcome> {
+        self.run_drawn(seed, &self.ranges.draw(seed), call)
+    }
+
+    /// With these values for the ranges among its arguments.
+    pub(super) fn run_drawn(&self, seed: u32, drawn: &[Draw], call: Call) -> Result<Outcome> {
+        let mut args = self.ranges.filled(drawn);
+        if !self.program.omits_seed() {
+            args = with_seed(&[&args[..], &self.args].concat(), seed);
+        }
         // The line end is always there, since reading an empty file would leave no trace.
         let stdin = self.stdin.as_deref().unwrap_or_default();
         let stdin = stdin.replace(SEED, &seed.to_string()) + "\n";
-        let mut outcome = self.program.run(Call {
+        let mut outcome = self.program.with_args(args).run(Call {
             seed,
             stdin: stdin.as_bytes(),
-            args: &self.args,
             ..call
         })?;
         if HOST == Host::Windows {
@@ -169,7 +188,7 @@ pub(super) fn has_seed_marker(args: &[OsString]) -> bool {
 }
 
 /// A generator's arguments, with the seed at its marker or else after them.
-pub(super) fn with_seed(args: &[OsString], seed: u32) -> Vec<OsString> {
+fn with_seed(args: &[OsString], seed: u32) -> Vec<OsString> {
     let seed = seed.to_string();
     if !has_seed_marker(args) {
         return [args, &[seed.into()]].concat();

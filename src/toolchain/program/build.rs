@@ -52,6 +52,7 @@ impl Program {
         };
         Ok(Some(Self {
             argument_files: Arc::clone(&self.argument_files),
+            args: self.args.clone(),
             ..built?
         }))
     }
@@ -153,6 +154,7 @@ impl Program {
             argument_files: Arc::default(),
             role,
             has_stdin_only: false,
+            args: None,
             details: Arc::new(details),
         })
     }

@@ -25,6 +25,8 @@ pub struct Program {
     role: Role,
     /// Whether a file that it looks for stays missing.
     has_stdin_only: bool,
+    /// Given in place of those after its name.
+    args: Option<Arc<[OsString]>>,
     details: Arc<Details>,
 }
 
@@ -78,6 +80,7 @@ impl Program {
             argument_files: Arc::default(),
             role,
             has_stdin_only: false,
+            args: None,
             details: Arc::new(Details {
                 name: name.to_owned(),
                 ..Details::default()
@@ -91,6 +94,18 @@ impl Program {
             has_stdin_only: true,
             ..self.clone()
         }
+    }
+
+    /// With these in place of the arguments after its name.
+    pub fn with_args<T: Into<OsString>>(&self, args: impl IntoIterator<Item = T>) -> Self {
+        Self {
+            args: Some(args.into_iter().map(Into::into).collect()),
+            ..self.clone()
+        }
+    }
+
+    pub(super) fn omits_seed(&self) -> bool {
+        (self.details.source.as_ref()).is_some_and(|it| it.adaptations.omits_seed)
     }
 
     /// A file that it may have found in this run, and may be able to do without.
@@ -177,6 +192,9 @@ impl Program {
 
     /// Those that the user wrote after its name.
     pub(super) fn own_args(&self) -> &[OsString] {
+        if let Some(args) = &self.args {
+            return args;
+        }
         self.details
             .source
             .as_ref()

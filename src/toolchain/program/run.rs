@@ -3,7 +3,7 @@
 use super::{Details, Program};
 use crate::exec::Call;
 use crate::model::{Error, Outcome, Result, Role, Termination, msg};
-use crate::toolchain::{file_io, generator};
+use crate::toolchain::file_io;
 
 /// What a runtime prints when it is refused memory, which is the program's MLE and not a crash.
 const OUT_OF_MEMORY: [&str; 5] = [
@@ -21,17 +21,11 @@ impl Program {
             overhead,
             ..
         } = &*self.details;
-        let source = self.details.source.as_ref();
-        let omits_seed = source.is_some_and(|it| it.adaptations.omits_seed);
-        let args = match self.role {
-            Role::Generator if !omits_seed => {
-                generator::with_seed(&[self.own_args(), call.args].concat(), call.seed)
-            }
-            // Those of a command line such as `python3 check.py` name the program.
-            _ if call.own_args_last && self.hash().is_some() => {
-                [call.args, self.own_args()].concat()
-            }
-            _ => [self.own_args(), call.args].concat(),
+        // Those of a command line such as `python3 check.py` name the program.
+        let args = if call.own_args_last && self.hash().is_some() {
+            [call.args, self.own_args()].concat()
+        } else {
+            [self.own_args(), call.args].concat()
         };
         let mut files: Vec<(&str, &[u8])> = if self.has_stdin_only {
             vec![(file_io::STDIN_ONLY, b"")]
