@@ -98,7 +98,7 @@ pub fn comparison(data: &[u8]) {
         let comparison = Comparison {
             mode,
             float,
-            ignore_case: false,
+            ..Comparison::default()
         };
         assert!(
             report::difference(&comparison, expected, actual)

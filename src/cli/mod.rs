@@ -17,11 +17,11 @@ pub fn run(args: &[OsString]) -> Status {
     let console = Arc::new(Console::new(args.iter().any(|arg| arg == "--json")));
     let mut reporter = Reporter::new(&console);
     let result = match options {
-        Ok(options) => {
+        Ok(mut options) => {
             if options.verbose {
                 report::show_log(&console);
             }
-            commands::run(&options.command, &mut reporter)
+            commands::run(&mut options.command, &mut reporter)
         }
         Err(NoOptions::Answered(text)) => reporter.output(text),
         Err(NoOptions::Refused(why)) => Err(why.into()),

@@ -68,6 +68,11 @@ impl Crosscheck {
         Ok(Self { tests, own_tests })
     }
 
+    /// The solutions that have a counterexample.
+    pub fn caught(&self) -> Vec<usize> {
+        self.own_tests.keys().copied().collect()
+    }
+
     /// A number from 1 for each wrong solution. Those that fail on each other's counterexamples
     /// probably share a bug, and get the same one.
     pub fn groups(&self) -> BTreeMap<usize, usize> {

@@ -5,7 +5,7 @@ use super::{Candidate, Check, Oracle};
 use crate::exec::Executable;
 use crate::format::Format;
 use crate::judge::{Judge, Judgement, Validation, Validator};
-use crate::model::{Error, Outcome, Result, Verdict, msg};
+use crate::model::{Error, Outcome, Result, Validity, Verdict, msg};
 use crate::problem::Problem;
 use crate::toolchain::Program;
 
@@ -19,6 +19,7 @@ pub struct Evaluator {
     pub(super) solutions: Vec<Program>,
     pub(super) check: Check,
     validates: bool,
+    drops_invalid_inputs: bool,
     is_trusted: bool,
 }
 
@@ -50,6 +51,7 @@ impl Evaluator {
             solutions: problem.solutions.clone(),
             check: Check::default(),
             validates: true,
+            drops_invalid_inputs: problem.drops_invalid_inputs,
             is_trusted: false,
         }
     }
@@ -167,6 +169,18 @@ impl Evaluator {
             Oracle::Nobody => Ok(None),
         };
         answer.map_err(on(candidate))
+    }
+
+    /// Whether an invalid `candidate` is nobody's fault. A format cannot say everything, so a validator
+    /// beside it is a filter.
+    pub(super) fn filters(&self, candidate: &Candidate) -> bool {
+        let is_from_a_format = candidate.validity == Validity::Format;
+        let has_a_validator = self.judge.validity() == Some(Validity::Validator);
+        has_a_validator && (is_from_a_format || self.drops_invalid_inputs)
+    }
+
+    pub(super) fn drops(&self, candidate: &Candidate) -> Result<bool> {
+        Ok(self.filters(candidate) && self.validate(candidate).map_err(on(candidate))?.is_err())
     }
 
     pub(super) fn validate(&self, candidate: &Candidate) -> Result<Validation> {

@@ -31,6 +31,7 @@ mod search;
 mod session;
 mod shrink;
 mod stats;
+mod stored;
 #[cfg(test)]
 pub mod testing;
 mod trial;
@@ -54,4 +55,5 @@ pub use self::scale::scale_down;
 pub use self::session::{Conclusion, RunConfig, Session};
 pub use self::shrink::{Checkpoint, Exploration, Rank, size_of_input};
 pub use self::stats::{Slowest, Stats};
+pub use self::stored::{Cell, Grid, Progress, Suite, Until, choose_generators, infer_inputs};
 pub use self::vet::Vetted;

@@ -26,6 +26,9 @@ pub fn review_pass(session: &mut Session) -> Result<()> {
     if skipped > 0 && compared == 0 {
         return Err(msg!("caveat.brute_never_answered").into());
     }
+    if let (dropped @ 1.., 0) = (stats.dropped(), stats.cases) {
+        return Err(msg!("caveat.all_dropped", dropped).into());
+    }
     if stats.cases == 0 {
         if let Some(why) = session.rare.why_no_tapes() {
             let why = msg!("covered.no_tapes", why);

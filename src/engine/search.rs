@@ -90,7 +90,13 @@ impl Session<'_> {
                     }
                     Tried::Skipped(why) => {
                         tell(Err(why));
-                        skips += usize::from(!matches!(search.cases, Cases::Rare(_)));
+                        // A validator that has let some through may do so again.
+                        let is_in_vain = match search.cases {
+                            Cases::Rare(_) => false,
+                            Cases::Random => why != Skip::Invalid || self.stats.cases == 0,
+                            Cases::Large => true,
+                        };
+                        skips += usize::from(is_in_vain);
                         self.stats.skip(why);
                     }
                 }

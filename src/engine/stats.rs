@@ -29,7 +29,7 @@ pub struct Cost {
 }
 
 impl Cost {
-    fn note(&mut self, time: Duration, memory: u64) {
+    pub(super) fn note(&mut self, time: Duration, memory: u64) {
         self.slowest = self.slowest.max(time);
         self.peak_memory = self.peak_memory.max(memory);
     }
@@ -220,6 +220,14 @@ impl Stats {
         for (solution, judgement) in &evaluation.judgements {
             self.costs[*solution].note(judgement.outcome.time, judgement.outcome.memory);
         }
+    }
+
+    /// Random cases that a validator kept out.
+    pub fn dropped(&self) -> u64 {
+        let random = self.tallies.get(&PhaseName::Random);
+        random
+            .and_then(|it| it.skips.get(&Skip::Invalid))
+            .map_or(0, |&it| it)
     }
 
     /// Cases that were run, not skipped as repeats.

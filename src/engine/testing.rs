@@ -99,6 +99,10 @@ pub fn problem(fails: impl Fn(&[u8]) -> bool + Send + Sync + 'static) -> Problem
         unused_reference: None,
         reference_is_a_guess: false,
         guessed_sizes: None,
+        package: None,
+        stored: None,
+        format_is_inferred: false,
+        drops_invalid_inputs: false,
         full_size: None,
         settings: Settings::default(),
     }

@@ -79,10 +79,16 @@ impl Trier<'_> {
             let tried = unless_fault(self.run_large(candidate, observation))?;
             return Ok(tried.unwrap_or(Tried::Skipped(Skip::Refused)));
         }
+        if self.evaluator.drops(&candidate)? {
+            return Ok(Tried::Skipped(Skip::Invalid));
+        }
+        let validated =
+            (self.evaluator.filters(&candidate)).then(|| self.evaluator.without_validation());
+        let answering = validated.as_ref().unwrap_or(&self.evaluator);
         let expected = if self.patience.is_none() {
-            self.evaluator.answer(&candidate)?
+            answering.answer(&candidate)?
         } else {
-            match self.ask(&self.evaluator, &candidate)? {
+            match self.ask(answering, &candidate)? {
                 None => return Ok(Tried::Skipped(Skip::BeyondReference)),
                 answer => answer,
             }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use crate::model::{Error, Result};
+
 const PREFIX: &str = "duipai-scratch-";
 /// Locked for as long as the folder's owner lives.
 const LOCK: &str = "owner.lock";
@@ -17,6 +19,15 @@ pub struct Scratch {
 }
 
 impl Scratch {
+    pub fn in_temporary_folder() -> Result<Self> {
+        let mut temporary = std::env::temp_dir();
+        // An empty `TMPDIR` means the same as none.
+        if temporary.as_os_str().is_empty() {
+            temporary = "/tmp".into();
+        }
+        Self::new(&std::path::absolute(&temporary)?).map_err(Error::writing(&temporary))
+    }
+
     pub fn new(parent: &Path) -> io::Result<Self> {
         sweep(parent);
         loop {

@@ -158,11 +158,13 @@ impl Failure {
         let check = SavedCheck::of(best);
         let is_stored_once = test.input.len() > MAX_STORED_TWICE
             && (original.about.is_some() || original.input == test.input);
+        let compares_otherwise =
+            judge.comparison.ignore_case || judge.comparison.tolerance.is_some();
         let input_of = |test: &Test| Blob(test.input.clone());
         let answer_of = |test: &Test| Blob(test.answer.clone().unwrap_or_default());
         let in_english = |about: &Message| about.render(Lang::En);
         Self {
-            version: if check.is_some() || is_stored_once || judge.comparison.ignore_case {
+            version: if check.is_some() || is_stored_once || compares_otherwise {
                 VERSION
             } else {
                 1
@@ -171,7 +173,11 @@ impl Failure {
             input: Blob(test.input),
             expected: Blob(test.answer.unwrap_or_default()),
             actual: Blob(outcome.output.clone()),
-            validity: best.candidate.validity,
+            validity: match best.candidate.validity {
+                // Every input of such a format has gone through the validator.
+                Validity::Format if problem.format_is_inferred => Validity::Validator,
+                validity => validity,
+            },
             guessed_sizes: (problem.guessed_sizes.clone()).filter(|_| {
                 judge.validity().is_none() && best.candidate.validity != Validity::Given
             }),

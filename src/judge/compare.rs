@@ -25,6 +25,16 @@ pub struct Comparison {
     pub float: Option<f64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ignore_case: bool,
+    /// A Kattis package's, in place of `float`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tolerance: Option<Tolerance>,
+}
+
+/// A number is right if it is within either of these, even if it is an integer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
 }
 
 /// Failure files are named after this text, so a later field only shows when it is set.
@@ -34,6 +44,9 @@ impl fmt::Debug for Comparison {
         text.field("mode", &self.mode).field("float", &self.float);
         if self.ignore_case {
             text.field("ignore_case", &true);
+        }
+        if let Some(tolerance) = &self.tolerance {
+            text.field("tolerance", tolerance);
         }
         text.finish()
     }
@@ -59,6 +72,9 @@ impl Comparison {
         }
         let [left, right] = [expected, actual].map(|text| text.strip_prefix(BOM).unwrap_or(text));
         let [left, right] = match self.mode {
+            Mode::Exact if self.tolerance.is_some() && blanks(left).eq(blanks(right)) => {
+                self.differing_tokens(left, right)?
+            }
             Mode::Exact => return Some([common_prefix(expected, actual); 2]),
             Mode::Tokens => self.differing_tokens(left, right)?,
             Mode::Lines => self.differing_lines(left.trim_ascii_end(), right.trim_ascii_end())?,
@@ -125,17 +141,27 @@ impl Comparison {
                 .iter()
                 .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'))
         };
-        let (Some(tolerance), Some(right), Some(got)) =
-            (self.float, number(expected), number(actual))
-        else {
+        if self.float.is_none() && self.tolerance.is_none() {
+            return false;
+        }
+        let (Some(right), Some(got)) = (number(expected), number(actual)) else {
             return false;
         };
+        if let Some(Tolerance { absolute, relative }) = self.tolerance {
+            return (got - right).abs() <= absolute.max(relative * right.abs());
+        }
         if is_integer(expected) && is_integer(actual) {
             return right == 0.0 && got == 0.0;
         }
         // The slack absorbs the error of reading two decimals that differ by just the tolerance.
-        (got - right).abs() <= (tolerance + 1e-15) * right.abs().max(1.0)
+        (got - right).abs() <= (self.float.unwrap_or(0.0) + 1e-15) * right.abs().max(1.0)
     }
+}
+
+/// The runs of white space.
+fn blanks(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let runs = text.split(|byte| !byte.is_ascii_whitespace());
+    runs.filter(|run| !run.is_empty())
 }
 
 fn common_prefix(left: &[u8], right: &[u8]) -> usize {
@@ -167,7 +193,7 @@ mod tests {
         Comparison {
             mode,
             float,
-            ignore_case: false,
+            ..Comparison::default()
         }
         .first_difference(expected.as_bytes(), actual.as_bytes())
     }
@@ -188,6 +214,25 @@ mod tests {
         );
         assert_eq!(difference(Mode::Tokens, None, "1\n", "1  2"), Some([1, 3]));
         assert_eq!(difference(Mode::Tokens, None, "YES", "yes"), Some([0, 0]));
+    }
+
+    #[test]
+    fn a_packages_tolerance_is_absolute_or_relative_as_it_says() {
+        let close = |absolute, relative, mode, actual: &str| {
+            let tolerance = Some(Tolerance { absolute, relative });
+            let comparison = Comparison {
+                mode,
+                tolerance,
+                ..Comparison::default()
+            };
+            comparison.accepts(b"1000 0\n", actual.as_bytes())
+        };
+        assert!(close(0.01, 0.0, Mode::Tokens, "1000.005  0.005"));
+        assert!(!close(0.01, 0.0, Mode::Tokens, "1001 0"));
+        assert!(close(0.0, 0.01, Mode::Tokens, "1001 0"));
+        assert!(!close(0.0, 0.01, Mode::Tokens, "1000 0.005"));
+        assert!(close(0.01, 0.0, Mode::Exact, "1000.005 0\n"));
+        assert!(!close(0.01, 0.0, Mode::Exact, "1000.005  0\n"));
     }
 
     #[test]

@@ -50,6 +50,11 @@ impl Interactor {
         self.wrote_result.load(SeqCst)
     }
 
+    /// A Kattis one writes nothing to be compared, and the answer is for its own use.
+    pub(super) fn has_the_last_word(&self) -> bool {
+        self.helper.protocol() == Some(Protocol::Kattis)
+    }
+
     pub(super) fn interact(
         &self,
         input: &[u8],

@@ -18,7 +18,7 @@ mod validator;
 use std::collections::BTreeMap;
 
 pub use self::checker::{Checker, Question};
-pub use self::compare::{Comparison, Mode};
+pub use self::compare::{Comparison, Mode, Tolerance};
 pub use self::detect::{NONSENSE, arguments_taken};
 pub use self::interactor::Interactor;
 pub use self::own_files::{may_hold_an_answer, own_files};
@@ -210,7 +210,12 @@ impl Judge {
             };
             let decision = checker.check(question).map_err(|it| it.on_output(output))?;
             judgement.follow(decision);
-        } else if answer.is_some_and(|answer| !self.comparison.accepts(answer, output)) {
+        } else if !self
+            .interactor
+            .as_ref()
+            .is_some_and(Interactor::has_the_last_word)
+            && answer.is_some_and(|answer| !self.comparison.accepts(answer, output))
+        {
             judgement.verdict = Verdict::Wa;
         }
         Ok(judgement)

@@ -135,6 +135,12 @@ impl Message {
         Self::list(joined)
     }
 
+    /// Whether it is the message with this key, or holds that one.
+    pub fn says(&self, key: &str) -> bool {
+        let holds_it = |part: &Part| matches!(part, Part::Message(inner) if inner.says(key));
+        self.key == key || self.parts.iter().any(|it| holds_it(&it.1))
+    }
+
     pub fn render(&self, lang: Lang) -> String {
         let mut rest = lang.text(self.key).unwrap_or(self.key);
         let mut text = String::new();

@@ -2,25 +2,31 @@
 
 pub mod builtin;
 mod discover;
+pub mod expectation;
 mod in_turn;
+pub mod package;
 mod roles;
 pub mod samples;
 pub mod settings;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use self::builtin::Builtin;
 pub use self::discover::Discovery;
+use self::expectation::Expectation;
 use self::in_turn::InTurn;
+use self::package::{Input, Package, StoredTest};
 pub use self::roles::Roles;
+use self::samples::StoredResults;
 pub use self::settings::Settings;
 use crate::exec::Workers;
 use crate::files;
 use crate::format::{Caps, Format, FormatGenerator};
 use crate::judge::{Checker, Interactor, Judge, Validator};
 use crate::model::{CaseId, Error, Generator, Limits, Message, Result, Role, msg, verbose};
-use crate::toolchain::{Adapting, Builder, Program, ProgramGenerator, Spec};
+use crate::toolchain::{Adapting, Builder, Program, ProgramGenerator, Spec, lacks_a_tool};
 
 pub struct Problem {
     pub builtin: Option<&'static dyn Builtin>,
@@ -46,6 +52,13 @@ pub struct Problem {
     /// Set if the generator's own inputs are too large for the brute, and `generator` makes smaller
     /// ones.
     pub full_size: Option<FullSize>,
+    pub package: Option<Arc<Package>>,
+    /// Set in a run on a package.
+    pub stored: Option<StoredResults>,
+    /// The format comes from the stored tests, and only the validator's word counts.
+    pub format_is_inferred: bool,
+    /// Whether the generator may make inputs that the validator rejects.
+    pub drops_invalid_inputs: bool,
     pub settings: Settings,
 }
 
@@ -128,10 +141,10 @@ impl Problem {
         {
             validators.push(Validator::Builtin(builtin.validator()));
         }
-        if let Some(program) = helper(Role::Validator) {
-            validators.push(Validator::of_program(program, protocol));
+        for program in helpers.iter().filter(|it| it.role() == Role::Validator) {
+            validators.push(Validator::of_program(program.clone(), protocol));
         }
-        let judge = Judge {
+        let mut judge = Judge {
             reference: helper(Role::Brute).or_else(|| builtin.map(Builtin::reference)),
             had_reference: false,
             comparison,
@@ -141,6 +154,9 @@ impl Problem {
             limits,
             reference_limits,
         };
+        if let Some(test) = roles.package.as_deref().and_then(Package::usual_test) {
+            judge = test.judge(&judge);
+        }
         Ok(Self {
             builtin,
             generator,
@@ -154,9 +170,42 @@ impl Problem {
             unused_reference: None,
             reference_is_a_guess: false,
             guessed_sizes: adapting.guessed_sizes,
+            package: roles.package.clone(),
+            stored: None,
+            format_is_inferred: false,
+            drops_invalid_inputs: false,
             full_size: None,
             settings: settings.clone(),
         })
+    }
+
+    /// What its package declares for a solution, or else its folder.
+    pub fn expectation(&self, solution: &str) -> Expectation {
+        match self.package.as_ref().and_then(|it| it.solution(solution)) {
+            Some(declared) => declared.expectation.clone(),
+            None => Expectation::by_folder(solution),
+        }
+    }
+
+    /// Builds the programs that make these tests, and gives each by its path.
+    pub fn generators_of(
+        &self,
+        tests: &[StoredTest],
+        workers: &Workers,
+    ) -> Result<BTreeMap<String, Program>> {
+        let mut paths = BTreeSet::new();
+        for test in tests {
+            if let Input::Command { generator, .. } = &test.input {
+                paths.insert(generator.clone());
+            }
+        }
+        if paths.is_empty() {
+            return Ok(BTreeMap::new());
+        }
+        let builder = builder(self.package.as_deref(), &self.settings)?;
+        let build = |path: &String| Program::build_unseeded(&builder, &Spec::parse(path)?);
+        let programs = workers.all(paths.iter(), build)?;
+        Ok(paths.into_iter().zip(programs).collect())
     }
 
     pub fn helper(&self, role: Role) -> Option<&Program> {
@@ -204,6 +253,14 @@ impl Problem {
     }
 }
 
+fn builder(package: Option<&Package>, settings: &Settings) -> Result<Arc<Builder>> {
+    let mut options = settings.build_options()?;
+    if let Some(package) = package {
+        options.extras = package.extras.clone();
+    }
+    Ok(Arc::new(Builder::new(options)?))
+}
+
 /// Builds every program, in parallel.
 fn build(
     roles: &Roles,
@@ -211,7 +268,6 @@ fn build(
     workers: &Workers,
     limits: impl Fn(Role) -> Limits + Sync,
 ) -> Result<Programs> {
-    let options = settings.build_options()?;
     let mut named = Vec::new();
     for (role, name) in roles.programs() {
         named.push((role, Spec::parse(name)?));
@@ -220,12 +276,18 @@ fn build(
     if named.is_empty() {
         return Ok(programs);
     }
-    let builder = Arc::new(Builder::new(options)?);
+    let builder = builder(roles.package.as_deref(), settings)?;
     let build_one =
         |(role, spec): &(Role, Spec)| Program::build(&builder, spec, *role, limits(*role));
     let built = workers.until(named.iter(), build_one, |_| false);
     for ((role, spec), built) in named.into_iter().zip(built) {
         match (role, built) {
+            (Role::Solution | Role::Validator, Err(Error::Refused(why)))
+                if roles.package.is_some() && lacks_a_tool(&why) =>
+            {
+                let path = spec.text;
+                programs.warnings.push(msg!("package.no_tool", path));
+            }
             (Role::Solution, Ok(program)) => programs.solutions.push(program),
             (Role::Solution, Err(Error::Refused(why))) if roles.solutions.len() > 1 => {
                 programs.unbuilt.push((spec.text, why))
@@ -233,7 +295,7 @@ fn build(
             (_, built) => programs.helpers.push(built?),
         }
     }
-    programs.warnings = builder.take_warnings();
+    programs.warnings.extend(builder.take_warnings());
     Ok(programs)
 }
 

@@ -1,9 +1,11 @@
 //! Who plays each role, as the user named them.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::Settings;
 use super::builtin::Builtin;
+use super::package::Package;
 use crate::files::{self, files_in};
 use crate::model::{Error, Result, Role, msg};
 use crate::toolchain::Language;
@@ -19,10 +21,14 @@ pub struct Roles {
     pub brute: Option<String>,
     pub checker: Option<String>,
     pub validator: Option<String>,
+    /// A package may have several.
+    pub more_validators: Vec<String>,
     pub interactor: Option<String>,
     pub solutions: Vec<String>,
     /// A solver of the built-in problem.
     pub solver: Option<String>,
+    /// The one that the programs belong to.
+    pub package: Option<Arc<Package>>,
 }
 
 impl Roles {
@@ -42,8 +48,8 @@ impl Roles {
             checker: judging.checker,
             validator: judging.validator,
             interactor: judging.interactor,
-            solutions: Vec::new(),
             solver,
+            ..Self::default()
         }
     }
 
@@ -100,6 +106,11 @@ impl Roles {
         let generators = self.generators.iter().map(|name| (Role::Generator, name));
         generators
             .chain((roles.into_iter()).filter_map(|(role, name)| Some((role, name.as_ref()?))))
+            .chain(
+                self.more_validators
+                    .iter()
+                    .map(|name| (Role::Validator, name)),
+            )
     }
 
     /// The helpers, then the solutions.

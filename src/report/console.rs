@@ -8,7 +8,7 @@ use super::meter::Meter;
 use super::page::{BAD, DOUBT, FAINT, GOOD, PLAIN, Page, STRONG};
 use super::results::{Entry, Results};
 use super::{excerpt, failure, json, table};
-use crate::engine::{Budget, Counterexample, Explanation};
+use crate::engine::{Budget, Counterexample, Explanation, Progress};
 use crate::model::{Error, Fault, Message, PhaseName, Result, msg};
 use crate::problem::{Problem, Roles};
 use crate::text;
@@ -97,7 +97,14 @@ impl Console {
         built
     }
 
-    /// For roles that were filled from file names.
+    /// Shows what `work` says that it is doing.
+    pub fn while_busy<T>(&self, work: impl FnOnce(Progress) -> T) -> T {
+        let done = work(&|status| self.meter.waiting(status));
+        self.meter.hide();
+        done
+    }
+
+    /// For roles that the user has not named.
     pub fn roles(&self, roles: &Roles) {
         let formats = roles.format.iter().map(|name| msg!("role.format", name));
         let programs = roles.programs().map(|(role, name)| role.title(name));
@@ -163,8 +170,10 @@ impl Console {
         self.print(Stream::Out, |page| page.line(BAD, message));
     }
 
-    pub fn summary(&self, results: &Results) {
-        self.print(Stream::Out, |page| table::summarize(page, results));
+    pub fn summary(&self, results: &Results, complaints: &[Message]) {
+        self.print(Stream::Out, |page| {
+            table::summarize(page, results, complaints)
+        });
     }
 
     /// Makes room for a new round of `--watch`.

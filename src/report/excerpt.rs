@@ -221,9 +221,8 @@ mod tests {
         let shown = |mode, expected: &str, actual: &str| {
             difference(
                 &Comparison {
-                    ignore_case: false,
-                    mode,
                     float: None,
+                    ..Comparison::default()
                 },
                 expected.as_bytes(),
                 actual.as_bytes(),

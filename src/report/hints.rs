@@ -12,6 +12,7 @@ pub fn hint(comparison: Comparison, answer: &[u8], output: &[u8]) -> Option<Mess
     let float = comparison.float.or(Some(NEAR_TOLERANCE));
     if (Comparison {
         float,
+        tolerance: None,
         ..comparison
     })
     .accepts(answer, output)

@@ -7,7 +7,7 @@ use super::drawing::Drawing;
 use super::failure::why_valid;
 use super::results::{Entry, Results, Row};
 use super::sections::sections;
-use super::{table, visible};
+use super::{grid, table, visible};
 use crate::model::{Lang, Result, msg};
 
 /// Near the start of every page, so that a later report knows that it may replace it.
@@ -22,13 +22,30 @@ pub fn render(results: &Results) -> Result<String> {
         status_word => table::status_word(results.status).to_string(),
         basis => visible(table::basis(results)),
         table => Serde(table::cells(results)),
-        remarks => results.error.iter().chain(&results.warnings).map(visible).collect::<Vec<_>>(),
+        grids => Serde(grids(results)),
+        remarks => results.remarks().iter().map(visible).collect::<Vec<_>>(),
         failures => results.failures.iter().take(MAX_FAILURES).map(article).collect::<Vec<_>>(),
         more => (more > 0).then(|| msg!("report.more_failures", count = more).to_string()),
     };
     // The name's extension is what turns escaping on.
     let page = Environment::new().render_named_str("page.html", include_str!("page.html"), values);
     Ok(page.map_err(std::io::Error::other)?)
+}
+
+/// Each cell with the verdict that it starts with.
+type Cells = Vec<(String, Option<String>)>;
+
+/// The tables of `duipai test`.
+fn grids(results: &Results) -> Vec<Vec<Cells>> {
+    if results.tests.is_empty() {
+        return Vec::new();
+    }
+    let cell = |text: &String| (text.clone(), grid::verdict_in(text).map(String::from));
+    let row = |cells: &Vec<String>| cells.iter().map(cell).collect();
+    let tables = grid::tables(results).into_iter().rev();
+    tables
+        .map(|table| table.iter().map(row).collect())
+        .collect()
 }
 
 fn article(entry: &Entry) -> Value {

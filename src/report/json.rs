@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::results::{Counts, Entry, FaultDetails, PhaseRow, Replayed, Results, Row, Status};
+use super::results::{
+    Counts, Entry, FaultDetails, PhaseRow, Replayed, Results, Row, Status, TestLimits, TestRow,
+};
 use crate::failure::Blob;
 use crate::model::Verdict;
 use crate::model::values::parse_shard;
@@ -22,6 +24,10 @@ struct Summary {
     phases: Vec<PhaseRow>,
     solutions: Vec<Row>,
     failures: Vec<Listed>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tests: Vec<TestRow>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    test_limits: Option<TestLimits>,
     warnings: Vec<String>,
     error: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -58,6 +64,8 @@ impl Summary {
             phases: results.phases.clone(),
             solutions: results.solutions.clone(),
             failures: results.failures.iter().map(Listed::of).collect(),
+            tests: results.tests.clone(),
+            test_limits: results.test_limits,
             warnings: results.warnings.clone(),
             error: results.error.clone(),
             fault: results.fault.clone(),
@@ -98,11 +106,12 @@ pub fn failure_paths(json: &[u8]) -> Vec<String> {
     failures.into_iter().filter_map(|it| it.path).collect()
 }
 
-/// What a search came to, apart from its failures. `None` for the summary of any other command.
+/// What a search or `duipai test` came to, apart from its failures. `None` for the summary of any other command.
 pub fn read_search(json: &[u8]) -> serde_json::Result<Option<Results>> {
     let summary: Summary = serde_json::from_slice(&text::without_bom(json))?;
     // One that wrote files is a report or an export.
-    if summary.seed.is_none() || !summary.written.is_empty() {
+    let has_run = summary.seed.is_some() || !summary.tests.is_empty();
+    if !has_run || !summary.written.is_empty() {
         return Ok(None);
     }
     let Summary {
@@ -112,6 +121,8 @@ pub fn read_search(json: &[u8]) -> serde_json::Result<Option<Results>> {
         shard,
         counts,
         solutions,
+        tests,
+        test_limits,
         warnings,
         error,
         fault,
@@ -125,6 +136,8 @@ pub fn read_search(json: &[u8]) -> serde_json::Result<Option<Results>> {
         shard,
         counts,
         solutions,
+        tests,
+        test_limits,
         warnings,
         error,
         fault,

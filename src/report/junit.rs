@@ -7,7 +7,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use super::results::{Entry, Results, Row};
 use super::sections::sections;
 use super::{table, visible};
-use crate::model::{Result, Verdict};
+use crate::model::Result;
 
 /// Near the start of every such file.
 pub const SIGN: &str = "<testsuites";
@@ -27,6 +27,14 @@ pub fn render(results: &Results) -> Result<String> {
         case.set_classname(visible(row.problem.as_deref().unwrap_or("duipai")));
         suite.add_test_case(case);
     }
+    for test in &results.tests {
+        if let Some(why) = &test.invalid {
+            let status = unsuccessful(NonSuccessKind::Failure, "invalid", &visible(why));
+            let mut case = TestCase::new(visible(&test.name), status);
+            case.set_classname("tests");
+            suite.add_test_case(case);
+        }
+    }
     // A run that could not test must not read as one with nothing wrong.
     if let Some(error) = &results.error
         && results
@@ -44,7 +52,7 @@ pub fn render(results: &Results) -> Result<String> {
 
 fn status(results: &Results, row: &Row) -> TestCaseStatus {
     match (row.verdict, &row.error) {
-        (Some(Verdict::Ac), _) => TestCaseStatus::success(),
+        (Some(_), _) if !row.is_at_fault() => TestCaseStatus::success(),
         (Some(verdict), _) => unsuccessful(
             NonSuccessKind::Failure,
             &verdict.to_string(),
@@ -61,7 +69,7 @@ fn details(results: &Results, row: &Row) -> String {
     let entries = results
         .failures_of(row)
         .chain(results.failures.iter().filter(is_replayed));
-    let mut details = String::new();
+    let mut details = (row.surprise.as_ref()).map_or(String::new(), |it| visible(it) + "\n");
     for (title, window) in entries.take(MAX_FAILURES).flat_map(sections) {
         details += &format!("{title}\n{}\n", window.to_text());
     }

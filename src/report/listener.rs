@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Reporter;
 use super::results::{Counts, Entry, PhaseRow, Row, SlowestInput, Status};
+use super::{Reporter, expect};
 use crate::engine::{
     Conclusion, Counterexample, Covered, Event, Explanation, Listener, Slowest, Stats, Test,
 };
@@ -109,13 +109,17 @@ impl<'a, 'c> RunListener<'a, 'c> {
         let Reporter { console, results } = self.reporter;
         results.solutions = rows;
         results.counts = counts(&conclusion.stats);
+        let mut surprises = Vec::new();
+        if self.problem.settings.search.expect {
+            surprises = expect::apply(self.problem, results);
+        }
         match &conclusion.result {
             Err(error) => results.worsen(Status::after(error)),
             Ok(()) if conclusion.passed.is_empty() => {}
             Ok(()) => results.phases = conclusion.coverage.iter().map(phase_row).collect(),
         }
         console.meter.hide();
-        console.summary(results);
+        console.summary(results, &surprises);
     }
 
     fn rows(&self, conclusion: &Conclusion) -> Vec<Row> {
@@ -149,6 +153,12 @@ impl<'a, 'c> RunListener<'a, 'c> {
                 },
                 group: groups.get(&index).copied(),
                 ..row
+            });
+        }
+        for (name, verdict) in self.problem.stored.iter().flat_map(|it| &it.over_a_limit) {
+            rows.push(Row {
+                verdict: Some(*verdict),
+                ..named(name)
             });
         }
         for (name, why) in &self.problem.unbuilt {
@@ -208,6 +218,7 @@ fn counts(stats: &Stats) -> Counts {
         distinct_answers: stats.answers.count().min(distinct_inputs),
         repeats: stats.repeats,
         retried: stats.retried,
+        dropped: stats.dropped(),
         samples: stats.samples,
         audited: stats.audited,
         seconds: stats.time.as_secs_f64(),

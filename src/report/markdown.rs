@@ -3,7 +3,7 @@
 use super::failure::why_valid;
 use super::results::{Entry, Results};
 use super::sections::sections;
-use super::{coverage, table, visible};
+use super::{coverage, grid, table, visible};
 use crate::model::msg;
 use crate::text;
 
@@ -16,17 +16,16 @@ const MAX_REMARK: usize = 4000;
 pub fn render(results: &Results) -> String {
     let (status, basis) = (table::status_word(results.status), table::basis(results));
     let mut page = format!("\n{SIGN} {status}\n\n{}\n\n", inline(basis));
-    for (at, row) in table::cells(results).iter().enumerate().take(MAX_ROWS) {
-        page += &format!("| {} |\n", row.each_ref().map(inline).join(" | "));
-        if at == 0 {
-            page += &format!("{}|\n", "|---".repeat(row.len()));
-        }
+    if results.tests.is_empty() {
+        page += &tabled(&table::cells(results));
+    } else {
+        let [verdicts, solutions] = grid::tables(results);
+        page += &(tabled(&solutions) + &tabled(&verdicts));
     }
-    page += "\n";
     for line in coverage::lines(results).iter().take(MAX_ROWS) {
         page += &format!("{}\n\n", inline(line));
     }
-    for remark in results.error.iter().chain(&results.warnings) {
+    for remark in results.remarks().iter().take(MAX_ROWS) {
         page += &fenced(&text::clip(&visible(remark), MAX_REMARK));
     }
     for (at, entry) in results.failures.iter().enumerate() {
@@ -37,6 +36,22 @@ pub fn render(results: &Results) -> String {
         page += &describe(entry);
     }
     page
+}
+
+/// The first row is the heading.
+fn tabled(rows: &[impl AsRef<[String]>]) -> String {
+    let mut text = String::new();
+    for (at, row) in rows.iter().enumerate().take(MAX_ROWS) {
+        if text.len() > MAX_LEN / 2 {
+            break;
+        }
+        let cells = Vec::from_iter(row.as_ref().iter().map(inline));
+        text += &format!("| {} |\n", cells.join(" | "));
+        if at == 0 {
+            text += &format!("{}|\n", "|---".repeat(cells.len()));
+        }
+    }
+    text + "\n"
 }
 
 fn describe(entry: &Entry) -> String {

@@ -7,7 +7,9 @@ mod console;
 mod coverage;
 mod drawing;
 mod excerpt;
+mod expect;
 mod failure;
+mod grid;
 mod hints;
 mod html;
 pub mod json;
@@ -25,6 +27,7 @@ mod verbose;
 mod write;
 
 pub use self::console::Console;
+pub use self::grid::report as report_grid;
 pub use self::listener::RunListener;
 pub use self::reference::{completions, listing, manual};
 pub use self::reporter::Reporter;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::failure::{Blob, Failure};
-use crate::model::{Error, Lang, Message, PhaseName, Shard, Verdict, interrupt};
+use crate::model::{Error, Lang, Message, PhaseName, Shard, Verdict, interrupt, msg};
 
 #[derive(Debug, Clone, Default)]
 pub struct Results {
@@ -20,6 +20,9 @@ pub struct Results {
     pub phases: Vec<PhaseRow>,
     pub solutions: Vec<Row>,
     pub failures: Vec<Entry>,
+    /// Of `duipai test`.
+    pub tests: Vec<TestRow>,
+    pub test_limits: Option<TestLimits>,
     /// In English, as is the error.
     pub warnings: Vec<String>,
     pub error: Option<String>,
@@ -54,6 +57,9 @@ pub struct Counts {
     pub distinct_answers: u64,
     pub repeats: u64,
     pub retried: u64,
+    /// Random cases that a validator kept out.
+    #[serde(default)]
+    pub dropped: u64,
     pub samples: u64,
     #[serde(default)]
     pub audited: u64,
@@ -117,6 +123,36 @@ pub struct Row {
     /// Solutions that fail on each other's counterexamples share a number.
     pub group: Option<usize>,
     pub error: Option<String>,
+    /// Its declared verdict, if it was held to that, and how it differed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub surprise: Option<String>,
+}
+
+/// One stored test.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TestRow {
+    pub name: String,
+    /// Why, if it is. Then nothing was run on it.
+    pub invalid: Option<String>,
+    pub results: Vec<CellRow>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CellRow {
+    pub solution: String,
+    pub verdict: Verdict,
+    pub ms: f64,
+    pub memory_bytes: u64,
+    pub remark: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct TestLimits {
+    pub time_limit_ms: f64,
+    pub memory_limit_bytes: u64,
+    pub validated: bool,
 }
 
 /// One failure.
@@ -173,6 +209,7 @@ impl Default for Counts {
             distinct_answers: 0,
             repeats: 0,
             retried: 0,
+            dropped: 0,
             samples: 0,
             audited: 0,
             seconds: 0.0,
@@ -191,6 +228,7 @@ impl Counts {
         self.distinct_answers = self.distinct_answers.saturating_add(other.distinct_answers);
         self.repeats = self.repeats.saturating_add(other.repeats);
         self.retried = self.retried.saturating_add(other.retried);
+        self.dropped = self.dropped.saturating_add(other.dropped);
         self.samples = self.samples.saturating_add(other.samples);
         self.audited = self.audited.saturating_add(other.audited);
         self.distinct_exact &= other.distinct_exact;
@@ -230,7 +268,16 @@ impl Row {
         self.verdict.is_some_and(|verdict| verdict != Verdict::Ac)
     }
 
+    /// Whether it makes the run fail.
+    pub fn is_at_fault(&self) -> bool {
+        match self.expected {
+            Some(_) => self.surprise.is_some(),
+            None => self.has_failed(),
+        }
+    }
+
     fn add(&mut self, other: &Self) {
+        self.surprise = self.surprise.take().or_else(|| other.surprise.clone());
         if !self.has_failed() && other.verdict.is_some() {
             self.verdict = other.verdict;
         }
@@ -248,6 +295,18 @@ impl Row {
 impl Results {
     pub fn worsen(&mut self, status: Status) {
         self.status = self.status.max(status);
+    }
+
+    /// The error, the invalid tests, the surprises and the warnings.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::from_iter(self.error.clone());
+        for TestRow { name, invalid, .. } in &self.tests {
+            let in_words = |why: &String| msg!("stored.invalid", name, why).render(Lang::En);
+            remarks.extend(invalid.as_ref().map(in_words));
+        }
+        remarks.extend(self.solutions.iter().filter_map(|it| it.surprise.clone()));
+        remarks.extend_from_slice(&self.warnings);
+        remarks
     }
 
     /// The failures of one solution, in the order found.
@@ -269,6 +328,8 @@ impl Results {
         self.worsen(other.status);
         self.counts.add(&other.counts);
         self.failures.extend_from_slice(&other.failures);
+        self.tests.extend_from_slice(&other.tests);
+        self.test_limits = self.test_limits.or(other.test_limits);
         self.error = self.error.take().or_else(|| other.error.clone());
         self.fault = self.fault.take().or_else(|| other.fault.clone());
         for warning in &other.warnings {

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::page::{BAD, DOUBT, FAINT, GOOD, PLAIN, Page, STRONG};
 use super::results::{Counts, Entry, Results, Row, Status};
-use super::{coverage, visible};
+use super::{coverage, grid, visible};
 use crate::model::{Message, Verdict, msg};
 use crate::text;
 
@@ -31,7 +31,10 @@ pub fn status_word(status: Status) -> Message {
 /// What the result rests on, in a sentence.
 pub fn basis(results: &Results) -> Message {
     let Some(seed) = &results.seed else {
-        return msg!("summary.no_search");
+        return match &results.test_limits {
+            Some(limits) => grid::basis(results, limits),
+            None => msg!("summary.no_search"),
+        };
     };
     let Counts {
         cases,
@@ -61,8 +64,12 @@ pub fn basis(results: &Results) -> Message {
     )
 }
 
+pub fn time(ms: f64) -> String {
+    text::duration(Duration::try_from_secs_f64(ms / 1e3).unwrap_or_default())
+}
+
 fn slowest(row: &Row) -> String {
-    text::duration(Duration::try_from_secs_f64(row.slowest_ms / 1e3).unwrap_or_default())
+    time(row.slowest_ms)
 }
 
 /// The heading, then a row for each solution, with those of one group together.
@@ -86,7 +93,7 @@ pub fn cells(results: &Results) -> Vec<[String; 8]> {
     cells
 }
 
-fn cells_of(row: &Row, first_failure: Option<&Entry>) -> [String; 8] {
+pub fn cells_of(row: &Row, first_failure: Option<&Entry>) -> [String; 8] {
     let verdict = match (row.verdict, &row.error) {
         (Some(verdict), _) => verdict.to_string(),
         (None, Some(_)) => "CE".to_owned(),
@@ -114,15 +121,15 @@ fn on_one_line(input: &[u8]) -> String {
 }
 
 /// Pads each cell to its column's width on a terminal, where a Chinese letter takes two places.
-pub fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> {
+pub fn aligned<R: AsRef<[String]> + AsMut<[String]> + Clone>(rows: &[R]) -> Vec<R> {
     let mut padded = rows.to_vec();
-    for column in 0..N {
+    for column in 0..rows.first().map_or(0, |row| row.as_ref().len()) {
         let width = rows
             .iter()
-            .map(|row| row[column].width())
+            .map(|row| row.as_ref()[column].width())
             .max()
             .unwrap_or(0);
-        for row in &mut padded {
+        for row in padded.iter_mut().map(R::as_mut) {
             let is_last = row[column + 1..].iter().all(String::is_empty);
             if !is_last {
                 let padding = width + COLUMN_GAP - row[column].width();
@@ -133,9 +140,15 @@ pub fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> {
     padded
 }
 
-pub fn summarize(page: &mut Page, results: &Results) {
-    if results.solutions.len() > 1 {
+/// `complaints` are what differs from the declared verdicts.
+pub fn summarize(page: &mut Page, results: &Results, complaints: &[Message]) {
+    if !results.tests.is_empty() {
+        grid::show(page, results);
+    } else if results.solutions.len() > 1 {
         show_table(page, results);
+    }
+    for complaint in complaints {
+        page.line(BAD, complaint);
     }
     let style = match results.status {
         Status::Passed => GOOD,
@@ -147,6 +160,7 @@ pub fn summarize(page: &mut Page, results: &Results) {
         samples,
         retried,
         audited,
+        dropped,
         ref oracles,
         ref shapes,
         ..
@@ -156,6 +170,13 @@ pub fn summarize(page: &mut Page, results: &Results) {
         page.add(PLAIN, format!("  {}", basis(results)));
     }
     page.end_line();
+    if results.status == Status::Passed && results.solutions.iter().any(|it| it.expected.is_some())
+    {
+        page.line(PLAIN, format!("  {}", msg!("expect.as_declared")));
+    }
+    if dropped > 0 {
+        page.line(PLAIN, format!("  {}", msg!("summary.dropped", dropped)));
+    }
     if samples > 0 || retried > 0 {
         page.line(
             PLAIN,

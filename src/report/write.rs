@@ -21,6 +21,9 @@ pub fn check_destinations(reports: &Reports) -> Result<()> {
     if let Some(path) = &reports.junit {
         check_replaceable(path, junit::SIGN)?;
     }
+    if let Some(path) = &reports.html {
+        check_page(path)?;
+    }
     // It is only added to, so other text may come first, as in a step summary.
     if let Some(path) = &reports.markdown
         && is_source_or_data(path)
@@ -56,6 +59,9 @@ fn check_replaceable(path: &Path, sign: &str) -> Result<()> {
 pub fn write_reports(reports: &Reports, results: &Results) -> Result<()> {
     if let Some(path) = &reports.junit {
         replace(path, &junit::render(results)?).map_err(Error::writing(path))?;
+    }
+    if let Some(path) = &reports.html {
+        write_page(path, results)?;
     }
     if let Some(path) = &reports.markdown {
         // As GitHub's step summary expects.

@@ -10,14 +10,17 @@ use tempfile::TempDir;
 
 use super::cache::{Cache, Entry};
 use super::job::{Job, Variant};
-use super::tool;
+use super::{Extras, tool};
 use crate::exec::{Call, Executable, Launch, Scratch, Shortcuts};
-use crate::model::{Error, Message, Outcome, Result, Role, msg, verbose};
+use crate::model::{Message, Outcome, Result, Role, msg, verbose};
 use crate::text;
 
 /// In a compiled entry, the other files that the build read or would have read had they been
 /// there, one a line.
 pub(super) const INCLUDED: &str = "included.txt";
+
+/// An empty folder beside a package's generated headers, from which `../params.h` finds one.
+const BELOW_HEADERS: &str = "below";
 
 #[derive(Debug, Clone, Default)]
 pub struct BuildOptions {
@@ -32,12 +35,17 @@ pub struct BuildOptions {
     pub disable_fork_server: bool,
     /// A file that the programs read their input from, when it cannot be seen in them.
     pub input_file: Option<String>,
+    pub extras: Extras,
 }
 
 pub struct Builder {
     pub(super) options: BuildOptions,
     pub(super) cache: Cache,
     pub(super) interpreter: OnceLock<Result<PathBuf, Message>>,
+    /// For solvers, if a package prefers it.
+    pub(super) pypy: OnceLock<Result<PathBuf, Message>>,
+    /// Holds the headers that a package has not written.
+    headers: Option<Entry>,
     pub(super) scratch: Arc<Scratch>,
     warnings: Mutex<Vec<Message>>,
     /// Holds the cache when the usual place cannot be written.
@@ -46,13 +54,7 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(options: BuildOptions) -> Result<Self> {
-        let mut temporary = std::env::temp_dir();
-        // An empty `TMPDIR` means the same as none.
-        if temporary.as_os_str().is_empty() {
-            temporary = "/tmp".into();
-        }
-        let scratch =
-            Scratch::new(&std::path::absolute(&temporary)?).map_err(Error::writing(&temporary))?;
+        let scratch = Scratch::in_temporary_folder()?;
         let (cache, temporary_cache) = match Cache::usual_root().map(Cache::open) {
             Some(Ok(cache)) => (cache, None),
             _ => {
@@ -61,14 +63,43 @@ impl Builder {
                 (Cache::open(folder.path().to_owned())?, Some(folder))
             }
         };
-        Ok(Self {
+        let mut builder = Self {
             options,
             cache,
             interpreter: OnceLock::new(),
+            pypy: OnceLock::new(),
+            headers: None,
             scratch: Arc::new(scratch),
             warnings: Mutex::default(),
             _temporary_cache: temporary_cache,
-        })
+        };
+        builder.headers = builder.write_headers()?;
+        Ok(builder)
+    }
+
+    fn write_headers(&self) -> Result<Option<Entry>> {
+        let headers = &self.options.extras.headers;
+        if headers.is_empty() {
+            return Ok(None);
+        }
+        let recipe = Vec::from_iter(headers.iter().flat_map(|it| [it.0.as_str(), &it.1]));
+        let entry = self.cached(&recipe, |folder| {
+            fs::create_dir(folder.join(BELOW_HEADERS))?;
+            for (name, text) in headers {
+                fs::write(folder.join(name), text)?;
+            }
+            Ok(())
+        });
+        entry.map(Some)
+    }
+
+    /// Where else a package's sources find their headers.
+    pub(super) fn include_folders(&self) -> Vec<PathBuf> {
+        let mut folders = self.options.extras.include_folders.clone();
+        if let Some(Entry { folder, .. }) = &self.headers {
+            folders.extend([folder.clone(), folder.join(BELOW_HEADERS)]);
+        }
+        folders
     }
 
     /// The build that a program in this role is judged in.

@@ -3,6 +3,7 @@
 mod builder;
 mod cache;
 mod environment;
+mod extras;
 mod file_io;
 mod generator;
 mod input_names;
@@ -17,6 +18,7 @@ mod tool;
 mod trace;
 
 pub use self::builder::{BuildOptions, Builder};
+pub use self::extras::Extras;
 pub use self::file_io::{FileUse, is_input, is_output, missing_files};
 pub use self::generator::{Adapting, ProgramGenerator};
 pub use self::job::Variant;
@@ -28,4 +30,5 @@ pub use self::mentions::Mentions;
 pub use self::program::Program;
 pub use self::quoting::command_line;
 pub use self::spec::Spec;
+pub use self::tool::lacks_a_tool;
 pub use self::trace::{Visit, visits};

@@ -51,6 +51,11 @@ impl Tool {
     }
 }
 
+/// Whether a build failed for want of a compiler or an interpreter.
+pub fn lacks_a_tool(why: &Message) -> bool {
+    why.says("program.no_tool") || why.says("install.python_2")
+}
+
 /// The compiler's own words, unless it succeeded.
 pub fn require_success(job: &Job, outcome: &Outcome) -> Result<()> {
     if outcome.termination.is_clean() {

@@ -50,7 +50,14 @@ pub fn run(folders: &[PathBuf], out: &Path, reporter: &mut Reporter) -> Result<(
 
     let Reporter { console, results } = reporter;
     report::write_page(out, results)?;
-    console.summary(results);
+    let surprises = results
+        .solutions
+        .iter()
+        .filter_map(|it| it.surprise.as_ref());
+    console.summary(
+        results,
+        &Vec::from_iter(surprises.map(|text| msg!("common.verbatim", text))),
+    );
     console.say(&msg!(
         "merge.wrote",
         runs = runs.len(),
@@ -177,7 +184,7 @@ fn add_failures(results: &mut Results, entries: Vec<Entry>) {
         }
         results.failures.push(entry);
     }
-    if results.solutions.iter().any(Row::has_failed) {
+    if results.solutions.iter().any(Row::is_at_fault) {
         results.worsen(Status::Failed);
     }
 }

@@ -4,19 +4,25 @@ mod export;
 mod init;
 mod inputs;
 mod merge;
+mod package;
 mod prepare;
 mod replay;
 mod shrink;
 mod stress;
+mod test;
 mod watch;
+mod weak;
 
 use super::options::{self, Command};
 use crate::exec::{Workers, listen_for_signals};
-use crate::model::Result;
+use crate::model::{Message, Result, msg};
 use crate::problem::{Problem, Roles, Settings};
 use crate::report::{self, Reporter};
 
-pub fn run(command: &Command, reporter: &mut Reporter) -> Result<()> {
+pub fn run(command: &mut Command, reporter: &mut Reporter) -> Result<()> {
+    if let Command::Test(test) = command {
+        test.enter_folder()?;
+    }
     let file = command.load_file()?;
     let settings = command.settings(&file)?;
     report::check_destinations(&settings.reports)?;
@@ -25,6 +31,7 @@ pub fn run(command: &Command, reporter: &mut Reporter) -> Result<()> {
         command,
         Command::Run(_)
             | Command::Export { .. }
+            | Command::Test(_)
             | Command::Replay(_)
             | Command::Gen(_)
             | Command::Infer(_)
@@ -49,6 +56,7 @@ fn dispatch(
             reporter,
         ),
         Command::Run(run) => stress::run(run.problem.as_deref(), settings, reporter),
+        Command::Test(_) => test::run(settings, reporter),
         Command::Replay(replay) => replay::run(&replay.paths, settings, file, reporter),
         Command::Shrink(shrink) => shrink::run(&shrink.input, settings, reporter),
         Command::Gen(generate) => match &generate.recipe {
@@ -76,6 +84,17 @@ fn dispatch(
         }
         Command::Man => reporter.output(report::manual(&options::command())?),
     }
+}
+
+/// Those of `--sol`, with each folder's sources in its place.
+fn named_solutions(settings: &Settings, reporter: &mut Reporter) -> Result<Vec<String>> {
+    let mut roles = Roles::new(None, settings);
+    let unknown = roles.add_solutions(&settings.sol)?;
+    if !unknown.is_empty() {
+        let files = Message::list_of(&unknown);
+        reporter.warn(&msg!("plan.other_languages", files));
+    }
+    Ok(roles.solutions)
 }
 
 /// Builds the programs, and reports what there is to say about that.

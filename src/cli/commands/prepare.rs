@@ -1,10 +1,11 @@
 //! From the settings and the folder to a problem that is ready to be stressed.
 
-use super::load;
+use super::{load, named_solutions, package};
 use crate::engine;
 use crate::exec::Workers;
-use crate::model::{Message, Result, msg, verbose};
+use crate::model::{Result, msg, verbose};
 use crate::problem::builtin::Builtin;
+use crate::problem::package::Package;
 use crate::problem::{Discovery, Problem, Roles, Settings};
 use crate::report::Reporter;
 
@@ -15,15 +16,16 @@ pub fn prepare(
     workers: &Workers,
     reporter: &mut Reporter,
 ) -> Result<Problem> {
-    let mut roles = Roles::new(builtin, settings);
-    let unknown = roles.add_solutions(&settings.sol)?;
-    if !unknown.is_empty() {
-        reporter.warn(&msg!(
-            "plan.other_languages",
-            files = Message::list_of(&unknown)
-        ));
-    }
     let console = reporter.console;
+    if builtin.is_none()
+        && let Some(package) = Package::for_a_run(settings)?
+    {
+        let mut problem = package::prepare(package, settings, workers, reporter)?;
+        scale_down(&mut problem, seed, reporter)?;
+        return Ok(problem);
+    }
+    let mut roles = Roles::new(builtin, settings);
+    roles.solutions = named_solutions(settings, reporter)?;
     let mut discovery = Discovery::default();
     if builtin.is_none() {
         discovery =
@@ -60,9 +62,7 @@ pub fn prepare(
     let mut problem = load(&roles, settings, workers, reporter)?;
     problem.unused_reference = discovery.unused_reference;
     problem.reference_is_a_guess = discovery.reference_is_a_guess;
-    if let Some(warning) = console.while_building(|| engine::scale_down(&mut problem, seed))? {
-        reporter.warn(&warning);
-    }
+    scale_down(&mut problem, seed, reporter)?;
     if settings.judging.checker.is_none()
         && let Some(warning) =
             engine::try_home_made_checker(&mut problem, discovery.checker_is_a_guess, seed)?
@@ -70,6 +70,16 @@ pub fn prepare(
         reporter.warn(&warning);
     }
     Ok(problem)
+}
+
+fn scale_down(problem: &mut Problem, seed: u64, reporter: &mut Reporter) -> Result<()> {
+    if let Some(warning) = reporter
+        .console
+        .while_building(|| engine::scale_down(problem, seed))?
+    {
+        reporter.warn(&warning);
+    }
+    Ok(())
 }
 
 fn require_something_to_test(roles: &Roles) -> Result<()> {

@@ -9,6 +9,7 @@ use crate::engine::{Candidate, Counterexample, Evaluator, Explanation, Finding, 
 use crate::exec::Workers;
 use crate::failure::{self, Failure, Recorded};
 use crate::model::{Error, Limits, Message, Result, Verdict, interrupt, msg};
+use crate::problem::package::Package;
 use crate::problem::{Problem, Roles, Settings, builtin};
 use crate::report::{Entry, Replay, Replayed, Reporter, Row, Status};
 use crate::text;
@@ -23,6 +24,8 @@ struct Replayer<'a, 'c> {
     settings: &'a Settings,
     /// What `duipai.toml` says.
     file: &'a Settings,
+    /// The one in the current folder.
+    package: Option<Package>,
     workers: &'a Workers,
     /// Whether a failure is shown in full, or only named.
     in_full: bool,
@@ -62,6 +65,7 @@ pub fn run(
     let mut replayer = Replayer {
         settings,
         file,
+        package: Package::described_in(Path::new(".")).unwrap_or(None),
         workers: &Workers::new(settings.work.jobs)?,
         in_full: paths.len() == 1,
         problems: VecDeque::new(),
@@ -125,13 +129,18 @@ impl Replayer<'_, '_> {
     fn open(&mut self, path: &Path) -> Result<Opened> {
         let failure = Failure::load(path)?;
         let in_file = |problem: Message| msg!("config.problem", file = path, problem);
-        let roles = self
+        let mut roles = self
             .roles(&failure)
             .map_err(|error| in_file(error.message()))?;
         if let Some(builtin) = roles.builtin {
             builtin.validate(&failure.input).map_err(in_file)?;
         }
         let settings = self.settings_for(&failure);
+        // Its programs may need its headers and arguments. Its rules are those in the failure file.
+        roles.package = (self.package.clone()).map(|mut package| {
+            package.settle(&settings);
+            Arc::new(package)
+        });
         let is_the_same = |(known, problem): &&(Roles, Arc<Problem>)| {
             *known == roles && problem.settings == settings
         };
@@ -266,6 +275,7 @@ impl Replayer<'_, '_> {
             saved.judging.protocol = failure.protocol;
         }
         saved.judging.ignore_case = failure.comparison.ignore_case;
+        saved.judging.tolerance = failure.comparison.tolerance;
         saved.building.input_file = failure.input_file.clone();
         saved.building.python = failure.usual_python().map(String::from);
         saved.building.std = failure.standard.clone();

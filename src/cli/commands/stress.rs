@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::prepare::prepare;
-use super::{fresh_seed, merge};
+use super::{fresh_seed, merge, weak};
 use crate::engine::{Budget, Conclusion, RunConfig, Session};
 use crate::exec::Workers;
 use crate::failure::past_failures;
@@ -89,5 +89,6 @@ pub fn stress(
     };
     let mut listener = RunListener::new(&problem, reporter);
     let conclusion = Session::new(&problem, &config, &workers, &mut listener).run();
+    weak::report(&problem, &conclusion, &workers, reporter)?;
     Ok((problem, conclusion))
 }

@@ -1,5 +1,6 @@
 //! The command line. Help texts are in the catalogues, under each flag's name.
 
+mod folder;
 mod help;
 mod read;
 mod settings;
@@ -11,7 +12,7 @@ use clap::{Args, Parser, Subcommand};
 pub use self::help::command;
 pub use self::read::NoOptions;
 use crate::model::Lang;
-use crate::model::values::parse_seed;
+use crate::model::values::{parse_jobs, parse_seed};
 use crate::problem::Settings;
 use crate::problem::builtin::USUAL_SOLVER;
 use crate::problem::settings::{Building, Inputs, Judging, Reports, Work};
@@ -32,6 +33,7 @@ pub struct Options {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     Run(Box<RunArgs>),
+    Test(Box<TestArgs>),
     Replay(Box<ReplayArgs>),
     Shrink(Box<ShrinkArgs>),
     Gen(Box<GenArgs>),
@@ -83,6 +85,24 @@ pub struct RunArgs {
     pub problem: Option<String>,
     #[command(flatten)]
     settings: Settings,
+}
+
+#[derive(Debug, Args)]
+pub struct TestArgs {
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+    #[arg(long, value_name = "PROGRAM", num_args = 1.., help_heading = "programs")]
+    sol: Vec<String>,
+    #[arg(long, allow_hyphen_values = true, help_heading = "programs")]
+    format: Option<String>,
+    #[arg(long, short, value_name = "J", value_parser = parse_jobs)]
+    jobs: Option<usize>,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    building: Building,
+    #[command(flatten)]
+    reports: Reports,
 }
 
 #[derive(Debug, Args)]

@@ -51,6 +51,13 @@ impl Options {
         {
             run.settings.sol.insert(0, solution);
         }
+        if let Command::Test(test) = &mut options.command
+            && let Some(solution) = test
+                .folder
+                .take_if(|it| Language::of(it).is_some() && !it.is_dir())
+        {
+            test.sol.insert(0, solution.display().to_string());
+        }
         Ok(options)
     }
 }

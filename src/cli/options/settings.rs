@@ -11,6 +11,7 @@ impl Command {
         match self {
             Self::Run(_)
             | Self::Export { .. }
+            | Self::Test(_)
             | Self::Replay(_)
             | Self::Shrink(_)
             | Self::Gen(_)
@@ -31,6 +32,14 @@ impl Command {
         let mut given = Settings::default();
         match self {
             Self::Run(run) | Self::Export { run, .. } => given = run.settings.clone(),
+            Self::Test(test) => {
+                given.sol = test.sol.clone();
+                given.inputs.format = test.format.clone();
+                given.work.jobs = test.jobs;
+                given.judging = test.judging.clone();
+                given.building = test.building.clone();
+                given.reports = test.reports.clone();
+            }
             Self::Replay(replay) => {
                 given.sol.extend(replay.sol.clone());
                 given.solver = replay.solver.clone();

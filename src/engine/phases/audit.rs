@@ -87,9 +87,15 @@ fn run(session: &mut Session) -> Result<u64> {
     loop {
         let (solutions, deadline) = (audited(session), Deadline::after(time));
         let try_case = |id| -> Result<Option<Vec<Finding>>> {
-            let evaluation = Candidate::from_seed(generator, id)
-                .and_then(|it| evaluator.evaluate(it, &solutions));
-            Ok(unless_fault(evaluation)?.map(|it| it.meeting(&Fails)))
+            let hits = Candidate::from_seed(generator, id).and_then(|candidate| {
+                if evaluator.drops(&candidate)? {
+                    return Ok(None);
+                }
+                Ok(Some(
+                    evaluator.evaluate(candidate, &solutions)?.meeting(&Fails),
+                ))
+            });
+            Ok(unless_fault(hits)?.flatten())
         };
         let is_last = |tried: &Result<Option<Vec<Finding>>>| match tried {
             Ok(hits) => hits.as_ref().is_some_and(|hits| !hits.is_empty()),

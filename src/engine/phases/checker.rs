@@ -3,8 +3,8 @@
 use super::Step;
 use crate::engine::evaluator::on;
 use crate::engine::{Candidate, Evaluator, Event, Session};
-use crate::judge::{Decision, NONSENSE, Question};
-use crate::model::{CaseId, Outcome, Result, Verdict, msg, unless_fault};
+use crate::judge::Question;
+use crate::model::{CaseId, Generator, Outcome, Result, Verdict, unless_fault};
 
 pub(super) const STEP: Step = Step {
     name: "checker",
@@ -15,6 +15,7 @@ pub(super) const STEP: Step = Step {
 /// The first alone may have an answer such as `-1`, which shows little of a checker. A format's early
 /// cases are its smallest.
 const INDICES: [u64; 3] = [0, 21, 62];
+const MAX_DROPPED: u64 = 200;
 
 /// A case, with an output that is taken to be right.
 struct Answered {
@@ -26,42 +27,15 @@ fn run(session: &mut Session) -> Result<u64> {
     let evaluator = session.evaluator.trusted();
     let judge = &evaluator.judge;
     let cases = answered_cases(session, &evaluator)?;
-    let (Some(checker), Some(first)) = (&judge.checker, cases.first()) else {
+    let Some(first) = cases.first() else {
         return Ok(0);
     };
     let rights: Vec<Question> = cases
         .iter()
         .map(|it| Question::new(it.candidate.input(), &it.outcome.output, &it.outcome.output))
         .collect();
-    if let Some(doubt) = checker.settle_protocol(&rights)? {
-        session.emit(Event::Warning(doubt));
-    }
-    let has_reference = judge.reference.is_some();
-    if has_reference && checker.is_given_no_answer() {
-        let who = checker.helper.program.title();
-        session.emit(Event::Warning(msg!("caveat.ignores_the_answer", who)));
-    }
-    let expected = has_reference.then_some(&first.outcome);
-    (judge.check_checker(first.candidate.input(), expected)).map_err(on(&first.candidate))?;
-
-    let warning = checker.check_exit_code(&rights)?;
-    let accepts_nonsense = |right: &Question| {
-        let answer = if has_reference { right.answer } else { &[] };
-        NONSENSE.into_iter().all(|output| {
-            let decision = checker.check(Question::new(right.input, output, answer));
-            matches!(decision, Ok(Decision::Accepted))
-        })
-    };
-    if judge.interactor.is_none() && rights.iter().all(accepts_nonsense) {
-        let who = checker.helper.program.title();
-        return Err(match has_reference {
-            true => msg!("fault.lax_checker", who),
-            false => msg!("fault.lax_without_answer", who),
-        }
-        .into());
-    }
-    // After an interactor, the checker may have nothing left to do.
-    if let (Some(warning), None) = (warning, &judge.interactor) {
+    let warnings = judge.try_checker(&rights, judge.reference.is_some());
+    for warning in warnings.map_err(on(&first.candidate))? {
         session.emit(Event::Warning(warning));
     }
     Ok(cases.len() as u64)
@@ -90,11 +64,22 @@ fn answered_cases(session: &Session, evaluator: &Evaluator) -> Result<Vec<Answer
             };
             Ok(outcome.map(|outcome| Answered { candidate, outcome }))
         };
-        let answered = Candidate::from_seed(generator, CaseId { seed, index }).and_then(answer);
+        let answered = first_kept(session, generator, CaseId { seed, index }).and_then(answer);
         match unless_fault(answered)?.flatten() {
             Some(case) => cases.push(case),
             None => break,
         }
     }
     Ok(cases)
+}
+
+/// The first case from `id` on that a search would not drop, if one comes soon.
+fn first_kept(session: &Session, generator: &dyn Generator, id: CaseId) -> Result<Candidate> {
+    for index in id.index..id.index + MAX_DROPPED {
+        let candidate = Candidate::from_seed(generator, CaseId { index, ..id })?;
+        if !session.evaluator.drops(&candidate)? {
+            return Ok(candidate);
+        }
+    }
+    Candidate::from_seed(generator, id)
 }

@@ -23,7 +23,7 @@ fn applies(session: &Session) -> bool {
     let problem = session.problem;
     session.config.checks_samples
         && problem.users_programs().next().is_some()
-        && problem.judge.interactor.is_none()
+        && (problem.judge.interactor.is_none() || problem.stored.is_some())
 }
 
 fn run(session: &mut Session) -> Result<u64> {
@@ -56,6 +56,8 @@ fn run(session: &mut Session) -> Result<u64> {
         for solution in session.active.clone() {
             let finding =
                 trusted.evaluate_against(candidate.clone(), Some(expected.clone()), solution)?;
+            let outcome = &finding.judgement.outcome;
+            session.stats.costs[solution].note(outcome.time, outcome.memory);
             if finding.fails() {
                 session.deactivate(solution);
                 let solution = problem.solutions[solution].name();
@@ -64,6 +66,14 @@ fn run(session: &mut Session) -> Result<u64> {
             }
         }
         session.stats.samples += 1;
+    }
+    if let Some(stored) = &problem.stored {
+        session.stats.samples = stored.count as u64;
+        for (solution, cost) in problem.solutions.iter().zip(&mut session.stats.costs) {
+            if let Some(&(time, memory)) = stored.passed.get(solution.name()) {
+                cost.note(time, memory);
+            }
+        }
     }
     Ok(session.stats.samples)
 }

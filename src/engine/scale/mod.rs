@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(super) use self::by_draws::{Lowered, Small};
-use self::by_format::Guessed;
+pub(super) use self::by_format::Guessed;
 use super::{Candidate, Deadline, Evaluator, size_of_input};
 use crate::format::{Caps, FormatGenerator};
 use crate::model::{

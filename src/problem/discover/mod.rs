@@ -14,9 +14,8 @@ mod topic;
 use std::path::Path;
 
 use self::choice::{Choice, MAX_AUDITIONS};
-pub(super) use self::folder::Folder;
-use self::folder::Kind;
-pub(super) use self::names::Name;
+pub(super) use self::folder::{Folder, Kind, is_solver};
+pub(super) use self::names::{Hint, Name};
 use super::{Problem, Roles, Settings};
 use crate::exec::Workers;
 use crate::files;

@@ -112,6 +112,12 @@ impl Name {
         }
     }
 
+    /// Whether it is named as a slow solver, and not only as a right one.
+    pub fn is_a_brutes(&self) -> bool {
+        let praises = |word: &String| ["correct", "good"].contains(&word.as_str());
+        self.hint == Some(Hint::Brute) && !self.words.iter().any(praises)
+    }
+
     /// Whether it is the one under test even beside `sol` or `main`.
     pub fn casts_doubt(&self) -> bool {
         let is_doubting = |word: &String| ["wa", "wrong", "my", "fast"].contains(&word.as_str());

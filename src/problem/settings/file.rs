@@ -67,6 +67,7 @@ const KEYS: &[Key] = &[
     key!("no-undefined", search.no_undefined, switch()),
     key!("seed", search.seed, parsed(parse_seed)),
     key!("keep-going", search.keep_going, switch()),
+    key!("expect", search.expect, switch()),
     key!("no-shrink", search.no_shrink, switch()),
     key!("no-retry", search.no_retry, switch()),
     key!("no-samples", search.no_samples, switch()),
@@ -85,6 +86,7 @@ const KEYS: &[Key] = &[
     key!("no-fork-server", building.no_fork_server, switch()),
     key!("junit", reports.junit, path()),
     key!("markdown", reports.markdown, path()),
+    key!("html", reports.html, path()),
 ];
 
 fn fill<T: Clone + Default + PartialEq>(own: &mut T, other: &T) {
@@ -152,6 +154,7 @@ impl Settings {
         for key in KEYS {
             (key.fill)(&mut self, &file);
         }
+        fill(&mut self.judging.tolerance, &file.judging.tolerance);
         self
     }
 

@@ -11,7 +11,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 
 use crate::format::Caps;
-use crate::judge::{Comparison, Mode, Protocol};
+use crate::judge::{Comparison, Mode, Protocol, Tolerance};
 use crate::model::values::{
     parse_count, parse_file_name, parse_float, parse_jobs, parse_limit, parse_seed, parse_shard,
     parse_size, parse_standard, parse_time,
@@ -96,6 +96,9 @@ pub struct Judging {
     pub ignore_case: bool,
     #[arg(long, value_name = "NAME", hide_possible_values = true)]
     pub protocol: Option<Protocol>,
+    /// Only a failure file has one.
+    #[arg(skip)]
+    pub tolerance: Option<Tolerance>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Args)]
@@ -120,6 +123,8 @@ pub struct Search {
     pub shard: Option<Shard>,
     #[arg(long)]
     pub keep_going: bool,
+    #[arg(long)]
+    pub expect: bool,
     #[arg(long)]
     pub no_shrink: bool,
     #[arg(long)]
@@ -173,6 +178,8 @@ pub struct Reports {
     pub junit: Option<PathBuf>,
     #[arg(long, value_name = "FILE")]
     pub markdown: Option<PathBuf>,
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
 }
 
 impl Building {
@@ -228,6 +235,7 @@ impl Settings {
             mode: compare.unwrap_or_default(),
             float,
             ignore_case: self.judging.ignore_case,
+            tolerance: self.judging.tolerance.filter(|_| float.is_none()),
         })
     }
 
@@ -242,6 +250,7 @@ impl Settings {
             disable_warm: building.no_warm || building.no_fork_server,
             disable_fork_server: building.no_fork_server,
             input_file: building.input_file,
+            ..BuildOptions::default()
         })
     }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 use regex::Regex;
 
 use super::Language;
+use crate::files;
 use crate::model::{Result, interrupt, msg, verbose};
 use crate::text::MIB;
 use crate::toolchain::Builder;
@@ -66,9 +67,14 @@ fn build(builder: &Builder, job: &Job) -> Result<Built> {
         // javac wants the file named after its public class, in UTF-8 with no BOM.
         let name = format!("{}.java", classes.public.unwrap_or("Main"));
         fs::write(folder.join(&name), &job.text)?;
+        let mut others = Vec::new();
+        for path in builder.options.extras.companions_of(&job.spec.path) {
+            fs::write(folder.join(files::name(path)), files::read_text(path)?)?;
+            others.push(files::name(path));
+        }
         let command = javac.command([&JAVAC_FLAGS[..], &[&name]].concat());
         require_success(job, &builder.run_tool(command, folder)?)?;
-        Ok(Vec::new())
+        Ok(others)
     })?;
 
     // One array has to fit in the old generation, so the young one comes on top of the limit.

@@ -45,6 +45,14 @@ except (SyntaxError, ValueError): sys.exit(traceback.format_exc(0))";
 const PRINT_OWN_PATH: &str = "import os, sys; os.write(1, sys.executable.encode())";
 
 fn build(builder: &Builder, job: &Job) -> Result<Built> {
+    let first_line = job.text.lines().next().unwrap_or_default();
+    if first_line.starts_with("#!")
+        && first_line.contains("python2")
+        && builder.options.python.is_none()
+        && let Some(built) = python2::build(builder, job)?
+    {
+        return Ok(built);
+    }
     match build_with_shims(builder, job) {
         Err(Error::Refused(why)) if builder.options.python.is_none() => {
             python2::build(builder, job)?.ok_or(Error::Refused(why))
@@ -59,10 +67,17 @@ fn build_with_shims(builder: &Builder, job: &Job) -> Result<Built> {
         None if HOST == Host::Windows => vec!["python", "py", "python3"],
         None => vec!["python3", "python"],
     };
-    let interpreter = builder
-        .interpreter
-        .get_or_init(|| find_interpreter(builder, &names).map_err(|error| error.message()))
-        .clone()?;
+    let find = |names: &[&str]| find_interpreter(builder, names).map_err(|error| error.message());
+    let options = &builder.options;
+    let interpreter =
+        if options.extras.prefers_pypy && options.python.is_none() && job.role.is_solver() {
+            builder
+                .pypy
+                .get_or_init(|| find(&[&["pypy3"], &names[..]].concat()))
+        } else {
+            builder.interpreter.get_or_init(|| find(&names))
+        };
+    let interpreter = interpreter.clone()?;
     let python = Tool::find(&[&interpreter.to_string_lossy()], msg!("install.python"))?;
     let needs_copy = !python_can_read(job);
     let script = |folder: &Path| {

@@ -27,6 +27,13 @@ impl Program {
         Self::from_job(builder, &job)
     }
 
+    /// A generator whose command lines are complete, and get no seed.
+    pub fn build_unseeded(builder: &Arc<Builder>, spec: &Spec) -> Result<Self> {
+        let mut job = Job::new(spec, Role::Generator, Limits::HELPER, Variant::Plain)?;
+        job.adaptations.omits_seed = true;
+        Self::from_job(builder, &job)
+    }
+
     pub fn has_variant(&self, variant: Variant) -> bool {
         let language = self.details.source.as_ref().and_then(|it| it.spec.language);
         language.is_some_and(|language| language.has(variant))

@@ -68,6 +68,13 @@ impl<'a> Compiler<'a> {
         if inputs.is_empty() {
             inputs.extend(job.mentions.grader.clone());
         }
+        let companions = builder.options.extras.companions_of(&job.spec.path);
+        inputs.extend(Vec::from_iter(
+            companions.filter(|it| !inputs.contains(it)).cloned(),
+        ));
+        for folder in builder.include_folders() {
+            flags.push(format!("-idirafter{}", folder.display()));
+        }
         let tool = find_tool(builder, dialect)?;
         if job.variant == Variant::Traced {
             flags.extend(instrument::last_flags_to_trace(&tool.version).map(String::from));

@@ -123,7 +123,8 @@ pub fn ported(source: &[u8], job: &Job, dialect: Dialect, setup: &Setup) -> Vec<
         replace(&ENGINE, "duipai_reseeded<std::$0>");
     }
     // testlib would take the seed for one more option. It still goes into the hash.
-    if job.role == Role::Generator && !generator::has_seed_marker(&job.spec.args) {
+    let gets_a_seed = job.role == Role::Generator && !job.adaptations.omits_seed;
+    if gets_a_seed && !generator::has_seed_marker(&job.spec.args) {
         if REGISTER.is_match(source) {
             let hashed = "registerGen($1 - 1, $2$3), rnd.setSeed($1, $2)";
             // Nor may the generator count it, unless it reads its last argument itself.

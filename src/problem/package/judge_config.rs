@@ -1,0 +1,107 @@
+//! The settings that Hydro (`config.yaml`) and Luogu (`config.yml`) keep beside plain tests.
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+
+use super::field::Field;
+use super::{Input, Package, StoredTest, below, named_file, needed_program};
+use crate::files;
+use crate::judge::{Mode, Protocol};
+use crate::model::values::parse_file_name;
+use crate::model::{Result, msg};
+
+const FOLDERS: [&str; 4] = [".", "testdata", "data", "tests"];
+
+pub fn apply(package: &mut Package) -> Result<()> {
+    for folder in FOLDERS.map(Path::new) {
+        let [hydros, luogus] = ["config.yaml", "config.yml"].map(|it| below(folder, it));
+        let config = Field::read(&hydros)?.or(Field::read(&luogus)?);
+        if !config.is_absent() {
+            // Both judges mind where lines break.
+            package.judging.compare = Some(Mode::Lines);
+            luogu(package, folder, &config)?;
+            return hydro(package, folder, &config);
+        }
+    }
+    Ok(())
+}
+
+/// Its keys are the inputs' names.
+fn luogu(package: &mut Package, folder: &Path, config: &Field) -> Result<()> {
+    for (name, field) in config.entries()? {
+        let input = Input::File(below(folder, name));
+        if let Some(test) = package.tests.iter_mut().find(|it| it.input == input) {
+            test.time_limit = field.get("timeLimit")?.time("ms")?;
+            test.memory_limit = field.get("memoryLimit")?.size("K")?;
+        }
+    }
+    Ok(())
+}
+
+fn hydro(package: &mut Package, folder: &Path, config: &Field) -> Result<()> {
+    let kind = config.get("type")?;
+    if let Some(value) = kind
+        .text()?
+        .filter(|it| it != "default" && it != "interactive")
+    {
+        return Err(kind.error(msg!("package.unknown_value", value)));
+    }
+    let program = |key| {
+        let mut field = config.get(key)?;
+        if field.is_map() {
+            field = field.get("file")?;
+        }
+        field.parsed(|name| needed_program(folder, name))
+    };
+    let judging = &mut package.judging;
+    judging.time_limit = config.get("time")?.time("ms")?;
+    judging.memory_limit = config.get("memory")?.size("M")?;
+    judging.interactor = program("interactor")?.or(judging.interactor.take());
+    let checker_type = config.get("checker_type")?;
+    match checker_type.text()?.as_deref() {
+        Some("default") => judging.checker = None,
+        Some("strict") => (judging.checker, judging.compare) = (None, Some(Mode::Exact)),
+        named => {
+            let unknown = |value: &str| checker_type.error(msg!("package.unknown_value", value));
+            let protocol = named.map(|it| Protocol::from_str(it, true).map_err(|_| unknown(it)));
+            judging.protocol = protocol.transpose()?;
+            judging.checker = program("checker")?.or(judging.checker.take());
+        }
+    }
+    if let Some(validator) = program("validator")? {
+        package.validators = vec![validator];
+    }
+    let file = config.get("filename")?.parsed(parse_file_name)?;
+    package.input_file = file.map(|it| it + ".in");
+
+    let mut listed = Vec::new();
+    for subtask in [vec![config.clone()], config.get("subtasks")?.items()?].concat() {
+        for case in subtask.get("cases")?.items()? {
+            listed.push(listed_test(folder, &subtask, &case)?);
+        }
+    }
+    if !listed.is_empty() {
+        package.tests = listed;
+    }
+    Ok(())
+}
+
+fn listed_test(folder: &Path, subtask: &Field, case: &Field) -> Result<StoredTest> {
+    let file = |key| -> Result<Option<PathBuf>> {
+        let field = case.get(key)?;
+        // That stands for an answer which the checker does without.
+        if field.text()?.as_deref() == Some("/dev/null") {
+            return Ok(None);
+        }
+        field.parsed(|name| named_file(folder, name))
+    };
+    let Some(input) = file("input")? else {
+        return Err(case.get("input")?.error(msg!("package.missing")));
+    };
+    let name = files::as_text(&input.with_extension("")).replace('\\', "/");
+    let mut test = StoredTest::new(name, Input::File(input), file("output")?);
+    test.time_limit = case.get("time")?.or(subtask.get("time")?).time("ms")?;
+    test.memory_limit = case.get("memory")?.or(subtask.get("memory")?).size("M")?;
+    Ok(test)
+}
