@@ -19,6 +19,12 @@ pub fn steps(value: i128, decimals: u32) -> i128 {
     }
 }
 
+/// The fewest digits after the point that show `value` exactly.
+pub fn decimals_of(value: i128) -> u32 {
+    let is_exact = |&decimals: &u32| value % unit(decimals) == 0;
+    (0..MAX_DECIMALS).find(is_exact).unwrap_or(MAX_DECIMALS)
+}
+
 /// Reads `12`, `-0.50` or `2e5`: the value, and how many digits it needs after the point.
 pub fn parse(text: &str) -> Option<(i128, u32)> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));

@@ -1,8 +1,8 @@
 //! Bounds and lengths whose names have been resolved to slots.
 
-use super::fixed::ONE;
-use super::schema::Slot;
-use super::syntax::Op;
+use super::fixed::{self, ONE};
+use super::schema::{Schema, Slot};
+use super::syntax::{Expr, Op, TURN};
 
 /// Any higher power of a whole number other than 0 and ±1 has saturated.
 const MAX_EXPONENT: i128 = 128;
@@ -62,6 +62,41 @@ impl Formula {
             Self::Value(slot) => vec![*slot],
             Self::Binary(_, sides) => sides.iter().flat_map(Self::slots).collect(),
             Self::Constant(..) | Self::Turn => Vec::new(),
+        }
+    }
+
+    /// Without the terms that add nothing.
+    pub fn simplified(&self) -> Self {
+        let Self::Binary(op, sides) = self else {
+            return self.clone();
+        };
+        let [left, right] = sides.each_ref().map(Self::simplified);
+        match (op, right.constant()) {
+            (Op::Add | Op::Subtract, Some(0)) | (Op::Divide, Some(ONE)) => left,
+            _ => left.with(*op, right),
+        }
+    }
+
+    /// For `Op::Min`, `min(a, min(b, c))` gives a, b and c.
+    pub fn operands_of(&self, wanted: Op) -> Vec<&Self> {
+        match self {
+            Self::Binary(op, sides) if *op == wanted => {
+                sides.iter().flat_map(|it| it.operands_of(wanted)).collect()
+            }
+            other => vec![other],
+        }
+    }
+
+    /// As a message shows it.
+    pub fn written(&self, schema: &Schema) -> Expr {
+        if let Some(value) = self.constant() {
+            return Expr::Number(value, fixed::decimals_of(value));
+        }
+        match self {
+            Self::Constant(value, decimals) => Expr::Number(*value, *decimals),
+            Self::Value(slot) => Expr::Name(schema.numbers[*slot].name.clone()),
+            Self::Turn => Expr::Name(TURN.to_owned()),
+            Self::Binary(op, sides) => sides[0].written(schema).with(*op, sides[1].written(schema)),
         }
     }
 

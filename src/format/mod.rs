@@ -20,12 +20,14 @@ mod part;
 mod print;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
+mod reached;
 mod recipe;
 mod region;
 mod sampler;
 mod schema;
 mod source;
 mod split;
+mod strict;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -37,6 +39,8 @@ use self::formula::Formula;
 pub use self::generator::FormatGenerator;
 pub use self::graph::has_directed_cycle;
 use self::part::{Kind, Part};
+#[allow(unused_imports)]
+pub use self::reached::BoundsReached;
 pub use self::recipe::Recipe;
 pub use self::region::{Census, Region};
 pub use self::sampler::Caps;

@@ -40,6 +40,8 @@ pub struct Part {
     pub kind: Kind,
     /// The most that a number can be.
     pub limit: i64,
+    /// The least that it can be, as a fixed-point value.
+    pub least: i128,
     /// A number's value nearest to zero, in steps of its last decimal.
     pub origin: i64,
     /// Whether it has values on both sides of that.
@@ -151,6 +153,7 @@ impl Survey<'_> {
         self.parts[slot] = Part {
             kind,
             limit,
+            least: self.lows[slot],
             origin: narrow(origin, i128::MAX).0,
             is_signed: self.lows[slot] < 0 && high > 0,
             full_size,

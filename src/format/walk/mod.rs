@@ -13,6 +13,7 @@ pub use self::letters::is_balanced;
 pub use self::number::{drawn_range, narrow, value_of};
 use super::fixed::ONE;
 use super::formula::Formula;
+use super::reached::Bounds;
 use super::sampler::Caps;
 use super::schema::{Node, Schema, Slot};
 use super::source::{Source, excerpt};
@@ -57,6 +58,8 @@ pub struct Walk<'a, 'input> {
     pub caps: Option<Caps>,
     /// Where each turn of the first repetition starts in the input, if that is wanted.
     pub turn_starts: Option<Vec<usize>>,
+    /// They are shown each number.
+    pub watched: Option<&'a mut Bounds>,
     /// A replay broke a rule. It goes on all the same, because the shrinker learns from its draws.
     spoiled: bool,
 }
@@ -77,6 +80,7 @@ impl<'a, 'input> Walk<'a, 'input> {
             draws_left: usize::MAX,
             caps: None,
             turn_starts: None,
+            watched: None,
             spoiled: false,
         }
     }

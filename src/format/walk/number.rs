@@ -44,6 +44,12 @@ impl Walk<'_, '_> {
             )?;
         }
         self.note(slot, value);
+        if let Some(bounds) = &mut self.watched {
+            let seen = (value.into(), self.columns.get(slot).total);
+            bounds.see(slot, number, seen, |it| {
+                it.evaluate(&self.values, self.turn)
+            });
+        }
         self.values[slot] = i128::from(value) * fixed::unit(number.decimals);
         match (unstated, number.decimals) {
             (Some(_), _) => {}
