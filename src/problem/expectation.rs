@@ -58,7 +58,7 @@ impl Rule {
             match name.to_lowercase().replace(['-', ' '], "_").as_str() {
                 "accepted" | "ac" => Self::fails_by(&[]),
                 "wrong_answer" | "wa" => Self::fails_by(&[Wa]),
-                "time_limit_exceeded" | "tle" => Self::fails_by(&[Tle]),
+                "time_limit_exceeded" | "time_limit" | "tle" => Self::fails_by(&[Tle]),
                 "memory_limit_exceeded" | "mle" => Self::fails_by(&[Mle]),
                 "run_time_error" | "runtime_error" | "rte" | "re" => Self::fails_by(CRASHES),
                 "brute_force" => Self::fails_by(&[Tle, Re, Mle, Ole]),

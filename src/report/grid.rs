@@ -55,6 +55,16 @@ pub fn report(problem: &Problem, suite: &Suite, mut grid: Grid, reporter: &mut R
     if !complaints.is_empty() {
         results.worsen(Status::Failed);
     }
+    let is_a_surprise_in_python = |row: &Row| row.surprise.is_some() && row.name.ends_with(".py");
+    if results.solutions.iter().any(is_a_surprise_in_python)
+        && problem
+            .package
+            .as_ref()
+            .is_some_and(|it| it.extras.prefers_pypy)
+        && problem.settings.building.interpreter().is_none()
+    {
+        reporter.warn(&msg!("stored.pypy"));
+    }
     for fault in grid.faults.drain(..).flatten() {
         reporter.error(fault);
     }
@@ -89,14 +99,21 @@ fn test_rows(problem: &Problem, suite: &Suite, grid: &Grid) -> Vec<TestRow> {
 fn row(problem: &Problem, grid: &Grid, solution: usize) -> Row {
     let name = problem.solutions[solution].name();
     let cells: Vec<&Cell> = grid.row(solution).map(|it| it.1).collect();
-    let failure = grid.first_failure(solution).map(|it| it.1.verdict);
+    // Of several kinds of failure, the one that the declaration is about.
+    let expectation = problem.expectation(name);
+    let required = expectation.required_failures().unwrap_or_default();
+    let failures = cells
+        .iter()
+        .map(|it| it.verdict)
+        .filter(|&it| it != Verdict::Ac);
+    let failure = failures.min_by_key(|it| (!expectation.forbids(*it), !required.contains(it)));
     Row {
         name: name.to_owned(),
         verdict: failure.or(grid.has_passed(solution).then_some(Verdict::Ac)),
         cases: cells.len() as u64,
         slowest_ms: milliseconds(cells.iter().map(|it| it.time).max().unwrap_or_default()),
         peak_memory_bytes: cells.iter().map(|it| it.memory).max().unwrap_or(0),
-        expected: Some(problem.expectation(name).label().render(Lang::En)),
+        expected: Some(expectation.label().render(Lang::En)),
         ..Row::default()
     }
 }

@@ -166,12 +166,12 @@ pub fn summarize(page: &mut Page, results: &Results, complaints: &[Message]) {
         ..
     } = results.counts;
     page.add(style, status_word(results.status));
-    if cases > 0 || results.status != Status::Failed {
+    let is_held_to_verdicts = results.solutions.iter().any(|it| it.expected.is_some());
+    if cases > 0 || (results.status != Status::Failed && !is_held_to_verdicts) {
         page.add(PLAIN, format!("  {}", basis(results)));
     }
     page.end_line();
-    if results.status == Status::Passed && results.solutions.iter().any(|it| it.expected.is_some())
-    {
+    if results.status == Status::Passed && is_held_to_verdicts {
         page.line(PLAIN, format!("  {}", msg!("expect.as_declared")));
     }
     if dropped > 0 {

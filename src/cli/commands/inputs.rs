@@ -1,15 +1,13 @@
-//! `gen`, `solve`, `validate` and `infer`: the commands that work on inputs alone.
+//! `gen`, `solve` and `validate`: the commands that work on inputs alone.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::fresh_seed;
-use crate::engine::{self, Deadline};
 use crate::exec::{Call, Workers};
 use crate::files;
 use crate::format::Recipe;
-use crate::format::infer::{self, Trust};
 use crate::judge::Validator;
 use crate::model::{CaseId, Generator, Lang, Result, msg};
 use crate::problem::{Problem, Roles, Settings, builtin, read_format};
@@ -17,10 +15,8 @@ use crate::report::{Reporter, Status};
 
 /// One answer is worth waiting for longer than one case of many.
 const SOLVE_TIME: Duration = Duration::from_secs(100);
-const SAMPLING_TIME: Duration = Duration::from_secs(30);
-const INFER_SEED: u64 = 1;
 
-fn load_generator(
+pub fn load_generator(
     name: Option<&str>,
     settings: &Settings,
     workers: &Workers,
@@ -83,13 +79,25 @@ pub fn solve(name: &str, solver: &str, reporter: &mut Reporter) -> Result<()> {
     reporter.output(outcome.output)
 }
 
-pub fn validate(name: Option<&str>, settings: &Settings, reporter: &mut Reporter) -> Result<()> {
+pub fn validate(
+    name: Option<&str>,
+    is_strict: bool,
+    settings: &Settings,
+    reporter: &mut Reporter,
+) -> Result<()> {
     let validator = match (name, &settings.inputs.format) {
         (Some(name), _) => Validator::Builtin(builtin::find(name)?.validator()),
         (None, Some(format)) => Validator::Format(read_format(format)?),
         (None, None) => return Err(msg!("usage.missing", flag = "<PROBLEM>").into()),
     };
-    match validator.validate(&standard_input()?)? {
+    let validation = match &validator {
+        Validator::Format(format) if is_strict => {
+            let as_saved = files::read(Path::new("-"), files::MAX_DATA)?;
+            format.read_strictly(&as_saved).map(drop)
+        }
+        _ => validator.validate(&standard_input()?)?,
+    };
+    match validation {
         Ok(()) => reporter.console.say(&msg!("input.valid")),
         Err(why) => {
             reporter.console.note(&msg!("input.invalid", why));
@@ -98,30 +106,4 @@ pub fn validate(name: Option<&str>, settings: &Settings, reporter: &mut Reporter
         }
     }
     Ok(())
-}
-
-pub fn infer(settings: &Settings, reporter: &mut Reporter) -> Result<()> {
-    if settings.inputs.generators.is_empty() {
-        return Err(msg!("usage.missing", flag = "--gen <PROGRAM>").into());
-    }
-    let workers = Workers::new(None)?;
-    let generator = load_generator(None, settings, &workers)?;
-    let seed = settings.search.seed.unwrap_or(INFER_SEED);
-    let deadline = Deadline::after(SAMPLING_TIME);
-    let samples = engine::sample(generator.as_ref(), seed, &workers, |_| {
-        deadline.is_reached()
-    })?;
-    let inputs: Vec<&[u8]> = samples.inputs.iter().map(AsRef::as_ref).collect();
-    let guess = infer::infer(&inputs, Trust::Guess).ok_or_else(|| msg!("infer.failed"))?;
-    if inputs.iter().all(|input| *input == inputs[0]) {
-        reporter.warn(&msg!("infer.one_input"));
-    }
-    let mut text = format!("# {}\n", msg!("infer.header", count = inputs.len()));
-    for floor in &guess.floors {
-        text += &format!(
-            "# {}\n",
-            msg!("infer.floor", name = floor.name, least = floor.least_seen)
-        );
-    }
-    reporter.output(format!("{text}{}\n", guess.format.text()))
 }

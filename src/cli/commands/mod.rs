@@ -1,6 +1,7 @@
 //! One file for each command. Each tells a [`Reporter`] what it came to.
 
 mod export;
+mod infer;
 mod init;
 mod inputs;
 mod merge;
@@ -69,14 +70,14 @@ fn dispatch(
             ),
         },
         Command::Solve { problem, solver } => inputs::solve(problem, solver, reporter),
-        Command::Validate { problem, .. } => {
-            inputs::validate(problem.as_deref(), settings, reporter)
-        }
-        Command::Infer(_) => inputs::infer(settings, reporter),
+        Command::Validate {
+            problem, strict, ..
+        } => inputs::validate(problem.as_deref(), *strict, settings, reporter),
+        Command::Infer(infer) => infer::run(infer.folder.as_deref(), settings, reporter),
         Command::List => reporter.output(report::listing()),
         Command::Init(init) => init::run(init, reporter),
         Command::Export { run, out } => {
-            export::run(run.problem.as_deref(), out, settings, reporter)
+            export::run(run.problem.as_deref(), out.as_deref(), settings, reporter)
         }
         Command::Report { folders, out, .. } => merge::run(folders, out, reporter),
         Command::Completions { shell } => {

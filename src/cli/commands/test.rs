@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::{load, named_solutions};
 use crate::engine::{Grid, Suite, Until};
 use crate::exec::Workers;
-use crate::model::{Message, Result, msg};
+use crate::model::{Message, Result, Role, msg};
 use crate::problem::package::{Layout, Package};
 use crate::problem::{Problem, Roles, Settings};
 use crate::report::{self, Reporter};
@@ -20,7 +20,10 @@ pub fn run(user: &Settings, reporter: &mut Reporter) -> Result<()> {
     if problem.solutions.is_empty() && problem.unbuilt.is_empty() {
         return Err(msg!("plan.no_solution").into());
     }
-    let helpers = problem.helpers.iter().map(|it| it.title());
+    let helpers = problem.helpers.iter().map(|it| match it.role() {
+        Role::Brute => msg!("stored.answers_of", name = it.name()),
+        _ => it.title(),
+    });
     let titles = Vec::from_iter(
         (problem
             .format_name
@@ -99,7 +102,7 @@ fn review(problem: &Problem, package: &Package, suite: &Suite) -> Result<Vec<Mes
     if package.layout == Layout::Plain {
         warnings.extend(suite.try_checker(problem)?);
     }
-    //UNREACHED
+    warnings.extend(suite.unreached_bounds(problem)?);
     Ok(warnings)
 }
 

@@ -46,6 +46,8 @@ pub enum Command {
         problem: Option<String>,
         #[arg(long, conflicts_with = "problem", allow_hyphen_values = true)]
         format: Option<String>,
+        #[arg(long, conflicts_with = "problem")]
+        strict: bool,
     },
     Infer(Box<InferArgs>),
     List,
@@ -53,13 +55,8 @@ pub enum Command {
     Export {
         #[command(flatten)]
         run: Box<RunArgs>,
-        #[arg(
-            long,
-            value_name = "PATH",
-            default_value = "tests",
-            hide_default_value = true
-        )]
-        out: PathBuf,
+        #[arg(long, value_name = "PATH")]
+        out: Option<PathBuf>,
     },
     Report {
         #[arg(value_name = "DIR", required = true)]
@@ -158,6 +155,8 @@ pub struct GenArgs {
 
 #[derive(Debug, Args)]
 pub struct InferArgs {
+    #[arg(value_name = "DIR", conflicts_with = "gen")]
+    pub folder: Option<PathBuf>,
     #[arg(long = "gen", id = "gen", value_name = "PROGRAM")]
     generators: Vec<String>,
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]

@@ -8,7 +8,7 @@ mod code;
 mod exhaustive;
 mod full_size;
 mod growing;
-mod large;
+pub(super) mod large;
 mod limits;
 mod past;
 mod random;

@@ -12,6 +12,7 @@ use super::{Progress, on_test};
 use crate::engine::Evaluator;
 use crate::exec::{Call, HOST, Host, Scratch, Workers};
 use crate::files::{self, MAX_DATA};
+use crate::format::BoundsReached;
 use crate::judge::{Judge, Question};
 use crate::model::{Error, Limits, Message, Result, interrupt, msg};
 use crate::problem::Problem;
@@ -100,6 +101,20 @@ impl Suite {
             inputs.push(test.input()?);
         }
         Ok(inputs)
+    }
+
+    /// A line that names the bounds of the user's format which no test reaches, if there are any.
+    pub fn unreached_bounds(&self, problem: &Problem) -> Result<Option<Message>> {
+        let Some(generator) = &problem.format else {
+            return Ok(None);
+        };
+        let mut reached = BoundsReached::new(&generator.format);
+        for test in self.valid() {
+            reached.add(&test.input()?);
+        }
+        let bounds = reached.unreached();
+        let is_telling = !bounds.is_empty() && self.valid().next().is_some();
+        Ok(is_telling.then(|| msg!("stored.unreached", bounds = Message::list(bounds))))
     }
 
     /// Tries a checker that no manifest vouches for on the stored answers, and returns the warnings.
