@@ -19,6 +19,17 @@ pub fn steps(value: i128, decimals: u32) -> i128 {
     }
 }
 
+/// The nearest value that has 64 bits.
+pub fn saturate(value: i128) -> i64 {
+    value.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+}
+
+/// Writes a fixed-point value with the digits that it needs.
+pub fn show_exactly(value: i128) -> String {
+    let decimals = decimals_of(value);
+    show(steps(value, decimals), decimals)
+}
+
 /// The fewest digits after the point that show `value` exactly.
 pub fn decimals_of(value: i128) -> u32 {
     let is_exact = |&decimals: &u32| value % unit(decimals) == 0;

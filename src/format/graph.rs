@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use duipai_generators::Dice;
 
+use super::bipartite;
 use super::schema::Edges;
 use super::syntax::EdgeRules;
 use crate::model::{Message, msg};
@@ -80,6 +81,12 @@ pub fn validate(schema: &Edges, vertices: usize, edges: &[Edge]) -> Result<(), M
     if rules.simple && !is_simple(edges, rules.directed) {
         return Err(msg!("input.not_simple"));
     }
+    if rules.loopless && edges.iter().any(|[from, to]| from == to) {
+        return Err(msg!("input.loop"));
+    }
+    if rules.bipartite && !bipartite::is_bipartite(vertices, edges) {
+        return Err(msg!("input.not_bipartite"));
+    }
     let joins = joins(vertices, edges);
     let has_cycle = || {
         if rules.directed && !is_tree {
@@ -140,19 +147,21 @@ pub fn fill(
 ) {
     // In a dense graph, random pairs would mostly be taken already.
     let is_dense = vertices.saturating_mul(vertices) <= 8 * count + 100;
-    if rules.simple && is_dense {
+    if rules.bipartite {
+        bipartite::fill(edges, rules, vertices, count, dice);
+    } else if rules.simple && is_dense {
         add_free_pairs(edges, rules, vertices, count, dice);
     } else {
         add_random_pairs(edges, rules, vertices, count, dice);
     }
 }
 
-fn upward([from, to]: Edge) -> Edge {
+pub fn upward([from, to]: Edge) -> Edge {
     [from.min(to), from.max(to)]
 }
 
 /// Until the vertices are relabelled, edges that all go upward cannot form a directed cycle.
-fn goes_only_upward(rules: EdgeRules) -> bool {
+pub fn goes_only_upward(rules: EdgeRules) -> bool {
     rules.acyclic || rules.ordered || !rules.directed
 }
 
@@ -186,7 +195,7 @@ fn add_random_pairs(
     dice: &mut Dice,
 ) {
     let mut taken: HashSet<Edge> = edges.iter().copied().collect();
-    let allows_loops = (!rules.simple && !rules.acyclic) || vertices == 1;
+    let allows_loops = !(rules.simple || rules.acyclic || rules.loopless) || vertices == 1;
     while edges.len() < count {
         let mut edge = [dice.index(vertices), dice.index(vertices)];
         if goes_only_upward(rules) {

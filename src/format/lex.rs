@@ -13,6 +13,8 @@ pub enum Kind {
     Number,
     Name,
     Quoted,
+    /// Raised digits, as in `10⁵`.
+    Exponent,
     Symbol,
     End,
 }
@@ -20,19 +22,21 @@ pub enum Kind {
 #[derive(Debug, Clone)]
 pub struct Token<'a> {
     pub kind: Kind,
-    /// A line end reads as `;`, and a Chinese punctuation mark as its ASCII twin. Quotes are left
-    /// off.
+    /// A line end reads as `;`, and a Chinese or TeX symbol as its ASCII twin. Quotes are left off.
     pub text: &'a str,
     pub span: Span,
 }
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let pieces = [
-        r"(?<comment>#.*)",
+        // Comments, and what TeX and web pages add only for the look.
+        r"(?<ignored>#.*|[$\u{200b}\u{2061}]|\\[,;:! ()]|\\(?:left|right|quad|displaystyle)\b)",
         r#""(?<double>[^"\n]*)"|'(?<single>[^'\n]*)'|“(?<curly>[^”\n]*)”"#,
-        r"(?<number>[0-9]+(?:\.[0-9]+)?(?:[eE]-?[0-9]+)?)",
-        r"(?<name>\w+)",
-        r"\.\.|<=|\*\*|\n|\S",
+        r"(?<number>[0-9]+(?:(?:\\,|\u{2009}|\{,\})[0-9]{3})*(?:\.[0-9]+)?(?:[eE]-?[0-9]+)?)",
+        r"(?<name>\w+_\{[a-z](?:, ?[a-z]|j)?\}|\w+)",
+        r"\\(?<function>min|max|gcd)\b",
+        r"(?<exponent>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)",
+        r"\.\.|[<>=!]=|\*\*|&&|\|\||\\[a-zA-Z]+|\n|\S",
     ];
     Regex::new(&pieces.join("|")).expect("a fixed pattern")
 });
@@ -49,7 +53,7 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
     tokens
 }
 
-/// `None` for a comment.
+/// `None` for what is ignored.
 fn token(found: Captures<'_>) -> Option<Token<'_>> {
     let whole = found.get(0)?;
     let quoted = ["double", "single", "curly"]
@@ -57,7 +61,9 @@ fn token(found: Captures<'_>) -> Option<Token<'_>> {
         .find_map(|group| found.name(group));
     let (kind, text) = match quoted {
         Some(inner) => (Kind::Quoted, inner.as_str()),
-        None if found.name("comment").is_some() => return None,
+        None if found.name("ignored").is_some() => return None,
+        None if found.name("exponent").is_some() => (Kind::Exponent, whole.as_str()),
+        None if found.name("function").is_some() => (Kind::Name, &whole.as_str()[1..]),
         None if found.name("number").is_some() => (Kind::Number, whole.as_str()),
         None if found.name("name").is_some() => (Kind::Name, whole.as_str()),
         None => (Kind::Symbol, plain_symbol(whole.as_str())),
@@ -76,10 +82,19 @@ fn plain_symbol(symbol: &str) -> &str {
         "：" => ":",
         "（" => "(",
         "）" => ")",
-        "≤" | "⩽" => "<=",
-        "×" => "*",
-        "−" => "-",
+        "≤" | "⩽" | "≦" | r"\le" | r"\leq" | r"\leqslant" => "<=",
+        "≥" | "⩾" | "≧" | r"\ge" | r"\geq" | r"\geqslant" => ">=",
+        "＜" | r"\lt" => "<",
+        "＞" | r"\gt" => ">",
+        "≠" | r"\ne" | r"\neq" => "!=",
+        "=" => "==",
+        "×" | "⋅" | "·" | "∙" | "∗" | r"\times" | r"\cdot" => "*",
+        "−" | "–" => "-",
         "**" => "^",
+        r"\bmod" | r"\mod" => "%",
+        r"\sum" => "∑",
+        "&&" => "and",
+        "||" => "or",
         other => other,
     }
 }

@@ -7,6 +7,8 @@
 //! samples ─ infer ┘               └─ compile ─ schema ── walk ── input, tape
 //! ```
 
+mod bipartite;
+mod columns;
 mod compile;
 mod fixed;
 mod formula;
@@ -14,23 +16,27 @@ mod generator;
 mod graph;
 pub mod infer;
 mod lex;
+mod number;
 mod odometer;
 mod parse;
 mod part;
 mod print;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
+mod questions;
 mod reached;
 mod recipe;
 mod region;
 mod sampler;
 mod schema;
+mod solve;
 mod source;
 mod split;
 mod strict;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod values;
 mod walk;
 
 use duipai_generators::Draw;
@@ -60,6 +66,7 @@ pub struct Format {
     schema: Schema,
     /// By slot.
     parts: Vec<Part>,
+    questions: Vec<Message>,
 }
 
 /// A valid input.
@@ -81,7 +88,9 @@ impl Format {
 
     fn compile(tree: &Block, text: String) -> Result<Self, Message> {
         let schema = compile::compile(tree).map_err(|error| lex::point_at(&text, error))?;
+        let questions = questions::about(tree).into_iter();
         Ok(Self {
+            questions: questions.map(|it| lex::point_at(&text, it)).collect(),
             text,
             parts: part::of(&schema),
             schema,
@@ -91,6 +100,12 @@ impl Format {
     /// As the user wrote it, or as it prints if it was inferred.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// About what is valid but probably not meant, such as one number named `a_i`.
+    #[allow(dead_code)]
+    pub fn questions(&self) -> &[Message] {
+        &self.questions
     }
 
     pub fn lanes(&self) -> impl Iterator<Item = (u64, Lane)> {
@@ -150,16 +165,15 @@ impl Format {
         }
     }
 
-    fn extent(&self, ranges: &[Option<(i64, i64)>]) -> Extent {
+    fn extent(&self, ranges: &[Option<(i128, i128)>]) -> Extent {
         let mut extent = Extent::default();
         for (part, range) in self.parts.iter().zip(ranges) {
             let (least, most) = range.unwrap_or_default();
             if part.is_size() {
-                extent.sizes.push(most);
+                extent.sizes.push(fixed::saturate(most));
             } else {
-                extent.magnitude = (extent.magnitude)
-                    .max(least.unsigned_abs())
-                    .max(most.unsigned_abs());
+                let magnitude = least.unsigned_abs().max(most.unsigned_abs());
+                extent.magnitude = extent.magnitude.max(magnitude as u64);
             }
         }
         extent

@@ -3,7 +3,9 @@
 use super::fixed::{self, ONE};
 use super::formula::Formula;
 use super::schema::{Lane, Node, Repeat, Schema, Slot};
-use super::walk::narrow;
+use super::solve::Unknown;
+use super::syntax::Op;
+use super::values::Values;
 
 /// A number that bounds others, as `n` in `u: 1..n`, is a size if its own limit is no more than
 /// this. Past that, nothing can be stored for each of its values.
@@ -40,14 +42,17 @@ pub struct Part {
     pub kind: Kind,
     /// The most that a number can be.
     pub limit: i64,
-    /// The least that it can be, as a fixed-point value.
+    /// The least and the most that it can be, as fixed-point values.
     pub least: i128,
+    pub most: i128,
     /// A number's value nearest to zero, in steps of its last decimal.
     pub origin: i64,
     /// Whether it has values on both sides of that.
     pub is_signed: bool,
     /// For a size, its limit or its sum's, whichever is more.
     pub full_size: i64,
+    /// For a graph.
+    pub is_bipartite: bool,
 }
 
 impl Part {
@@ -64,8 +69,8 @@ pub fn of(schema: &Schema) -> Vec<Part> {
     let mut survey = Survey {
         schema,
         parts: &mut parts,
-        lows: vec![0; schema.numbers.len()],
-        highs: vec![0; schema.numbers.len()],
+        lows: Values::new(schema.numbers.len()),
+        highs: Values::new(schema.numbers.len()),
     };
     survey.nodes(&schema.nodes, None);
     parts
@@ -75,8 +80,8 @@ struct Survey<'a> {
     schema: &'a Schema,
     parts: &'a mut [Part],
     /// The values so far, had each been its least or its greatest.
-    lows: Vec<i128>,
-    highs: Vec<i128>,
+    lows: Values,
+    highs: Values,
 }
 
 impl Survey<'_> {
@@ -89,11 +94,21 @@ impl Survey<'_> {
                         Some(_) => Kind::Grid,
                         None => Kind::String,
                     };
-                    self.lows[letters.slot] = letters.width.evaluate(&self.lows, 0);
-                    self.highs[letters.slot] = self.most(&letters.width);
+                    self.lows.latest[letters.slot] = letters.width.evaluate(&self.lows);
+                    self.highs.latest[letters.slot] = self.most(&letters.width);
+                    let rows = letters.rows.clone().unwrap_or(1.into());
+                    let cells = rows.with(Op::Multiply, letters.width.clone());
+                    self.assume(letters.slot, &letters.width, &cells);
                 }
                 Node::Repeat(repeat) => {
+                    if let Some(ending) = &repeat.ending {
+                        self.number(ending.slot, within);
+                    }
                     self.nodes(&repeat.body, Some(repeat));
+                    if let Some(slot) = repeat.element {
+                        let width = repeat.width.as_ref().unwrap_or(&repeat.times);
+                        self.assume(slot, width, &repeat.times);
+                    }
                     if let Some(edges) = &repeat.edges {
                         let [structure, labels] = edges.ends;
                         self.parts[structure].kind = if edges.is_tree {
@@ -101,6 +116,7 @@ impl Survey<'_> {
                         } else {
                             Kind::Graph
                         };
+                        self.parts[structure].is_bipartite = edges.rules.bipartite;
                         self.parts[labels].kind = Kind::Labels;
                     }
                 }
@@ -110,14 +126,42 @@ impl Survey<'_> {
                         self.nodes(option, within);
                     }
                 }
-                Node::Word(_) | Node::LineEnd => {}
+                Node::Word(_)
+                | Node::StartWord
+                | Node::EndWord(_)
+                | Node::Check(_)
+                | Node::LineEnd => {}
             }
         }
     }
 
+    fn assume(&mut self, slot: Slot, width: &Formula, cells: &Formula) {
+        let count = |value: i128| (value / ONE).clamp(0, u32::MAX.into()) as usize;
+        let [least_width, least] = [width, cells].map(|it| count(it.evaluate(&self.lows)));
+        let [most_width, most] = [width, cells].map(|it| count(self.most(it)));
+        self.lows.assume_collection(slot, least_width, least, 0);
+        self.highs.assume_collection(slot, most_width, most, most);
+    }
+
+    /// What a number's conditions leave of its bounds.
+    fn narrowed(&self, slot: Slot, (low, high): (i128, i128)) -> (i128, i128) {
+        let number = &self.schema.numbers[slot];
+        if number.conditions.is_empty() || number.is_kept {
+            return (low, high);
+        }
+        let steps = (
+            fixed::steps(low, number.decimals),
+            fixed::steps(high, number.decimals),
+        );
+        let narrow = |values| Unknown { slot, number }.narrow(steps, values);
+        let (one, other) = (narrow(&self.lows), narrow(&self.highs));
+        let value = |steps: i128| steps.saturating_mul(fixed::unit(number.decimals));
+        (value(one.0.min(other.0)), value(one.1.max(other.1)))
+    }
+
     /// `1e5/n` is greatest where `n` is least.
     fn most(&self, bound: &Formula) -> i128 {
-        let [at_lows, at_highs] = [&self.lows, &self.highs].map(|values| bound.evaluate(values, 0));
+        let [at_lows, at_highs] = [&self.lows, &self.highs].map(|values| bound.evaluate(values));
         at_lows.max(at_highs)
     }
 
@@ -125,10 +169,14 @@ impl Survey<'_> {
         let number = &self.schema.numbers[slot];
         let sum = number.sum.as_ref().map(|sum| self.most(sum));
         let high = self.most(&number.high).min(sum.unwrap_or(i128::MAX));
-        self.lows[slot] = number.low.evaluate(&self.lows, 0);
-        self.highs[slot] = high;
+        let (low, high) = self.narrowed(slot, (number.low.evaluate(&self.lows), high));
+        self.lows.latest[slot] = low;
+        self.highs.latest[slot] = high;
+        if let Some(last_bit) = number.last_bit {
+            self.number(last_bit, within);
+        }
 
-        let whole = |value: i128| narrow(value / ONE, i128::MAX).0;
+        let whole = |value: i128| fixed::saturate(value / ONE);
         let limit = whole(high);
         let bounds_others = || {
             let mut others = self.schema.numbers.iter();
@@ -144,19 +192,21 @@ impl Survey<'_> {
             (true, _) if number.size_cap.is_some() && number.lane == Lane::Value => Kind::Floor,
             (true, _) => Kind::Size,
             (false, None) => Kind::Scalar,
-            (false, Some(_)) if is_up_to_turn(&number.high) => Kind::Parents,
+            (false, Some(_)) if number.high.offset_from_turn().is_some() => Kind::Parents,
             (false, Some(repeat)) if repeat.width.is_some() => Kind::Matrix,
             (false, Some(_)) => Kind::Column,
         };
         let full_size = if is_size { sum.map_or(limit, whole) } else { 0 };
-        let origin = fixed::steps(0.min(high).max(self.lows[slot]), number.decimals);
+        let origin = fixed::steps(0.min(high).max(low), number.decimals);
         self.parts[slot] = Part {
             kind,
             limit,
-            least: self.lows[slot],
-            origin: narrow(origin, i128::MAX).0,
-            is_signed: self.lows[slot] < 0 && high > 0,
+            least: low,
+            most: high,
+            origin: fixed::saturate(origin),
+            is_signed: low < 0 && high > 0,
             full_size,
+            is_bipartite: false,
         };
         if let (Kind::SharedSize, Some(repeat)) = (kind, within) {
             for count in repeat.times.slots() {
@@ -166,9 +216,4 @@ impl Survey<'_> {
             }
         }
     }
-}
-
-/// As `i`, or `i-1`.
-fn is_up_to_turn(high: &Formula) -> bool {
-    high.slots().is_empty() && high.evaluate(&[], 1).checked_sub(high.evaluate(&[], 0)) == Some(ONE)
 }

@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use super::fixed;
 use super::syntax::{
-    Block, Chain, Domain, Edges, Expr, Field, Item, Length, Op, Order, Repeat, Rules, Statement,
-    TURN,
+    Aggregate, Block, COMPARISONS, Chain, Domain, Edges, Expr, Field, Item, Length, Op, Order,
+    Repeat, Rules, Statement, TURN,
 };
 
 /// A shorter run of letters is written out rather than as `a-z`.
@@ -37,9 +37,13 @@ impl Display for Repeat {
         write_words(out, [(self.distinct, "distinct")])?;
         let body = self.body.to_string();
         if body.contains('\n') {
-            write!(out, " {{\n  {}\n}}", body.replace('\n', "\n  "))
+            write!(out, " {{\n  {}\n}}", body.replace('\n', "\n  "))?;
         } else {
-            write!(out, " {{ {body} }}")
+            write!(out, " {{ {body} }}")?;
+        }
+        match &self.closer {
+            Some(closer) => write!(out, " until {}", joined(closer.split(' ').map(quoted), " ")),
+            None => Ok(()),
         }
     }
 }
@@ -53,6 +57,8 @@ impl Display for Edges {
         let rules = self.rules;
         let words = [
             (rules.simple, "simple"),
+            (rules.loopless, "loopless"),
+            (rules.bipartite, "bipartite"),
             (rules.connected, "connected"),
             (rules.rooted, "rooted"),
             (rules.directed && !rules.rooted, "directed"),
@@ -76,6 +82,8 @@ impl Display for Item {
             }
             Self::Chain(chain) => chain.fmt(out),
             Self::Field(field) => field.fmt(out),
+            Self::Word(parts, _) => write!(out, "word({})", joined(parts, ", ")),
+            Self::Condition(condition, _) => condition.fmt(out),
         }
     }
 }
@@ -139,6 +147,11 @@ impl Display for Domain {
                 }
                 Ok(())
             }
+            Self::Digits => out.write_str("digits"),
+            Self::Word { parts, distinct } => {
+                write!(out, "word({})", joined(parts, ", "))?;
+                write_words(out, [(*distinct, "distinct")])
+            }
             Self::Brackets(pairs) if pairs == b"()" => out.write_str("brackets"),
             Self::Brackets(pairs) => {
                 write!(out, "brackets {}", quoted(&String::from_utf8_lossy(pairs)))
@@ -155,8 +168,12 @@ impl Display for Rules {
             (self.distinct, "distinct"),
             (self.parity == Some(0), "even"),
             (self.parity == Some(1), "odd"),
+            (self.prime, "prime"),
         ];
         write_words(out, words)?;
+        if self.padding > 0 {
+            write!(out, " pad {}", self.padding)?;
+        }
         match &self.sum {
             Some(sum) => write!(out, " sum {sum}"),
             None => Ok(()),
@@ -177,7 +194,7 @@ impl Expr {
     fn precedence(&self) -> Precedence {
         match self {
             Self::Binary(Op::Add | Op::Subtract, _) => Precedence::Sum,
-            Self::Binary(Op::Multiply | Op::Divide, _) => Precedence::Product,
+            Self::Binary(Op::Multiply | Op::Divide | Op::Remainder, _) => Precedence::Product,
             Self::Binary(Op::Power, _) | Self::Negate(_) | Self::Number(..0, _) => {
                 Precedence::Signed
             }
@@ -203,7 +220,16 @@ impl Display for Expr {
                 out.write_str(&fixed::show(value / fixed::unit(*decimals), *decimals))
             }
             Self::Name(name) => out.write_str(name),
-            Self::Len(name) => write!(out, "len({name})"),
+            Self::Quoted(text) => out.write_str(&quoted(text)),
+            Self::Element(name, indices) => write!(out, "{name}[{}]", joined(indices, "][")),
+            Self::Aggregate(Aggregate::Len, name) => write!(out, "len({name})"),
+            Self::Aggregate(Aggregate::Sum, name) => write!(out, "sum({name})"),
+            Self::Aggregate(Aggregate::Min, name) => write!(out, "min({name})"),
+            Self::Aggregate(Aggregate::Max, name) => write!(out, "max({name})"),
+            Self::Count(name, letters) => {
+                write!(out, "count({name}, {})", quoted(&with_ranges(letters)))
+            }
+            Self::Total(term) => write!(out, "sum({term})"),
             Self::Negate(inner) => write!(out, "-{}", inner.operand(Signed)),
             Self::Binary(op, sides) => {
                 let [left, right] = &**sides;
@@ -219,6 +245,17 @@ impl Display for Expr {
                     Op::Power => write!(out, "{}^{}", left.operand(Atom), right.operand(Signed)),
                     Op::Min => write!(out, "min({left}, {right})"),
                     Op::Max => write!(out, "max({left}, {right})"),
+                    Op::Remainder => {
+                        write!(out, "{} % {}", left.operand(Product), right.operand(Signed))
+                    }
+                    Op::Gcd => write!(out, "gcd({left}, {right})"),
+                    Op::Distance => write!(out, "abs({left})"),
+                    Op::And => write!(out, "{left} and {right}"),
+                    Op::Or => write!(out, "{left} or {right}"),
+                    comparison => {
+                        let found = COMPARISONS.into_iter().find(|(_, op)| op == comparison);
+                        write!(out, "{left} {} {right}", found.ok_or(fmt::Error)?.0)
+                    }
                 }
             }
         }

@@ -104,5 +104,5 @@ fn offers_single_words(item: &Item) -> bool {
 }
 
 fn is_single(word: &str) -> bool {
-    !word.contains(char::is_whitespace)
+    !word.is_empty() && !word.contains(char::is_whitespace)
 }

@@ -2,14 +2,16 @@
 
 use duipai_generators::Draws;
 
+use super::Format;
 use super::fixed::{self, ONE};
 use super::formula::Formula;
 use super::part::{Kind, Part};
-use super::schema::{Lane, Number, Slot};
+use super::schema::{Check, Lane, Number, Slot};
+use super::solve::{self, MAX_PRIME_GAP};
 use super::source::Source;
 use super::syntax::Op;
+use super::values::Values;
 use super::walk::Walk;
-use super::{Format, sampler};
 use crate::model::{Message, msg};
 
 /// Takes inputs one by one, and then names the bounds that none of them reached.
@@ -18,8 +20,11 @@ pub struct BoundsReached<'a> {
     bounds: Bounds,
 }
 
-/// By slot.
-pub(super) struct Bounds(Vec<Vec<Bound>>);
+pub(super) struct Bounds {
+    by_slot: Vec<Vec<Bound>>,
+    /// Each with what it bounds, as `n*m` in `n*m <= 1e5`.
+    by_check: Vec<Vec<(Formula, Bound)>>,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -31,7 +36,7 @@ enum Side {
 struct Bound {
     side: Side,
     formula: Formula,
-    /// The value that came closest, and how many steps it was short.
+    /// The value that came closest, and how far it was short.
     closest: Option<(i128, i128)>,
 }
 
@@ -39,11 +44,13 @@ struct Bound {
 impl<'a> BoundsReached<'a> {
     pub fn new(format: &'a Format) -> Self {
         let slots = format.schema.numbers.iter().zip(&format.parts);
-        let bounds = slots.map(|(number, part)| bounds_of(number, part));
-        Self {
-            format,
-            bounds: Bounds(bounds.collect()),
-        }
+        let bounds = Bounds {
+            by_slot: slots
+                .map(|(number, part)| of_number(number, part))
+                .collect(),
+            by_check: format.schema.checks.iter().map(of_check).collect(),
+        };
+        Self { format, bounds }
     }
 
     /// An invalid input counts for nothing.
@@ -61,15 +68,27 @@ impl<'a> BoundsReached<'a> {
 
     /// Each like "n never reaches 200000 (the most is 1000)".
     pub fn unreached(&self) -> Vec<Message> {
-        let numbers = &self.format.schema.numbers;
+        let schema = &self.format.schema;
+        let verbatim = |text: &str| msg!("common.verbatim", text);
+        let mut missed = Vec::new();
+        for (number, bounds) in schema.numbers.iter().zip(&self.bounds.by_slot) {
+            let name = match number.lane {
+                Lane::UnstatedTurns => msg!("unreached.turns"),
+                _ => verbatim(&number.name),
+            };
+            let unreached = bounds.iter().filter(|bound| !bound.is_reached_by(number));
+            missed.extend(unreached.map(|bound| (name.clone(), bound)));
+        }
+        for (term, bound) in self.bounds.by_check.iter().flatten() {
+            if bound.closest.is_some_and(|(_, short)| short >= ONE) {
+                missed.push((verbatim(&term.written(schema).to_string()), bound));
+            }
+        }
         let mut messages = Vec::new();
-        for (number, bounds) in numbers.iter().zip(&self.bounds.0) {
-            for bound in bounds {
-                if let Some(message) = bound.complaint(number, self.format)
-                    && !messages.contains(&message)
-                {
-                    messages.push(message);
-                }
+        for (name, bound) in missed {
+            let message = bound.complaint(name, self.format);
+            if !messages.contains(&message) {
+                messages.push(message);
             }
         }
         messages
@@ -77,72 +96,84 @@ impl<'a> BoundsReached<'a> {
 }
 
 impl Bounds {
-    /// `value` and the `total` of its column are in steps of the last decimal.
-    pub fn see(
-        &mut self,
-        slot: Slot,
-        number: &Number,
-        (value, total): (i128, i128),
-        evaluate: impl Fn(&Formula) -> i128,
-    ) {
-        for bound in &mut self.0[slot] {
-            let limit = evaluate(&bound.formula);
-            let steps = |limit| fixed::steps(limit, number.decimals);
-            let (seen, short) = match bound.side {
-                Side::Low => (value, value.saturating_add(steps(limit.saturating_neg()))),
-                Side::High => (value, steps(limit).saturating_sub(value)),
-                Side::Sum => (total, steps(limit).saturating_sub(total)),
+    /// `value` is in steps of the last decimal.
+    pub fn see_number(&mut self, slot: Slot, number: &Number, value: i128, values: &Values) {
+        for bound in &mut self.by_slot[slot] {
+            let steps = match bound.side {
+                Side::Sum => values.columns.get(slot).total,
+                Side::Low | Side::High => value,
             };
-            if bound.closest.is_none_or(|(_, least)| short < least) {
-                bound.closest = Some((seen, short));
-            }
+            bound.see(steps.saturating_mul(fixed::unit(number.decimals)), values);
+        }
+    }
+
+    pub fn see_check(&mut self, index: usize, values: &Values) {
+        for (term, bound) in &mut self.by_check[index] {
+            bound.see(term.evaluate(values), values);
         }
     }
 }
 
 impl Bound {
-    /// `None` if it was reached.
-    fn complaint(&self, number: &Number, format: &Format) -> Option<Message> {
-        let name = match number.lane {
-            Lane::UnstatedTurns => msg!("unreached.turns"),
-            _ => msg!("common.verbatim", text = number.name),
-        };
-        let Some((seen, short)) = self.closest else {
-            return Some(msg!("unreached.absent", name));
-        };
-        if short < sampler::step(number).into() {
-            return None;
+    fn new(side: Side, formula: Formula) -> Self {
+        Self {
+            side,
+            formula,
+            closest: None,
         }
-        let seen = fixed::show(seen, number.decimals);
+    }
+
+    fn see(&mut self, value: i128, values: &Values) {
+        let limit = self.formula.evaluate(values);
+        let short = match self.side {
+            Side::Low => value.saturating_sub(limit),
+            Side::High | Side::Sum => limit.saturating_sub(value),
+        };
+        if self.closest.is_none_or(|(_, least)| short < least) {
+            self.closest = Some((value, short));
+        }
+    }
+
+    /// Whether no value that the number can have is closer.
+    fn is_reached_by(&self, number: &Number) -> bool {
+        let Some((value, short)) = self.closest else {
+            return false;
+        };
+        let [value, short] = [value, short].map(|it| fixed::steps(it, number.decimals));
+        let direction = match self.side {
+            Side::Low => -1,
+            Side::High => 1,
+            Side::Sum => return short <= number.parity.is_some().into(),
+        };
+        let mut closer = (1..=short.min(MAX_PRIME_GAP)).map(|steps| value + direction * steps);
+        !closer.any(|it| number.has_parity_of(it) && (!number.prime || solve::is_prime(it)))
+    }
+
+    fn complaint(&self, name: Message, format: &Format) -> Message {
+        let Some((seen, _)) = self.closest else {
+            return msg!("unreached.absent", name);
+        };
+        let seen = fixed::show_exactly(seen);
         let bound = self.formula.written(&format.schema).to_string();
-        Some(match (self.side, self.formula.constant()) {
+        match (self.side, self.formula.constant()) {
             (Side::Low, Some(_)) => msg!("unreached.low", name, bound, seen),
             (Side::High, Some(_)) => msg!("unreached.high", name, bound, seen),
             (Side::Sum, Some(_)) => msg!("unreached.sum", name, bound, seen),
             (Side::Sum, None) => msg!("unreached.sum_equal", name, bound),
             (Side::Low | Side::High, None) => msg!("unreached.equal", name, bound),
-        })
+        }
     }
 }
 
-fn bounds_of(number: &Number, part: &Part) -> Vec<Bound> {
-    let has_none = matches!(
-        part.kind,
-        Kind::Choice | Kind::String | Kind::Grid | Kind::Tree | Kind::Graph | Kind::Labels
-    );
-    if has_none {
+fn of_number(number: &Number, part: &Part) -> Vec<Bound> {
+    let is_vertex = matches!(part.kind, Kind::Tree | Kind::Graph | Kind::Labels);
+    if is_vertex || number.is_string || number.name.is_empty() {
         return Vec::new();
     }
-    let bound = |side, formula| Bound {
-        side,
-        formula,
-        closest: None,
-    };
     // A constant that the other bounds put out of reach gives way to the most that they allow.
     let within_reach = |term: &Formula| match term.constant() {
-        Some(value) if value / ONE > part.limit.into() => part.limit.into(),
-        Some(value) if value < part.least => Formula::Constant(part.least, number.decimals),
-        _ => term.clone(),
+        Some(value) => Formula::Constant(value.min(part.most).max(part.least), number.decimals),
+        None => term.clone(),
     };
     let mut bounds = Vec::new();
     for (side, formula, op) in [
@@ -151,9 +182,30 @@ fn bounds_of(number: &Number, part: &Part) -> Vec<Bound> {
     ] {
         let formula = formula.simplified();
         let terms = formula.operands_of(op).into_iter();
-        bounds.extend(terms.map(|term| bound(side, within_reach(term))));
+        bounds.extend(terms.map(|term| Bound::new(side, within_reach(term))));
     }
-    bounds.extend(number.sum.clone().map(|sum| bound(Side::Sum, sum)));
+    bounds.extend(number.sum.clone().map(|sum| Bound::new(Side::Sum, sum)));
+    bounds
+}
+
+/// The constants that a condition puts above or below something.
+fn of_check(check: &Check) -> Vec<(Formula, Bound)> {
+    let mut bounds = Vec::new();
+    for comparison in check.condition.operands_of(Op::And) {
+        let Formula::Binary(op @ (Op::Less | Op::AtMost), sides) = comparison else {
+            continue;
+        };
+        let [left, right] = (**sides).clone();
+        let gap = i64::from(*op == Op::Less);
+        let (term, bound) = match (left.constant(), right.constant()) {
+            (None, Some(_)) => (left, Bound::new(Side::High, right.with(Op::Subtract, gap))),
+            (Some(_), None) => (right, Bound::new(Side::Low, left.with(Op::Add, gap))),
+            _ => continue,
+        };
+        if check.for_each.is_none() && !matches!(term, Formula::Order(..) | Formula::Element(..)) {
+            bounds.push((term, bound));
+        }
+    }
     bounds
 }
 

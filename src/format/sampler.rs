@@ -14,6 +14,8 @@ const EDGES_PER_VERTEX: i64 = 3;
 /// From this much leeway on, sizes may pass their cap: a lower bound above it has to win.
 const LEEWAY_PAST_CAP: i64 = 12;
 const RAMP: u64 = 100;
+/// A varied turn takes this share of its numbers from anywhere. The rest may have to be small.
+const VARIED_PERCENT: i64 = 80;
 
 /// Limits on generation that are no part of validity.
 #[derive(Debug, Clone, Copy)]
@@ -113,7 +115,7 @@ impl Request<'_> {
             Some(SizeCap::EdgeCount) => caps.size.saturating_mul(EDGES_PER_VERTEX),
             None => return self.capped(caps.value),
         };
-        let most = (cap / step(self.number)).max(self.low);
+        let most = (cap / self.number.step()).max(self.low);
         (self.low, self.high.min(most))
     }
 
@@ -122,7 +124,7 @@ impl Request<'_> {
         let Some(most) = most_value else {
             return (self.low, self.high);
         };
-        let most = most.saturating_mul(10_i64.pow(self.number.decimals)) / step(self.number);
+        let most = most.saturating_mul(10_i64.pow(self.number.decimals)) / self.number.step();
         // Distinct values need as much room as there are turns.
         let high = self.high.min(most.max(self.left as i64));
         (self.low.max(-most).min(self.high), high.max(self.low))
@@ -136,6 +138,10 @@ pub trait Sampler {
 
     /// Says that the column is a matrix, with so many numbers in a row.
     fn start_rows(&mut self, _slot: Slot, _width: usize) {}
+
+    /// While it is varied, it follows no pattern, since that gave a turn which broke a rule. Returns
+    /// whether it was so before.
+    fn vary(&mut self, is_varied: bool) -> bool;
 
     fn number(&mut self, dice: &mut Dice, request: &Request) -> i64;
 
@@ -156,6 +162,7 @@ pub struct RandomSampler {
     distributions: Vec<Distribution>,
     /// Values worked out ahead, the next one last.
     plans: Vec<Vec<i64>>,
+    is_varied: bool,
     /// About how many inputs its sizes and distributions could have given.
     pub outcomes: f64,
 }
@@ -189,6 +196,7 @@ impl RandomSampler {
             most_value: caps.value,
             distributions,
             plans: vec![Vec::new(); slots],
+            is_varied: false,
             outcomes: 1.0,
         }
     }
@@ -201,7 +209,10 @@ impl RandomSampler {
         let mut distribution = self.distributions[slot];
         // A range no wider than the input is one of indices, and those should mostly be spread out.
         let is_index = high.abs_diff(low) <= self.size as u64;
-        if is_index && matches!(distribution, Distribution::Near(_)) && dice.percent(50) {
+        let is_near = matches!(distribution, Distribution::Near(_));
+        if (is_index && is_near && dice.percent(50))
+            || (self.is_varied && dice.percent(VARIED_PERCENT))
+        {
             distribution = Distribution::Anywhere;
         }
         self.outcomes *= distribution.outcomes(low, high);
@@ -221,6 +232,10 @@ impl Sampler for RandomSampler {
     fn plan(&mut self, slot: Slot, mut values: Vec<i64>) {
         values.reverse();
         self.plans[slot] = values;
+    }
+
+    fn vary(&mut self, is_varied: bool) -> bool {
+        std::mem::replace(&mut self.is_varied, is_varied)
     }
 
     fn number(&mut self, dice: &mut Dice, request: &Request) -> i64 {
@@ -251,11 +266,6 @@ impl Sampler for RandomSampler {
             _ => dice.index(options) as i64,
         }
     }
-}
-
-/// What one more of a draw adds to the number: one of fixed parity is drawn as its half.
-pub fn step(number: &Number) -> i64 {
-    if number.parity.is_some() { 2 } else { 1 }
 }
 
 /// All the values of a sorted or distinct column. Drawn one at a time, they would crowd against the

@@ -23,8 +23,20 @@ pub struct Tokens<'a> {
     next: usize,
     /// Whether a token has been taken since the last line end.
     mid_line: bool,
+    /// Where the format's current line is, unless the input has stray empty lines before it.
+    expected_line: usize,
+    in_word: InWord,
     pub checks_ranges: bool,
     pub tape: Vec<Draw>,
+}
+
+/// How far a word of several parts has been read.
+#[derive(Clone, Copy)]
+enum InWord {
+    No,
+    AtStart,
+    /// So many bytes into the last token taken.
+    After(usize),
 }
 
 /// How far [`Tokens`] have been read.
@@ -32,6 +44,8 @@ pub struct Tokens<'a> {
 pub struct Position {
     pub next: usize,
     mid_line: bool,
+    expected_line: usize,
+    in_word: InWord,
     recorded: usize,
 }
 
@@ -45,6 +59,8 @@ impl<'a> Tokens<'a> {
             tokens,
             next: 0,
             mid_line: false,
+            expected_line: 1,
+            in_word: InWord::No,
             checks_ranges: true,
             tape: Vec::new(),
         }
@@ -61,6 +77,8 @@ impl<'a> Tokens<'a> {
         Position {
             next: self.next,
             mid_line: self.mid_line,
+            expected_line: self.expected_line,
+            in_word: self.in_word,
             recorded: self.tape.len(),
         }
     }
@@ -68,6 +86,8 @@ impl<'a> Tokens<'a> {
     pub fn go_back_to(&mut self, position: Position) {
         self.next = position.next;
         self.mid_line = position.mid_line;
+        self.expected_line = position.expected_line;
+        self.in_word = position.in_word;
         self.tape.truncate(position.recorded);
     }
 
@@ -97,7 +117,18 @@ impl<'a> Tokens<'a> {
             .map(|&(_, token)| token)
     }
 
-    pub fn take(&mut self, name: &str) -> Result<&'a [u8], Stop> {
+    fn is_at_empty_line(&self) -> bool {
+        let next = self.tokens.get(self.next);
+        !self.mid_line && next.is_none_or(|&(line, _)| line > self.expected_line)
+    }
+
+    /// Whether the input has ended, or its next line is the `closer`.
+    pub fn is_at_end(&self, closer: Option<&str>) -> bool {
+        let is_next = |closer: &str| self.on_line().eq(text::tokens(closer.as_bytes()));
+        self.next == self.tokens.len() || closer.is_some_and(is_next)
+    }
+
+    fn take(&mut self, name: &str) -> Result<&'a [u8], Stop> {
         if self.next == self.tokens.len() {
             return Err(self.invalid(msg!("input.missing", name)));
         }
@@ -109,11 +140,53 @@ impl<'a> Tokens<'a> {
         Ok(token)
     }
 
+    /// The next token. Inside a word, as much of its rest as `length` says.
+    pub fn take_part(
+        &mut self,
+        name: &str,
+        length: impl FnOnce(&[u8]) -> usize,
+    ) -> Result<&'a [u8], Stop> {
+        let (token, start) = match self.in_word {
+            InWord::No => return self.take(name),
+            InWord::AtStart => (self.take(name)?, 0),
+            InWord::After(start) => (self.tokens[self.next - 1].1, start),
+        };
+        let rest = &token[start..];
+        if rest.is_empty() {
+            return Err(self.invalid(msg!("input.short_word", token = excerpt(token), name)));
+        }
+        // A part that finds nothing of its kind takes the rest, to complain of that.
+        let length = match length(rest) {
+            0 => rest.len(),
+            length => length.min(rest.len()),
+        };
+        self.in_word = InWord::After(start + length);
+        Ok(&rest[..length])
+    }
+
+    pub fn start_word(&mut self) {
+        self.in_word = InWord::AtStart;
+    }
+
+    pub fn end_word(&mut self) -> Result<(), Stop> {
+        if let InWord::After(end) = std::mem::replace(&mut self.in_word, InWord::No) {
+            let token = self.tokens[self.next - 1].1;
+            if end < token.len() {
+                let (token, rest) = (excerpt(token), excerpt(&token[end..]));
+                return Err(self.invalid(msg!("input.long_word", token, rest)));
+            }
+        }
+        Ok(())
+    }
+
     pub fn end_line(&mut self) -> Result<(), Stop> {
-        if self.mid_line
-            && let Some(token) = self.on_line().next()
-        {
-            return Err(self.invalid(msg!("input.long_line", token = excerpt(token))));
+        if self.mid_line {
+            if let Some(token) = self.on_line().next() {
+                return Err(self.invalid(msg!("input.long_line", token = excerpt(token))));
+            }
+            self.expected_line = self.line() + 1;
+        } else if self.is_at_empty_line() {
+            self.expected_line += 1;
         }
         self.mid_line = false;
         Ok(())
@@ -129,11 +202,18 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    pub fn count(&self, unit: Unit) -> usize {
-        match unit {
-            Unit::LettersOfNextToken => self.on_line().next().map_or(0, <[u8]>::len),
-            Unit::TokensOnLine => self.on_line().count(),
-            Unit::LinesLeft => self.tokens[self.next..].chunk_by(|a, b| a.0 == b.0).count(),
+    /// An empty line is skipped, unless what is counted `may_be_empty`.
+    pub fn count(&self, unit: Unit, may_be_empty: bool) -> usize {
+        let next = || self.on_line().next().unwrap_or_default();
+        match (unit, self.in_word) {
+            (Unit::LinesLeft, _) => self.tokens[self.next..].chunk_by(|a, b| a.0 == b.0).count(),
+            (Unit::Letters(set), InWord::AtStart) => set.run_at_start_of(next()),
+            (Unit::Letters(set), InWord::After(start)) => {
+                set.run_at_start_of(&self.tokens[self.next - 1].1[start..])
+            }
+            _ if may_be_empty && self.is_at_empty_line() => 0,
+            (Unit::Letters(_), InWord::No) => next().len(),
+            (Unit::TokensOnLine, _) => self.on_line().count(),
         }
     }
 }

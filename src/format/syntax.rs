@@ -38,12 +38,13 @@ pub enum Statement {
     Edges(Edges),
 }
 
-/// `repeat q distinct { ... }`
+/// `repeat q distinct { ... }`, or `repeat 1..9 { ... } until 0`
 #[derive(Debug, Clone)]
 pub struct Repeat {
     pub times: Length,
     pub distinct: bool,
     pub body: Block,
+    pub closer: Option<String>,
     pub span: Span,
 }
 
@@ -63,6 +64,8 @@ pub struct Edges {
 pub struct EdgeRules {
     pub from_zero: bool,
     pub simple: bool,
+    pub loopless: bool,
+    pub bipartite: bool,
     pub connected: bool,
     pub acyclic: bool,
     /// In a tree, each edge goes from parent to child.
@@ -76,10 +79,14 @@ pub struct EdgeRules {
 /// What stands between two commas on a line.
 #[derive(Debug, Clone)]
 pub enum Item {
-    /// `"YES" or "NO"`
+    /// `"YES" or "NO"`, or `""` for nothing
     Words(Vec<String>),
     Chain(Chain),
     Field(Field),
+    /// `word(h: 0..23, ":", m: 0..59)`
+    Word(Vec<Item>, Span),
+    /// `u != v`. It stands for nothing in the input.
+    Condition(Expr, Span),
 }
 
 /// `1 <= l < r <= n`, or `1 <= n, m <= 100`
@@ -143,9 +150,16 @@ pub enum Domain {
     },
     /// Each opener is followed by its closer.
     Brackets(Vec<u8>),
+    /// An integer of any length, with no leading zero.
+    Digits,
+    /// Each element is a word of these parts.
+    Word {
+        parts: Vec<Item>,
+        distinct: bool,
+    },
 }
 
-/// All but parity hold over the turns of the innermost array or `repeat`.
+/// Order, `distinct` and `sum` hold over the turns of the innermost array or `repeat`.
 #[derive(Debug, Clone, Default)]
 pub struct Rules {
     pub order: Option<Order>,
@@ -153,6 +167,9 @@ pub struct Rules {
     /// What is left after dividing by 2.
     pub parity: Option<i64>,
     pub sum: Option<Expr>,
+    pub prime: bool,
+    /// The width up to which zeros are put in front.
+    pub padding: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -166,14 +183,34 @@ pub enum Expr {
     /// A fixed-point value, and its digits after the point.
     Number(i128, u32),
     Name(String),
-    /// `len(s)`
-    Len(String),
+    /// A text to compare a string or a letter with.
+    Quoted(String),
+    /// `a[i]`, `g[x][y]`
+    Element(String, Vec<Expr>),
+    Aggregate(Aggregate, String),
+    /// `count(s, "ab")`
+    Count(String, Vec<u8>),
+    /// `sum(n*m)`, over the turns so far.
+    Total(Box<Expr>),
     Negate(Box<Expr>),
     Binary(Op, Box<[Expr; 2]>),
 }
 
 /// Unless it is declared, this name stands for the turn of the innermost repetition.
 pub const TURN: &str = "i";
+/// Likewise in a condition, for a column of a matrix and for the ends of an edge.
+pub const COLUMN: &str = "j";
+pub const ENDS: [&str; 2] = ["u", "v"];
+pub const DIGITS: &[u8] = b"0123456789";
+
+/// One number about a whole array, as `sum(a)`. Only `Len` applies to a string.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Aggregate {
+    Len,
+    Sum,
+    Min,
+    Max,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Op {
@@ -184,7 +221,28 @@ pub enum Op {
     Power,
     Min,
     Max,
+    Remainder,
+    Gcd,
+    /// `abs(x)` is the distance from x to 0.
+    Distance,
+    Less,
+    AtMost,
+    Equal,
+    NotEqual,
+    AtLeast,
+    Greater,
+    And,
+    Or,
 }
+
+pub const COMPARISONS: [(&str, Op); 6] = [
+    ("<", Op::Less),
+    ("<=", Op::AtMost),
+    ("==", Op::Equal),
+    ("!=", Op::NotEqual),
+    (">=", Op::AtLeast),
+    (">", Op::Greater),
+];
 
 impl From<i64> for Expr {
     fn from(value: i64) -> Self {
@@ -205,11 +263,21 @@ impl Expr {
         }
     }
 
+    /// The expression itself and everything in it.
+    pub fn parts(&self) -> Vec<&Self> {
+        let inner = match self {
+            Self::Negate(inner) | Self::Total(inner) => std::slice::from_ref(&**inner),
+            Self::Binary(_, sides) => &sides[..],
+            Self::Element(_, indices) => indices,
+            _ => &[],
+        };
+        let mut parts = vec![self];
+        parts.extend(inner.iter().flat_map(Self::parts));
+        parts
+    }
+
     pub fn terms(&self) -> usize {
-        match self {
-            Self::Number(..) | Self::Name(_) | Self::Len(_) => 1,
-            Self::Negate(inner) => 1 + inner.terms(),
-            Self::Binary(_, sides) => sides.iter().map(Self::terms).sum(),
-        }
+        let is_term = |part: &&Self| !matches!(part, Self::Binary(..));
+        self.parts().into_iter().filter(is_term).count()
     }
 }

@@ -3,13 +3,14 @@
 use super::{Compiled, Compiler};
 use crate::format::formula::Formula;
 use crate::format::schema::{Edges, Node, Number, Repeat, SizeCap, Slot, first_label};
-use crate::format::syntax::{self, EdgeRules, Op};
+use crate::format::syntax::{self, ENDS, EdgeRules, Op};
 
 /// A count that many graphs share is narrowed only until its bounds have this many terms.
 const MAX_NARROWED_TERMS: usize = 64;
 
 impl<'a> Compiler<'a> {
     pub(super) fn edges(&mut self, edges: &'a syntax::Edges) -> Compiled<Node> {
+        self.span = edges.span.clone();
         let vertices = self.formula(&edges.vertices)?;
         let times = match &edges.count {
             Some(count) => self.formula(count)?,
@@ -21,6 +22,11 @@ impl<'a> Compiler<'a> {
             self.narrow_edge_count(count, &vertices, edges.rules);
         }
 
+        if edges.rules.loopless || edges.rules.bipartite {
+            let has_two = Formula::from(2).with(Op::AtMost, vertices.clone());
+            self.steer(times.clone().with(Op::Less, 1).with(Op::Or, has_two));
+        }
+
         let first = first_label(edges.rules.from_zero);
         let end = |name: &str| Number {
             name: name.to_owned(),
@@ -29,24 +35,31 @@ impl<'a> Compiler<'a> {
             high: vertices.clone().with(Op::Add, first - 1),
             ..Number::default()
         };
-        let ((ends, body), owns) = self.repeated(|compiler| {
-            let ends = [compiler.add(end("u")), compiler.add(end("v"))];
+        let ((ends, body), repetition) = self.repeated(|compiler| {
+            let ends = ENDS.map(|name| compiler.add(end(name)));
+            for (name, slot) in ENDS.into_iter().zip(ends) {
+                if compiler.look_up(name).is_none() {
+                    compiler.names.push((name, slot));
+                }
+            }
             let mut body = ends.map(Node::Number).to_vec();
-            compiler.line(&edges.rest, &mut body)?;
+            for item in &edges.rest {
+                compiler.item(item, &mut body)?;
+            }
+            body.push(Node::LineEnd);
             Ok((ends, body))
         })?;
         Ok(Node::Repeat(Repeat {
             span: edges.span.clone(),
             times,
             body,
-            owns,
             edges: Some(Edges {
                 ends,
                 vertices,
                 is_tree: edges.count.is_none(),
                 rules: edges.rules,
             }),
-            ..Repeat::default()
+            ..repetition
         }))
     }
 
@@ -67,8 +80,20 @@ impl<'a> Compiler<'a> {
             number.high = number.high.clone().with(Op::Min, spanning);
         } else if rules.simple {
             let both_ways = rules.directed && !rules.acyclic && !rules.ordered;
-            let pairs = spanning.with(Op::Multiply, vertices.clone());
-            let most = pairs.with(Op::Divide, if both_ways { 1 } else { 2 });
+            let most = if rules.bipartite {
+                let pairs = vertices
+                    .clone()
+                    .with(Op::Multiply, vertices.clone())
+                    .with(Op::Divide, 4);
+                if both_ways {
+                    pairs.with(Op::Multiply, 2)
+                } else {
+                    pairs
+                }
+            } else {
+                let pairs = spanning.with(Op::Multiply, vertices.clone());
+                pairs.with(Op::Divide, if both_ways { 1 } else { 2 })
+            };
             number.high = number.high.clone().with(Op::Min, most);
         }
     }

@@ -1,10 +1,10 @@
 //! Numbers, arrays, strings and words.
 
-use super::{Compiled, Compiler};
+use super::{Compiled, Compiler, Counted};
 use crate::format::fixed;
 use crate::format::formula::Formula;
-use crate::format::schema::{Letters, Node, Number, Repeat, Slot, Unit, first_label};
-use crate::format::syntax::{Chain, Domain, Field, Item, Op, Rules, SyntaxError};
+use crate::format::schema::{ByteSet, Letters, Node, Number, Repeat, Slot, Unit, first_label};
+use crate::format::syntax::{Chain, DIGITS, Domain, Field, Item, Op, Rules, SyntaxError};
 use crate::model::msg;
 use crate::text;
 
@@ -12,13 +12,14 @@ use crate::text;
 const MAX_FOLLOWERS: usize = 8;
 
 /// The lengths of a field. Only a matrix or a grid has rows.
-struct Extent {
+#[derive(Clone)]
+pub struct Extent {
     rows: Option<Formula>,
-    width: Formula,
+    pub width: Formula,
 }
 
 impl Extent {
-    fn cells(&self) -> Formula {
+    pub fn cells(&self) -> Formula {
         match &self.rows {
             Some(rows) => rows.clone().with(Op::Multiply, self.width.clone()),
             None => self.width.clone(),
@@ -30,22 +31,19 @@ impl<'a> Compiler<'a> {
     pub(super) fn item(&mut self, item: &'a Item, nodes: &mut Vec<Node>) -> Compiled<()> {
         match item {
             Item::Words(phrases) => {
-                let words = |phrase: &String| {
-                    phrase
-                        .split_ascii_whitespace()
-                        .map(|word| Node::Word(word.to_owned()))
-                        .collect()
-                };
-                nodes.extend(self.choice(phrases.iter().map(words).collect()));
+                nodes.extend(self.choice(phrases.iter().map(|it| words(it)).collect()));
                 Ok(())
             }
             Item::Chain(chain) => self.chain(chain, nodes),
             Item::Field(field) => self.field(field, nodes),
+            Item::Word(parts, span) => self.word(parts, span, nodes),
+            Item::Condition(condition, span) => self.condition(condition, span, nodes),
         }
     }
 
     /// `1 <= l < r <= n` becomes `l: 1..n-1, r: l+1..n`.
     fn chain(&mut self, chain: &'a Chain, nodes: &mut Vec<Node>) -> Compiled<()> {
+        self.span = chain.span.clone();
         let mut floor = self.formula(&chain.floor)?;
         let ceiling = self.formula(&chain.ceiling)?;
         let decimals = self.decimals(&floor).max(self.decimals(&ceiling));
@@ -77,15 +75,29 @@ impl<'a> Compiler<'a> {
     }
 
     fn field(&mut self, field: &'a Field, nodes: &mut Vec<Node>) -> Compiled<()> {
+        self.span = field.span.clone();
         let extent = self.extent(field, nodes)?;
         let node = match &field.domain {
             Domain::Letters { alphabet, singles } => {
                 self.letters(field, extent, alphabet, singles)?
             }
             Domain::Brackets(pairs) => self.brackets(field, extent, pairs)?,
+            Domain::Digits => Node::Letters(Letters {
+                is_integer: true,
+                ..self.string(field, extent, DIGITS.to_vec())
+            }),
+            Domain::Word { parts, distinct } => {
+                let mut body = Vec::new();
+                let ((), repetition) =
+                    self.repeated(|it| it.word(parts, &field.span, &mut body))?;
+                Node::Repeat(Repeat {
+                    distinct: *distinct,
+                    ..array(field, extent, body, repetition)
+                })
+            }
             Domain::Range { low, high, rules } => {
-                let (low, high) = (self.formula(low)?, self.formula(high)?);
                 self.numeric(field, extent, rules, |compiler| {
+                    let (low, high) = (compiler.formula(low)?, compiler.formula(high)?);
                     compiler.number(&field.name, &field.span, low, high)
                 })?
             }
@@ -104,22 +116,28 @@ impl<'a> Compiler<'a> {
     }
 
     fn extent(&mut self, field: &Field, nodes: &mut Vec<Node>) -> Compiled<Extent> {
-        let across = match field.domain {
-            Domain::Letters { .. } | Domain::Brackets(_) => Unit::LettersOfNextToken,
+        let across = match &field.domain {
+            Domain::Letters { alphabet, singles } => {
+                Unit::Letters(ByteSet::of(alphabet).union(ByteSet::of(singles)))
+            }
+            Domain::Brackets(pairs) => Unit::Letters(ByteSet::of(pairs)),
+            Domain::Digits => Unit::Letters(ByteSet::of(DIGITS)),
             _ => Unit::TokensOnLine,
         };
-        let name = Some(field.name.as_str());
-        let mut extent = Extent {
-            rows: None,
-            width: 1.into(),
+        let mut length = |length, counted, unit| {
+            let (formula, unstated) = self.length(length, Some(&field.name), counted)?;
+            nodes.extend(unstated.map(|slot| Node::Unstated(slot, unit)));
+            Ok(formula)
         };
-        if let [rows, _] = &field.lengths[..] {
-            extent.rows = Some(self.length(rows, name, Unit::LinesLeft, nodes)?);
-        }
-        if let Some(width) = field.lengths.last() {
-            extent.width = self.length(width, name, across, nodes)?;
-        }
-        Ok(extent)
+        let (rows, width) = match &field.lengths[..] {
+            [rows, width] => (
+                Some(length(rows, Counted::Lines, Unit::LinesLeft)?),
+                length(width, Counted::AcrossRows, across)?,
+            ),
+            [width] => (None, length(width, Counted::AcrossLine, across)?),
+            _ => (None, 1.into()),
+        };
+        Ok(Extent { rows, width })
     }
 
     /// The number that `add` adds, by itself or as the element of an array.
@@ -136,16 +154,24 @@ impl<'a> Compiler<'a> {
             self.names.push((&field.name, slot));
             return Ok(Node::Number(slot));
         }
-        let (slot, owns) = self.repeated(add)?;
-        self.apply_rules(slot, rules)?;
+        let (slot, repetition) = self.repeated(|compiler| {
+            let slot = add(compiler)?;
+            compiler.apply_rules(slot, rules)?;
+            Ok(slot)
+        })?;
+        self.local.push(slot);
+        self.declare(field, slot, &extent);
         Ok(Node::Repeat(Repeat {
-            span: field.span.clone(),
-            times: extent.cells(),
-            body: vec![Node::Number(slot)],
-            owns,
-            width: extent.rows.is_some().then_some(extent.width),
-            ..Repeat::default()
+            element: Some(slot),
+            ..array(field, extent, vec![Node::Number(slot)], repetition)
         }))
+    }
+
+    /// An array or a string.
+    fn declare(&mut self, field: &'a Field, slot: Slot, extent: &Extent) {
+        self.numbers[slot].has_rows = extent.rows.is_some();
+        self.extents.insert(slot, extent.clone());
+        self.names.push((&field.name, slot));
     }
 
     fn apply_rules(&mut self, slot: Slot, rules: &Rules) -> Compiled<()> {
@@ -154,11 +180,24 @@ impl<'a> Compiler<'a> {
             .as_ref()
             .map(|sum| self.formula(sum))
             .transpose()?;
+        if self.numbers[slot].decimals > 0 && (rules.prime || rules.padding > 0) {
+            return Err(self.error(msg!("format.rule_needs_integer")));
+        }
+        let needs_last_bit = self.numbers[slot].is_unsigned && rules.parity.is_none();
+        let last_bit = needs_last_bit.then(|| {
+            self.add(Number {
+                high: 1.into(),
+                ..Number::default()
+            })
+        });
         let number = &mut self.numbers[slot];
         number.order = rules.order;
         number.distinct |= rules.distinct;
         number.parity = rules.parity;
         number.sum = sum;
+        number.prime = rules.prime;
+        number.padding = rules.padding;
+        number.last_bit = last_bit;
         Ok(())
     }
 
@@ -197,9 +236,10 @@ impl<'a> Compiler<'a> {
         let slot = self.add(Number {
             name: field.name.clone(),
             span: field.span.clone(),
+            is_string: true,
             ..Number::default()
         });
-        self.names.push((&field.name, slot));
+        self.declare(field, slot, &extent);
         Letters {
             slot,
             rows: extent.rows,
@@ -207,7 +247,23 @@ impl<'a> Compiler<'a> {
             alphabet,
             singles: 0,
             brackets: false,
+            is_integer: false,
         }
+    }
+}
+
+pub fn words(phrase: &str) -> Vec<Node> {
+    let words = phrase.split_ascii_whitespace();
+    words.map(|word| Node::Word(word.to_owned())).collect()
+}
+
+fn array(field: &Field, extent: Extent, body: Vec<Node>, repetition: Repeat) -> Repeat {
+    Repeat {
+        span: field.span.clone(),
+        times: extent.cells(),
+        body,
+        width: extent.rows.is_some().then_some(extent.width),
+        ..repetition
     }
 }
 

@@ -1,42 +1,83 @@
 //! Turns a syntax tree into a [`Schema`], and checks what only the values of bounds can tell.
 
+mod condition;
 mod edges;
+mod expression;
 mod item;
+mod steering;
 mod unstated;
+mod word;
 
+use std::collections::HashMap;
+
+use self::item::Extent;
 use super::fixed::{self, ONE};
-use super::formula::Formula;
-use super::schema::{Lane, Node, Number, Repeat, Schema, SizeCap, Slot, Unit};
-use super::syntax::{self, Block, Expr, Item, Length, Op, Span, Statement, SyntaxError, TURN};
-use crate::model::msg;
+use super::formula::{Formula, apply};
+use super::schema::{Check, Ending, Lane, Node, Number, Repeat, Schema, SizeCap, Slot};
+use super::syntax::{self, Aggregate, Block, Expr, Item, Length, Op, Span, Statement, SyntaxError};
+use crate::model::{Message, msg};
 
 type Compiled<T> = Result<T, SyntaxError>;
 
 pub fn compile(block: &Block) -> Compiled<Schema> {
     let mut compiler = Compiler::default();
     let nodes = compiler.block(block)?;
-    let numbers = compiler.numbers;
-    if let Some(slot) = unstated::uncountable(&nodes, true) {
+    compiler.mark_floors_of_counts();
+    let Compiler {
+        numbers, checks, ..
+    } = compiler;
+    if let Some(slot) = unstated::uncountable(&nodes, &numbers, true) {
         return Err(SyntaxError::new(
             &numbers[slot].span,
             msg!("format.unstated_last"),
         ));
     }
-    Ok(Schema { nodes, numbers })
+    Ok(Schema {
+        nodes,
+        numbers,
+        checks,
+    })
+}
+
+/// What a length counts.
+#[derive(Clone, Copy, PartialEq)]
+enum Counted {
+    Lines,
+    AcrossLine,
+    /// Across each row of a matrix or a grid.
+    AcrossRows,
 }
 
 #[derive(Default)]
 struct Compiler<'a> {
     numbers: Vec<Number>,
-    /// The numbers and strings in scope, the latest last.
+    /// By slot: see [`Compiler::least`].
+    leasts: Vec<Option<i128>>,
+    /// Of the arrays and strings.
+    extents: HashMap<Slot, Extent>,
+    checks: Vec<Check>,
+    /// Those in scope, the latest last.
     names: Vec<(&'a str, Slot)>,
     /// The slots declared directly in the innermost repetition.
     owned: Vec<Slot>,
+    /// Those of its present alternative, and the elements of the arrays there.
+    local: Vec<Slot>,
+    is_repeated: bool,
+    has_alternatives: bool,
+    /// The array or string whose elements the present condition is about.
+    for_each: Option<Slot>,
+    /// Of what is being compiled, for errors in its expressions.
+    span: Span,
 }
 
 impl<'a> Compiler<'a> {
+    fn error(&self, problem: Message) -> SyntaxError {
+        SyntaxError::new(&self.span, problem)
+    }
+
     fn block(&mut self, block: &'a Block) -> Compiled<Vec<Node>> {
         let outer_names = self.names.len();
+        self.has_alternatives = block.alternatives.len() > 1;
         let mut options = Vec::new();
         for statements in &block.alternatives {
             let mut nodes = Vec::new();
@@ -49,42 +90,64 @@ impl<'a> Compiler<'a> {
             }
             options.push(nodes);
             self.names.truncate(outer_names);
+            self.local.clear();
         }
         Ok(self.choice(options))
     }
 
+    /// Conditions alone make no line of the input.
     fn line(&mut self, items: &'a [Item], nodes: &mut Vec<Node>) -> Compiled<()> {
         for item in items {
             self.item(item, nodes)?;
         }
-        nodes.push(Node::LineEnd);
+        if !items.iter().all(|item| matches!(item, Item::Condition(..))) {
+            nodes.push(Node::LineEnd);
+        }
         Ok(())
     }
 
     fn repeat(&mut self, repeat: &'a syntax::Repeat, nodes: &mut Vec<Node>) -> Compiled<()> {
-        let times = self.length(&repeat.times, None, Unit::LinesLeft, nodes)?;
-        let (body, owns) = self.repeated(|compiler| compiler.block(&repeat.body))?;
+        self.span = repeat.span.clone();
+        let (times, unstated) = self.length(&repeat.times, None, Counted::Lines)?;
+        let closer = repeat.closer.clone();
+        let (body, repetition) = self.repeated(|compiler| compiler.block(&repeat.body))?;
         nodes.push(Node::Repeat(Repeat {
             span: repeat.span.clone(),
             times,
             body,
-            owns,
             distinct: repeat.distinct,
-            ..Repeat::default()
+            ending: unstated.map(|slot| Ending { slot, closer }),
+            ..repetition
         }));
+        if let Some(closer) = &repeat.closer {
+            nodes.extend(item::words(closer));
+            nodes.push(Node::LineEnd);
+        }
         Ok(())
     }
 
-    /// Compiles the body of a repetition, and returns with it the slots that it owns.
+    /// Compiles the body of a repetition, and returns with it what that says of the repetition.
     fn repeated<T>(
         &mut self,
         compile: impl FnOnce(&mut Self) -> Compiled<T>,
-    ) -> Compiled<(T, Vec<Slot>)> {
-        let outer_names = self.names.len();
-        let outer_owned = std::mem::take(&mut self.owned);
+    ) -> Compiled<(T, Repeat)> {
+        let (names, checks) = (self.names.len(), self.checks.len());
+        let (owned, local) = (
+            std::mem::take(&mut self.owned),
+            std::mem::take(&mut self.local),
+        );
+        let outer = (self.is_repeated, self.has_alternatives);
+        (self.is_repeated, self.has_alternatives) = (true, false);
         let body = compile(self)?;
-        self.names.truncate(outer_names);
-        Ok((body, std::mem::replace(&mut self.owned, outer_owned)))
+        (self.is_repeated, self.has_alternatives) = outer;
+        self.names.truncate(names);
+        self.local = local;
+        let repetition = Repeat {
+            owns: std::mem::replace(&mut self.owned, owned),
+            has_conditions: self.checks.len() > checks,
+            ..Repeat::default()
+        };
+        Ok((body, repetition))
     }
 
     fn choice(&mut self, mut options: Vec<Vec<Node>>) -> Vec<Node> {
@@ -98,42 +161,43 @@ impl<'a> Compiler<'a> {
         vec![Node::Choice(slot, options)]
     }
 
-    /// The length of `field`, or of a `repeat`. One that is unstated gets a node of its own.
+    /// The length of `field`, or of a `repeat`. One that is unstated gets a slot.
     fn length(
         &mut self,
         length: &Length,
         field: Option<&str>,
-        unit: Unit,
-        nodes: &mut Vec<Node>,
-    ) -> Compiled<Formula> {
-        let formula = match length {
-            Length::Stated(length) => self.formula(length)?,
+        counted: Counted,
+    ) -> Compiled<(Formula, Option<Slot>)> {
+        let (formula, slot) = match length {
+            Length::Stated(length) => (self.formula(length)?, None),
             Length::Unstated { low, high, span } => {
-                let low = self.least_unstated(low, unit, span)?;
+                let low = self.least_unstated(low, counted, span)?;
+                let high = self.formula(high)?;
                 let name = format!("len({})", field.unwrap_or_default());
-                let slot = self.number(&name, span, low, self.formula(high)?)?;
+                let slot = self.number(&name, span, low, high)?;
+                // No length comes near the signed integers' end, and this one has no last bit.
+                self.numbers[slot].is_unsigned = false;
                 self.numbers[slot].lane = match field {
                     Some(_) => Lane::UnstatedLength,
                     None => Lane::UnstatedTurns,
                 };
-                nodes.push(Node::Unstated(slot, unit));
-                Formula::Value(slot)
+                (Formula::Value(slot), Some(slot))
             }
         };
         self.mark_counts(&formula);
-        Ok(formula)
+        Ok((formula, slot))
     }
 
-    /// Blank lines mean nothing, so an empty string or array could not be told from the next one.
-    fn least_unstated(&self, low: &Expr, unit: Unit, span: &Span) -> Compiled<Formula> {
-        let least = if unit == Unit::LinesLeft { 0 } else { 1 };
+    /// Reading skips empty lines, unless a line's length is written to start from 0.
+    fn least_unstated(&mut self, low: &Expr, counted: Counted, span: &Span) -> Compiled<Formula> {
         let low = self.formula(low)?;
+        let least = i64::from(counted == Counted::AcrossRows);
         match low.constant() {
             Some(value) if value < i128::from(least) * ONE => {
-                Err(SyntaxError::new(span, msg!("format.unstated_empty")))
+                Err(SyntaxError::new(span, msg!("format.unstated_least", least)))
             }
             Some(_) => Ok(low),
-            None => Ok(low.with(Op::Max, least)),
+            None => Ok(low.with(Op::Max, i64::from(counted != Counted::Lines))),
         }
     }
 
@@ -152,26 +216,6 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn formula(&self, expr: &Expr) -> Compiled<Formula> {
-        Ok(match expr {
-            Expr::Number(value, decimals) => Formula::Constant(*value, *decimals),
-            Expr::Name(name) | Expr::Len(name) => {
-                match self.names.iter().rfind(|(known, _)| known == name) {
-                    Some(&(_, slot)) => Formula::Value(slot),
-                    None if name == TURN => Formula::Turn,
-                    None => {
-                        return Err(SyntaxError::new(
-                            &Span::default(),
-                            msg!("format.unknown_name", name),
-                        ));
-                    }
-                }
-            }
-            Expr::Negate(inner) => Formula::from(0).with(Op::Subtract, self.formula(inner)?),
-            Expr::Binary(op, sides) => self.formula(&sides[0])?.with(*op, self.formula(&sides[1])?),
-        })
-    }
-
     /// Adds a number whose bounds the user wrote, after checking them.
     fn number(&mut self, name: &str, span: &Span, low: Formula, high: Formula) -> Compiled<Slot> {
         let decimals = self.decimals(&low).max(self.decimals(&high));
@@ -179,33 +223,74 @@ impl<'a> Compiler<'a> {
         if matches!(constants, [Some(low), Some(high)] if low > high) {
             return Err(SyntaxError::new(span, msg!("format.empty_range")));
         }
-        let fits = |bound: i128| i64::try_from(bound / fixed::unit(decimals)).is_ok();
-        if !constants.into_iter().flatten().all(fits) {
-            return Err(SyntaxError::new(span, msg!("format.bad_number")));
-        }
-        Ok(self.add(Number {
+        let mut number = Number {
             name: name.to_owned(),
             span: span.clone(),
+            is_unsigned: decimals == 0 && self.is_unsigned(&high),
             low,
             high,
             decimals,
             ..Number::default()
-        }))
+        };
+        // Where a lower bound allows negative values, it wins.
+        number.is_unsigned &= constants[0].is_none_or(|low| low >= 0);
+        let fits = |bound: i128| {
+            let steps = bound / fixed::unit(decimals);
+            number.within_64_bits((steps, steps)) == (steps, steps)
+        };
+        if !constants.into_iter().flatten().all(fits) {
+            return Err(SyntaxError::new(span, msg!("format.bad_number")));
+        }
+        Ok(self.add(number))
+    }
+
+    /// Whether an upper bound is past the signed integers, or follows a number that may be.
+    fn is_unsigned(&self, high: &Formula) -> bool {
+        match high.constant() {
+            Some(high) => high / ONE > i64::MAX.into(),
+            None => high
+                .slots()
+                .iter()
+                .any(|&slot| self.numbers[slot].is_unsigned),
+        }
     }
 
     fn decimals(&self, bound: &Formula) -> u32 {
         let of_leaf = |leaf: &Formula| match *leaf {
             Formula::Constant(_, decimals) => decimals,
-            Formula::Value(slot) => self.numbers[slot].decimals,
+            Formula::Aggregate(Aggregate::Len, _) => 0,
+            Formula::Value(slot) | Formula::Element(slot, _) | Formula::Aggregate(_, slot) => {
+                self.numbers[slot].decimals
+            }
             _ => 0,
         };
         bound.leaves().into_iter().map(of_leaf).max().unwrap_or(0)
     }
 
+    /// A floor for a formula that is surely a whole number and not negative.
+    fn least(&self, formula: &Formula) -> Option<i128> {
+        match formula {
+            Formula::Value(slot) => self.leasts[*slot],
+            Formula::Binary(op @ (Op::Add | Op::Multiply | Op::Max), sides) => {
+                Some(apply(*op, self.least(&sides[0])?, self.least(&sides[1])?))
+            }
+            _ => formula
+                .constant()
+                .filter(|&value| value >= 0 && value % ONE == 0),
+        }
+    }
+
     fn add(&mut self, number: Number) -> Slot {
         let slot = self.numbers.len();
+        let least = if number.decimals == 0 {
+            self.least(&number.low)
+        } else {
+            None
+        };
+        self.leasts.push(least);
         self.numbers.push(number);
         self.owned.push(slot);
+        self.local.push(slot);
         slot
     }
 }

@@ -1,5 +1,6 @@
 //! Arithmetic in bounds and lengths.
 
+use super::call::FUNCTIONS;
 use super::{Named, Parsed, Parser, misspelt};
 use crate::format::fixed;
 use crate::format::lex::{Kind, Token};
@@ -9,10 +10,11 @@ use crate::model::msg;
 /// An expression is evaluated by recursion, so its length is a depth too.
 const MAX_TERMS: usize = 64;
 /// What an unknown name may be a slip for, besides the names in scope.
-const KEYWORDS: [&str; 6] = [
+const KEYWORDS: [&str; 7] = [
     "permutation",
     "parents",
     "brackets",
+    "digits",
     "repeat",
     "tree",
     "graph",
@@ -20,28 +22,34 @@ const KEYWORDS: [&str; 6] = [
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Parsed<Expr> {
-        self.operations([("+", Op::Add), ("-", Op::Subtract)], Self::product)
+        self.operations(&[("+", Op::Add), ("-", Op::Subtract)], Self::product)
     }
 
-    fn product(&mut self) -> Parsed<Expr> {
-        self.operations([("*", Op::Multiply), ("/", Op::Divide)], Self::signed)
+    pub(super) fn product(&mut self) -> Parsed<Expr> {
+        let ops = [("*", Op::Multiply), ("/", Op::Divide), ("%", Op::Remainder)];
+        self.operations(&ops, Self::signed)
     }
 
     /// Operands joined by `ops`, from left to right.
-    fn operations(
+    pub(super) fn operations(
         &mut self,
-        ops: [(&str, Op); 2],
+        ops: &[(&str, Op)],
         operand: fn(&mut Self) -> Parsed<Expr>,
     ) -> Parsed<Expr> {
         let mut left = operand(self)?;
         while let Some(&(_, op)) = ops.iter().find(|(symbol, _)| self.sees(0, &[symbol])) {
             self.advance();
             left = left.with(op, operand(self)?);
-            if left.terms() > MAX_TERMS {
-                return Err(self.unexpected(msg!("format.too_many_terms", limit = MAX_TERMS)));
-            }
+            self.check_terms(&left)?;
         }
         Ok(left)
+    }
+
+    pub(super) fn check_terms(&self, expr: &Expr) -> Parsed<()> {
+        if expr.terms() > MAX_TERMS {
+            return Err(self.unexpected(msg!("format.too_many_terms", limit = MAX_TERMS)));
+        }
+        Ok(())
     }
 
     fn signed(&mut self) -> Parsed<Expr> {
@@ -49,10 +57,31 @@ impl Parser<'_> {
             return Ok(Expr::Negate(Box::new(self.nested(Self::signed)?)));
         }
         let base = self.atom()?;
-        if self.eat("^") {
-            return Ok(base.with(Op::Power, self.nested(Self::signed)?));
+        let exponent = if self.peek().kind == Kind::Exponent {
+            self.raised_digits()?
+        } else if !self.eat("^") {
+            return Ok(base);
+        } else if self.eat("{") {
+            let exponent = self.nested(Self::expression)?;
+            self.expect("}")?;
+            exponent
+        } else {
+            self.nested(Self::signed)?
+        };
+        Ok(base.with(Op::Power, exponent))
+    }
+
+    fn raised_digits(&mut self) -> Parsed<Expr> {
+        let token = self.advance();
+        let plain = |raised| {
+            let mut twins = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip("-0123456789".chars());
+            twins.find_map(|(twin, plain)| (twin == raised).then_some(plain))
+        };
+        let digits: String = token.text.chars().filter_map(plain).collect();
+        match digits.parse::<i32>() {
+            Ok(exponent) => Ok(i64::from(exponent).into()),
+            Err(_) => Err(SyntaxError::new(&token.span, msg!("format.bad_number"))),
         }
-        Ok(base)
     }
 
     fn atom(&mut self) -> Parsed<Expr> {
@@ -65,18 +94,18 @@ impl Parser<'_> {
                 self.expect(")")?;
                 Ok(inner)
             }
-            (Kind::Name, "min") if is_call => self.arguments_of(Op::Min),
-            (Kind::Name, "max") if is_call => self.arguments_of(Op::Max),
-            (Kind::Name, "len") if is_call => self.argument_of_len(),
+            (Kind::Symbol, "∑") => self.summation(&token),
+            (Kind::Name, function) if is_call && FUNCTIONS.contains(&function) => self.call(&token),
             (Kind::Name, _) => self.name(&token),
             _ => Err(SyntaxError::new(&token.span, msg!("format.want_number"))),
         }
     }
 
     fn number(&self, token: &Token) -> Parsed<Expr> {
-        // One more than the greatest integer, since a minus sign may stand before it.
-        let fits = |&(value, _): &(i128, u32)| value / fixed::ONE <= i128::from(i64::MAX) + 1;
-        let Some((value, decimals)) = fixed::parse(token.text).filter(fits) else {
+        // One more than the greatest integer, since `<` may stand before it.
+        let fits = |&(value, _): &(i128, u32)| value / fixed::ONE <= i128::from(u64::MAX) + 1;
+        let digits = token.text.replace(['\\', ',', '{', '}', '\u{2009}'], "");
+        let Some((value, decimals)) = fixed::parse(&digits).filter(fits) else {
             return Err(SyntaxError::new(&token.span, msg!("format.bad_number")));
         };
         let (next, after_next) = (self.peek(), self.ahead(1));
@@ -96,39 +125,26 @@ impl Parser<'_> {
         Ok(Expr::Number(value, decimals))
     }
 
-    fn arguments_of(&mut self, op: Op) -> Parsed<Expr> {
-        self.expect("(")?;
-        let first = self.nested(Self::expression)?;
-        self.expect(",")?;
-        let second = self.nested(Self::expression)?;
-        self.expect(")")?;
-        Ok(first.with(op, second))
-    }
-
-    fn argument_of_len(&mut self) -> Parsed<Expr> {
-        self.expect("(")?;
-        let string = self.advance();
-        if self.look_up(string.text) != Some(Named::String) {
-            return Err(self.unknown(&string));
-        }
-        self.expect(")")?;
-        Ok(Expr::Len(string.text.to_owned()))
-    }
-
-    fn name(&self, token: &Token) -> Parsed<Expr> {
+    fn name(&mut self, token: &Token) -> Parsed<Expr> {
         let name = token.text;
+        let is_turn = name == TURN && self.is_repeated;
         match self.look_up(name) {
             Some(Named::Number) => Ok(Expr::Name(name.to_owned())),
+            Some(Named::Array(dimensions)) if self.sees(0, &["["]) => {
+                self.indexed(name, dimensions)
+            }
             Some(_) => Err(SyntaxError::new(
                 &token.span,
                 msg!("format.not_a_number", name),
             )),
-            None if name == TURN && self.is_repeated => Ok(Expr::Name(name.to_owned())),
+            None if is_turn || (self.is_in_condition && self.is_implied(name)) => {
+                Ok(Expr::Name(name.to_owned()))
+            }
             None => Err(self.unknown(token)),
         }
     }
 
-    fn unknown(&self, token: &Token) -> SyntaxError {
+    pub(super) fn unknown(&self, token: &Token) -> SyntaxError {
         let names = self.names.iter().map(|&(name, _)| name);
         let mut known: Vec<&str> = names
             .filter(|&name| name != token.text)

@@ -1,173 +1,138 @@
-//! What stands on a line of a format: numbers, arrays, strings and words.
+//! What stands between two commas on a line of a format.
 
-use super::{Named, Parsed, Parser, misspelt, not_one_of};
+use super::statement::KEYWORDS;
+use super::{Parsed, Parser, misspelt};
 use crate::format::lex::Kind;
-use crate::format::syntax::{Domain, Field, Item, Order, Rules, Span, SyntaxError};
+use crate::format::syntax::{Item, SyntaxError};
 use crate::model::msg;
 use crate::text;
 
-const RULES: [&str; 6] = ["sorted", "descending", "distinct", "sum", "even", "odd"];
+/// A way to read what comes next as items.
+type Reading<'a> = fn(&mut Parser<'a>) -> Parsed<Vec<Item>>;
 
-impl Parser<'_> {
-    pub(super) fn item(&mut self) -> Parsed<Item> {
-        let token = self.peek();
-        let stands_alone =
-            self.sees(1, &[",", ";", "|", "}", "or"]) || self.ahead(1).kind == Kind::End;
-        match token.kind {
-            Kind::Name if self.sees(1, &[":", "["]) => self.field(),
-            Kind::Name if self.look_up(token.text).is_none() && !self.sees(1, &["("]) => {
-                let otherwise = msg!("format.want_range", name = token.text);
-                Err(misspelt(token, &["repeat", "tree", "graph"], otherwise))
+impl<'a> Parser<'a> {
+    pub(super) fn items(&mut self) -> Parsed<Vec<Item>> {
+        let mut items = Vec::new();
+        loop {
+            if self.sees_where() {
+                self.advance();
+                items.push(self.condition()?);
+            } else {
+                items.extend(self.item()?);
             }
-            Kind::Quoted => self.words(),
-            Kind::Number if stands_alone => self.words(),
-            _ => self.chain().map(Item::Chain),
+            if !self.eat(",") && !self.sees_where() {
+                return Ok(items);
+            }
         }
     }
 
-    fn words(&mut self) -> Parsed<Item> {
-        let mut words = Vec::new();
-        while words.is_empty() || self.eat("or") {
-            let word = self.advance();
-            if !matches!(word.kind, Kind::Quoted | Kind::Number)
-                || text::is_blank(word.text.as_bytes())
-            {
-                return Err(SyntaxError::new(&word.span, msg!("format.want_word")));
+    pub(super) fn sees_where(&self) -> bool {
+        self.sees(0, &["where"]) && !self.sees(1, &[":", "["]) && self.look_up("where").is_none()
+    }
+
+    /// Some ways of writing stand for several.
+    fn item(&mut self) -> Parsed<Vec<Item>> {
+        let token = self.peek();
+        let stands_alone =
+            self.sees(1, &[",", ";", "|", "}", ")", "or"]) || self.ahead(1).kind == Kind::End;
+        let is_known = self.look_up(token.text).is_some();
+        match token.kind {
+            Kind::Name if self.sees_field() => self.field(),
+            Kind::Name if self.sees_word() => {
+                let start = self.next;
+                Ok(vec![Item::Word(self.parts()?, self.since(start))])
             }
-            words.push(word.text.to_owned());
+            Kind::Name if !is_known && KEYWORDS.contains(&token.text) => {
+                Err(self.unexpected(msg!("format.must_start_line", word = token.text)))
+            }
+            Kind::Name
+                if !is_known
+                    && !self.sees(1, &["("])
+                    && (stands_alone || !self.is_implied(token.text)) =>
+            {
+                let otherwise = msg!("format.want_range", name = token.text);
+                Err(misspelt(token, &KEYWORDS, otherwise))
+            }
+            Kind::Quoted if self.comparison_at(1).is_some() => Ok(vec![self.condition()?]),
+            Kind::Quoted if token.text.is_empty() && !self.sees(1, &["or"]) => {
+                self.advance();
+                Ok(vec![Item::Words(vec![String::new()])])
+            }
+            Kind::Quoted => Ok(vec![self.words()?]),
+            Kind::Number if stands_alone => Ok(vec![self.words()?]),
+            _ => self.first_that_fits([
+                |parser| Ok(vec![Item::Chain(parser.chain()?)]),
+                Self::bounded_arrays,
+                |parser| Ok(vec![parser.condition()?]),
+                Self::bracketed,
+            ]),
+        }
+    }
+
+    /// If none does, the one that got furthest has the most useful complaint.
+    fn first_that_fits(&mut self, readings: [Reading<'a>; 4]) -> Parsed<Vec<Item>> {
+        let before = (self.next, self.names.len(), self.depth, self.is_repeated);
+        let mut errors = Vec::new();
+        for reading in readings {
+            match reading(self) {
+                Ok(items) => return Ok(items),
+                Err(error) => errors.push(error),
+            }
+            (self.next, _, self.depth, self.is_repeated) = before;
+            self.names.truncate(before.1);
+        }
+        let furthest = errors
+            .into_iter()
+            .rev()
+            .max_by_key(|error| error.span.start);
+        Err(furthest.expect("there are readings"))
+    }
+
+    /// Statements put bounds in brackets: `(1 <= n <= 100)`.
+    fn bracketed(&mut self) -> Parsed<Vec<Item>> {
+        self.expect("(")?;
+        let items = self.nested(Self::items)?;
+        self.expect(")")?;
+        Ok(items)
+    }
+
+    /// `a[n]: 1..9` declares an array, and `a[1] < 9` asks about one.
+    fn sees_field(&self) -> bool {
+        if !self.sees(1, &["["]) || self.look_up(self.peek().text).is_none() {
+            return self.sees(1, &[":", "["]);
+        }
+        let (mut steps, mut open) = (1, 0);
+        while (open > 0 || self.sees(steps, &["["])) && self.ahead(steps).kind != Kind::End {
+            open += i32::from(self.sees(steps, &["["])) - i32::from(self.sees(steps, &["]"]));
+            steps += 1;
+        }
+        open > 0 || self.sees(steps, &[":"])
+    }
+
+    pub(super) fn sees_word(&self) -> bool {
+        self.sees(0, &["word"]) && self.sees(1, &["("])
+    }
+
+    /// Of `word(...)`.
+    pub(super) fn parts(&mut self) -> Parsed<Vec<Item>> {
+        self.advance();
+        self.bracketed()
+    }
+
+    pub(super) fn words(&mut self) -> Parsed<Item> {
+        let mut words = vec![self.fixed_word()?];
+        while self.eat("or") {
+            words.push(self.fixed_word()?);
         }
         Ok(Item::Words(words))
     }
 
-    fn field(&mut self) -> Parsed<Item> {
-        let start = self.next;
-        let name = self.advance().text;
-        let mut lengths = Vec::new();
-        while lengths.len() < 2 && self.eat("[") {
-            lengths.push(self.length()?);
-            self.expect("]")?;
-        }
-        self.expect(":")?;
-
-        let is_string = self.peek().kind == Kind::Quoted || self.sees(0, &["brackets"]);
-        if is_string && lengths.is_empty() && self.sees(1, &["or"]) {
-            return self.words();
-        }
-        let (named, (domain, span)) = if is_string {
-            (Named::String, (self.letters()?, self.since(start)))
-        } else if lengths.is_empty() {
-            (Named::Number, self.range(start)?)
-        } else {
-            (Named::Array, self.repeated(|parser| parser.element(start))?)
-        };
-        self.names.push((name, named));
-        Ok(Item::Field(Field {
-            name: name.to_owned(),
-            lengths,
-            domain,
-            span,
-        }))
-    }
-
-    /// The domain of an array, and the span of the field from `start` up to its rules.
-    fn element(&mut self, start: usize) -> Parsed<(Domain, Span)> {
-        if !self.sees(0, &["permutation", "parents"]) {
-            return self.range(start);
-        }
-        let is_permutation = self.advance().text == "permutation";
-        let from_zero = self.counts_from_zero()?;
-        let span = self.since(start);
-        let rules = self.rules()?;
-        let domain = if is_permutation {
-            Domain::Permutation { from_zero, rules }
-        } else {
-            Domain::Parents { from_zero, rules }
-        };
-        Ok((domain, span))
-    }
-
-    fn range(&mut self, start: usize) -> Parsed<(Domain, Span)> {
-        let low = self.expression()?;
-        self.expect("..")?;
-        let high = self.expression()?;
-        let span = self.since(start);
-        let rules = self.rules()?;
-        Ok((Domain::Range { low, high, rules }, span))
-    }
-
-    pub(super) fn rules(&mut self) -> Parsed<Rules> {
-        let mut rules = Rules::default();
-        while self.peek().kind == Kind::Name {
-            let word = self.advance();
-            let error = |problem| Err(SyntaxError::new(&word.span, problem));
-            match word.text {
-                "even" => rules.parity = Some(0),
-                "odd" => rules.parity = Some(1),
-                rule if !self.is_repeated && RULES.contains(&rule) => {
-                    return error(msg!("format.rule_needs_many", rule));
-                }
-                "sorted" => rules.order = Some(Order::Ascending),
-                "descending" => rules.order = Some(Order::Descending),
-                "distinct" => rules.distinct = true,
-                "sum" => {
-                    self.eat("<=");
-                    rules.sum = Some(self.expression()?);
-                }
-                _ if self.sees(0, &[":", "["]) => return error(msg!("format.want_separator")),
-                _ => return Err(not_one_of(&word, &RULES)),
-            }
-        }
-        Ok(rules)
-    }
-
-    /// `"a-z"`, `".#" one "S"`, or `brackets "()[]"`.
-    fn letters(&mut self) -> Parsed<Domain> {
-        if self.eat("brackets") {
-            let pairs = if self.peek().kind == Kind::Quoted {
-                self.quoted_letters()?
-            } else {
-                b"()".to_vec()
-            };
-            return Ok(Domain::Brackets(pairs));
-        }
-        let alphabet = expand_ranges(&self.quoted_letters()?);
-        let mut singles = Vec::new();
-        while self.eat("one") {
-            singles.extend(expand_ranges(&self.quoted_letters()?));
-        }
-        Ok(Domain::Letters { alphabet, singles })
-    }
-
-    fn quoted_letters(&mut self) -> Parsed<Vec<u8>> {
-        let token = self.advance();
-        let letters = token.text.as_bytes();
-        if token.kind != Kind::Quoted
-            || letters.is_empty()
-            || !letters.iter().all(u8::is_ascii_graphic)
+    pub(super) fn fixed_word(&mut self) -> Parsed<String> {
+        let word = self.advance();
+        if !matches!(word.kind, Kind::Quoted | Kind::Number) || text::is_blank(word.text.as_bytes())
         {
-            return Err(SyntaxError::new(&token.span, msg!("format.bad_alphabet")));
+            return Err(SyntaxError::new(&word.span, msg!("format.want_word")));
         }
-        Ok(letters.to_vec())
-    }
-}
-
-/// Turns `a-d` into `abcd`. Any other `-` is a letter.
-fn expand_ranges(mut written: &[u8]) -> Vec<u8> {
-    let is_range = |first: &u8, last: &u8| {
-        first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric() && first < last
-    };
-    let mut letters = Vec::new();
-    loop {
-        match written {
-            [first, b'-', last, rest @ ..] if is_range(first, last) => {
-                letters.extend(*first..=*last);
-                written = rest;
-            }
-            [letter, rest @ ..] => {
-                letters.push(*letter);
-                written = rest;
-            }
-            [] => return letters,
-        }
+        Ok(word.text.to_owned())
     }
 }

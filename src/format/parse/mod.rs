@@ -3,13 +3,16 @@
 //! The parser knows which names are in scope, because `1 <= a, b <= n` can only be read by knowing
 //! that `a` and `b` are new and `n` is not.
 
+mod call;
 mod chain;
+mod condition;
 mod expression;
+mod field;
 mod item;
 mod statement;
 
 use super::lex::{self, Kind, Token};
-use super::syntax::{Block, Span, SyntaxError};
+use super::syntax::{Block, COLUMN, ENDS, Span, SyntaxError, TURN};
 use crate::model::{Message, msg};
 use crate::text;
 
@@ -25,6 +28,8 @@ pub fn parse(text: &str) -> Parsed<Block> {
         names: Vec::new(),
         depth: 0,
         is_repeated: false,
+        is_in_edge: false,
+        is_in_condition: false,
     };
     let block = parser.block()?;
     if parser.peek().kind != Kind::End {
@@ -37,8 +42,11 @@ pub fn parse(text: &str) -> Parsed<Block> {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Named {
     Number,
-    String,
-    Array,
+    /// With so many indices.
+    String(usize),
+    Array(usize),
+    /// An array of words.
+    Words,
 }
 
 struct Parser<'a> {
@@ -49,6 +57,9 @@ struct Parser<'a> {
     depth: usize,
     /// Whether the cursor is inside an array, a `repeat` or a list of edges.
     is_repeated: bool,
+    /// Whether it is on the line of an edge.
+    is_in_edge: bool,
+    is_in_condition: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -105,6 +116,11 @@ impl<'a> Parser<'a> {
     fn look_up(&self, name: &str) -> Option<Named> {
         let (_, named) = self.names.iter().rfind(|(known, _)| *known == name)?;
         Some(*named)
+    }
+
+    /// Whether a condition can use the name with no declaration.
+    fn is_implied(&self, name: &str) -> bool {
+        name == TURN || name == COLUMN || (self.is_in_edge && ENDS.contains(&name))
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {

@@ -2,12 +2,16 @@
 
 use super::{Parsed, Parser, not_one_of};
 use crate::format::lex::Kind;
-use crate::format::syntax::{Block, EdgeRules, Edges, Item, Length, Repeat, Statement};
+use crate::format::syntax::{Block, EdgeRules, Edges, Length, Repeat, Statement, SyntaxError};
 use crate::model::msg;
 
+/// They start a statement.
+pub const KEYWORDS: [&str; 3] = ["repeat", "tree", "graph"];
 const TREE_WORDS: [&str; 4] = ["directed", "rooted", "ordered", "from"];
-const GRAPH_WORDS: [&str; 6] = [
+const GRAPH_WORDS: [&str; 8] = [
     "simple",
+    "loopless",
+    "bipartite",
     "connected",
     "acyclic",
     "directed",
@@ -58,32 +62,53 @@ impl Parser<'_> {
         }
     }
 
-    fn items(&mut self) -> Parsed<Vec<Item>> {
-        let mut items = vec![self.item()?];
-        while self.eat(",") {
-            items.push(self.item()?);
-        }
-        Ok(items)
-    }
-
     fn repeat(&mut self) -> Parsed<Repeat> {
         let start = self.next;
         self.advance();
+        if self.sees(0, &["until"]) && self.look_up("until").is_none() {
+            return Err(self.unexpected(msg!("format.until_needs_range")));
+        }
         let times = self.length()?;
         let span = self.since(start);
         let distinct = self.eat("distinct");
+        let mut closer = self.closer()?;
         if self.sees(0, &[";"]) && self.sees(1, &["{"]) {
             self.advance();
         }
         self.expect("{")?;
         let body = self.repeated(Self::block)?;
         self.expect("}")?;
+        if closer.is_none() {
+            closer = self.closer()?;
+        }
+        if closer.is_some() && matches!(times, Length::Stated(_)) {
+            return Err(SyntaxError::new(&span, msg!("format.until_needs_range")));
+        }
         Ok(Repeat {
             times,
             distinct,
             body,
+            closer,
             span,
         })
+    }
+
+    /// The line of `until 0`, `until 0 0` or `until "END"`, with single spaces.
+    fn closer(&mut self) -> Parsed<Option<String>> {
+        if !self.eat("until") {
+            return Ok(None);
+        }
+        let mut words = Vec::new();
+        loop {
+            let sign = if self.eat("-") { "-" } else { "" };
+            let phrase = format!("{sign}{}", self.fixed_word()?);
+            words.extend(phrase.split_ascii_whitespace().map(String::from));
+            let goes_on =
+                matches!(self.peek().kind, Kind::Number | Kind::Quoted) || self.sees(0, &["-"]);
+            if !self.eat(",") && !goes_on {
+                return Ok(Some(words.join(" ")));
+            }
+        }
     }
 
     pub(super) fn length(&mut self) -> Parsed<Length> {
@@ -113,13 +138,15 @@ impl Parser<'_> {
         self.expect(")")?;
         let rules = self.edge_rules(if is_tree { &TREE_WORDS } else { &GRAPH_WORDS })?;
         let span = self.since(start);
+        self.is_in_edge = true;
         let rest = self.repeated(|parser| {
-            if parser.eat(",") {
+            if parser.eat(",") || parser.sees_where() {
                 parser.items()
             } else {
                 Ok(Vec::new())
             }
         })?;
+        self.is_in_edge = false;
         Ok(Edges {
             vertices,
             count,
@@ -131,7 +158,7 @@ impl Parser<'_> {
 
     fn edge_rules(&mut self, allowed: &[&str]) -> Parsed<EdgeRules> {
         let mut rules = EdgeRules::default();
-        while self.peek().kind == Kind::Name {
+        while self.peek().kind == Kind::Name && !self.sees_where() {
             if !self.sees(0, allowed) {
                 return Err(not_one_of(self.peek(), allowed));
             }
@@ -141,6 +168,8 @@ impl Parser<'_> {
             }
             match self.advance().text {
                 "simple" => rules.simple = true,
+                "loopless" => rules.loopless = true,
+                "bipartite" => rules.bipartite = true,
                 "connected" => rules.connected = true,
                 "acyclic" => rules.acyclic = true,
                 "directed" => rules.directed = true,

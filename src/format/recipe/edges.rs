@@ -1,5 +1,5 @@
 //! The shapes of trees and graphs. Vertices count from 0, and until they are labelled each edge
-//! goes upward, which keeps every rule that a format can state.
+//! goes upward, which keeps every rule that a format can state but `bipartite`.
 
 use std::collections::HashSet;
 
@@ -55,7 +55,7 @@ pub fn make(
     if matches!(structure, Shape::Chain | Shape::Deep | Shape::Lattice) {
         add_short_chords(&mut edges, vertices, count);
     }
-    if edges.len() < count {
+    if edges.len() < count || rules.bipartite {
         graph::fill(&mut edges, rules, vertices, count, dice);
     }
     match labels {

@@ -8,8 +8,9 @@ use crate::format::Format;
 use crate::format::fixed::{self, ONE};
 use crate::format::formula::Formula;
 use crate::format::sampler::{Request, Sampler};
-use crate::format::schema::{Node, Slot};
-use crate::format::walk::{drawn_range, narrow, value_of};
+use crate::format::schema::{Node, Repeat, Slot};
+use crate::format::solve::Unknown;
+use crate::format::values::Values;
 use crate::model::Extent;
 
 pub struct Estimate {
@@ -25,7 +26,7 @@ impl Recipe {
             format,
             sampler: RecipeSampler::new(format, self, most_value),
             dice: self.dice(0),
-            values: vec![0; slots],
+            values: Values::new(slots),
             ranges: vec![None; slots],
         };
         Estimate {
@@ -57,8 +58,8 @@ struct Sketch<'a> {
     format: &'a Format,
     sampler: RecipeSampler<'a>,
     dice: Dice,
-    values: Vec<i128>,
-    ranges: Vec<Option<(i64, i64)>>,
+    values: Values,
+    ranges: Vec<Option<(i128, i128)>>,
 }
 
 impl Sketch<'_> {
@@ -66,49 +67,73 @@ impl Sketch<'_> {
     fn nodes(&mut self, nodes: &[Node], turns: u64) -> u64 {
         let mut total: u64 = 0;
         for node in nodes {
+            self.go_to_middle_of(turns);
             total = total.saturating_add(match node {
                 Node::Number(slot) | Node::Unstated(slot, _) => {
                     self.number(*slot, turns);
                     1
                 }
                 Node::Letters(letters) => {
-                    let rows = letters
-                        .rows
-                        .as_ref()
-                        .map_or(1, |rows| self.length(rows, turns));
-                    let width = self.length(&letters.width, turns);
-                    self.values[letters.slot] = i128::from(width) * ONE;
-                    rows.saturating_mul(width)
+                    let rows = letters.rows.as_ref().map_or(1, |rows| self.length(rows));
+                    let width = self.length(&letters.width);
+                    self.values.latest[letters.slot] = i128::from(width) * ONE;
+                    self.assume(letters.slot, width, rows * width);
+                    rows * width
                 }
-                Node::Repeat(repeat) => {
-                    let times = self.length(&repeat.times, turns);
-                    let vertices = repeat
-                        .edges
-                        .as_ref()
-                        .map(|it| self.length(&it.vertices, turns));
-                    let values = times.saturating_mul(self.nodes(&repeat.body, times.max(1)));
-                    values.max(vertices.unwrap_or(0))
-                }
+                Node::Repeat(repeat) => self.repeat(repeat, turns),
                 Node::Choice(_, options) => {
                     let each = options.iter().map(|option| self.nodes(option, turns));
                     each.max().unwrap_or(0)
                 }
                 Node::Word(_) => 1,
-                Node::LineEnd => 0,
+                Node::StartWord | Node::EndWord(_) | Node::Check(_) | Node::LineEnd => 0,
             });
         }
         total
     }
 
-    fn length(&self, formula: &Formula, turns: u64) -> u64 {
-        (formula.evaluate(&self.values, turns as usize / 2) / ONE).clamp(0, u32::MAX.into()) as u64
+    fn go_to_middle_of(&mut self, turns: u64) {
+        self.values.turn = turns as usize / 2;
+        self.values.alike_turns = Some(turns as usize);
+    }
+
+    fn repeat(&mut self, repeat: &Repeat, outer_turns: u64) -> u64 {
+        if let Some(ending) = &repeat.ending {
+            self.number(ending.slot, outer_turns);
+        }
+        let times = self.length(&repeat.times);
+        let width = repeat.width.as_ref().map_or(times, |it| self.length(it));
+        let vertices = repeat.edges.as_ref().map(|it| self.length(&it.vertices));
+        let values = times.saturating_mul(self.nodes(&repeat.body, times.max(1)));
+        if let Some(slot) = repeat.element {
+            self.assume(slot, width, times);
+        }
+        values.max(vertices.unwrap_or(0))
+    }
+
+    fn assume(&mut self, slot: Slot, width: u64, cells: u64) {
+        if self.format.schema.numbers[slot].is_kept {
+            let cells = cells as usize;
+            self.values
+                .assume_collection(slot, width as usize, cells, cells);
+        }
+    }
+
+    fn length(&self, formula: &Formula) -> u64 {
+        (formula.evaluate(&self.values) / ONE).clamp(0, u32::MAX.into()) as u64
     }
 
     fn number(&mut self, slot: Slot, turns: u64) {
         let number = &self.format.schema.numbers[slot];
         let unit = fixed::unit(number.decimals);
-        let steps = |bound: &Formula| bound.evaluate(&self.values, turns as usize / 2) / unit;
-        let (low, high) = drawn_range(number, narrow(steps(&number.low), steps(&number.high)));
+        let steps = |bound: &Formula| bound.evaluate(&self.values) / unit;
+        let mut bounds = number.within_64_bits((steps(&number.low), steps(&number.high)));
+        // The conditions on an array's elements ask about the other elements, which a sketch lacks.
+        let unknown = (!number.is_kept).then_some(Unknown { slot, number });
+        if let Some(unknown) = unknown {
+            bounds = unknown.narrow(bounds, &self.values);
+        }
+        let (low, high) = number.drawn_range(bounds);
         // Asked as for many turns, the sampler would plan a whole sorted column.
         let turns = if self.format.parts[slot].is_size() {
             turns as usize
@@ -122,10 +147,13 @@ impl Sketch<'_> {
             high: high.max(low),
             left: turns,
             turns,
-            sum: (number.sum.as_ref()).map(|sum| (narrow(steps(sum), i128::MAX).0, 0)),
+            sum: (number.sum.as_ref()).map(|sum| (fixed::saturate(steps(sum)), 0)),
         };
-        let value = value_of(number, self.sampler.number(&mut self.dice, &request));
-        self.values[slot] = i128::from(value) * unit;
+        let mut value = number.value_of(self.sampler.number(&mut self.dice, &request));
+        if let Some(unknown) = unknown {
+            value = (unknown.nearest(value, bounds, &mut self.values).0).unwrap_or(value);
+        }
+        self.values.latest[slot] = value * unit;
         self.ranges[slot] = Some((value, value));
     }
 }

@@ -99,7 +99,7 @@ impl Recipe {
     }
 
     /// "n = 200000, a ascending". `ranges` are the values that each slot came to have.
-    fn in_words(&self, format: &Format, ranges: &[Option<(i64, i64)>]) -> Message {
+    fn in_words(&self, format: &Format, ranges: &[Option<(i128, i128)>]) -> Message {
         let mut items = Vec::new();
         for (slot, number) in format.schema.numbers.iter().enumerate() {
             let Some((least, most)) = ranges[slot] else {

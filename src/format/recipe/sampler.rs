@@ -8,7 +8,7 @@ use super::{Recipe, edges, letters};
 use crate::format::Format;
 use crate::format::graph::Edge;
 use crate::format::part::Kind;
-use crate::format::sampler::{Request, Sampler, step};
+use crate::format::sampler::{Request, Sampler};
 use crate::format::schema::{Edges, Letters, SizeCap, Slot};
 use crate::format::syntax::Order;
 
@@ -24,6 +24,7 @@ pub struct RecipeSampler<'a> {
     recipe: &'a Recipe,
     most_value: Option<i64>,
     slots: Vec<SlotState>,
+    is_varied: bool,
 }
 
 struct SlotState {
@@ -49,12 +50,21 @@ impl<'a> RecipeSampler<'a> {
             recipe,
             most_value,
             slots: format.parts.iter().map(state).collect(),
+            is_varied: false,
+        }
+    }
+
+    fn shape(&self, slot: Slot) -> Shape {
+        if self.is_varied {
+            Shape::Random
+        } else {
+            self.recipe.shapes[slot]
         }
     }
 
     fn size(&self, dice: &mut Dice, request: &Request) -> i64 {
         let Request { slot, low, .. } = *request;
-        let (shape, step) = (self.recipe.shapes[slot], step(request.number));
+        let (shape, step) = (self.shape(slot), request.number.step());
         let left = request.left as i64;
         let mut most = match request.number.size_cap {
             Some(SizeCap::EdgeCount) => self.recipe.size.saturating_mul(EDGES_PER_VERTEX),
@@ -94,16 +104,21 @@ impl<'a> RecipeSampler<'a> {
         let counts = slots.filter(|(number, _)| number.size_cap == Some(SizeCap::EdgeCount));
         let limit = counts.map(|(_, part)| part.limit).max().unwrap_or(i64::MAX);
         let edges = limit.clamp(0, self.recipe.size.saturating_mul(EDGES_PER_VERTEX));
-        edges.saturating_mul(2).isqrt() + 2
+        // Only half of all pairs cross between two equal sides.
+        let is_bipartite = self.format.parts.iter().any(|part| part.is_bipartite);
+        edges
+            .saturating_mul(if is_bipartite { 4 } else { 2 })
+            .isqrt()
+            + 2
     }
 
     fn value(&mut self, dice: &mut Dice, request: &Request) -> i64 {
         let Request { slot, number, .. } = *request;
         let (low, mut high) = request.capped(self.most_value);
-        let mut shape = self.recipe.shapes[slot];
+        let mut shape = self.shape(slot);
         if let Some((bound, total)) = request.sum {
             // An even share each, or the first few would take it all.
-            let share = bound.saturating_sub(total) / request.left as i64 / step(number);
+            let share = bound.saturating_sub(total) / request.left as i64 / number.step();
             let share = if shape == Shape::Greatest {
                 share
             } else {
@@ -112,7 +127,7 @@ impl<'a> RecipeSampler<'a> {
             high = high.min(share).max(low);
         }
         let state = &mut self.slots[slot];
-        // A turn that repeated an earlier one is being drawn again.
+        // A turn that broke a rule is being drawn again.
         if std::mem::replace(&mut state.left, request.left) == request.left {
             shape = Shape::Random;
         }
@@ -155,6 +170,10 @@ impl Sampler for RecipeSampler<'_> {
         (state.plan, state.taken, state.left) = (values, 0, 0);
     }
 
+    fn vary(&mut self, is_varied: bool) -> bool {
+        std::mem::replace(&mut self.is_varied, is_varied)
+    }
+
     fn start_rows(&mut self, slot: Slot, width: usize) {
         self.slots[slot].column.row = width.max(1);
     }
@@ -177,7 +196,7 @@ impl Sampler for RecipeSampler<'_> {
     ) -> i64 {
         let last = options - 1;
         let block = turn * options / turns;
-        let option = match self.recipe.shapes[slot] {
+        let option = match self.shape(slot) {
             Shape::FirstKind => 0,
             Shape::MiddleKind => options / 2,
             Shape::LastKind => last,
@@ -192,7 +211,7 @@ impl Sampler for RecipeSampler<'_> {
     }
 
     fn letters(&mut self, dice: &mut Dice, of: &Letters, rows: usize, width: usize) -> Vec<usize> {
-        let shape = self.recipe.shapes[of.slot];
+        let shape = self.shape(of.slot);
         letters::make(shape, of, rows, width, self.recipe.seed as usize, dice)
     }
 

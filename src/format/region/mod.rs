@@ -7,9 +7,9 @@ mod words;
 use super::Format;
 use super::odometer::{Digit, Odometer, Window};
 use super::part::Kind;
-use super::schema::{Lane, Letters, Node, Slot};
+use super::schema::{Letters, Node, Slot};
 use super::source::Source;
-use super::walk::{Stop, Walk, drawn_range};
+use super::walk::{Stop, Walk};
 use crate::model::Case;
 
 /// No region is listed if one of its inputs has more values than this.
@@ -180,7 +180,8 @@ impl<'a> Region<'a> {
 
     fn window(&self, slot: Slot) -> Window {
         let (number, part) = (&self.format.schema.numbers[slot], &self.format.parts[slot]);
-        if matches!(number.lane, Lane::Choice(_)) {
+        // An alternative, or the last bit of a number.
+        if number.name.is_empty() {
             return (0, i64::MAX);
         }
         if let Some(letters) = self.letters(slot) {
@@ -206,7 +207,10 @@ impl<'a> Region<'a> {
             };
             (least.max((-cap).min(origin)), most.min(cap.max(origin)))
         };
-        drawn_range(number, window)
+        if number.is_unsigned && window.1 == i64::MAX {
+            return window;
+        }
+        number.drawn_range((window.0.into(), window.1.into()))
     }
 
     fn is_count(&self, slot: Slot) -> bool {

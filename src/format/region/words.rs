@@ -3,7 +3,6 @@
 use super::{Census, Region};
 use crate::format::fixed;
 use crate::format::schema::Slot;
-use crate::format::walk::value_of;
 use crate::model::{Message, msg};
 
 impl Region<'_> {
@@ -20,7 +19,7 @@ impl Region<'_> {
                 let letters = String::from_utf8_lossy(&letters.alphabet[..=most as usize]);
                 alphabets.push(msg!("region.letters", name, letters));
             } else {
-                let show = |draw| fixed::show(value_of(number, draw), number.decimals);
+                let show = |draw| fixed::show(number.value_of(draw), number.decimals);
                 bounds.push((
                     name,
                     [below.then(|| show(least)), above.then(|| show(most))],

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use duipai_generators::{Draw, Draws};
 
+use super::repair::Repair;
 use super::{Stop, Walk, Walked};
 use crate::format::fixed::ONE;
 use crate::format::schema::Letters;
@@ -15,27 +16,45 @@ impl Walk<'_, '_> {
         let number = &self.schema.numbers[letters.slot];
         let rows = letters.rows.as_ref().map_or(1, |rows| self.length(rows));
         let width = self.length(&letters.width);
-        self.spend(rows.saturating_mul(width.max(1)))?;
+        self.check_indices(&number.span)?;
+        self.count_values(rows * width)?;
+        self.spend(rows * width.max(1))?;
         self.spend_draws(rows * width)?;
         self.note(letters.slot, 0);
-        self.values[letters.slot] = width as i128 * ONE;
-        let codes = match &mut self.source {
+        self.has_no_rows |= rows == 0;
+        self.values.latest[letters.slot] = width as i128 * ONE;
+        let mut codes = match &mut self.source {
             Source::Draws(draws, sampler) => {
                 let planned = match (draws.dice(), sampler) {
                     (Some(dice), Some(sampler)) => sampler.letters(dice, letters, rows, width),
                     _ => Vec::new(),
                 };
-                draw(draws, letters, &planned, rows * width)
+                draw(draws, letters, &planned, rows, width)
             }
             Source::Every(odometer) => {
                 let last = letters.alphabet.len() as i64 - 1;
-                let choose = |_| Some(odometer.choose(letters.slot, 0, last)? as usize);
+                let choose = |at| {
+                    let least = letters.least_code(at, width) as i64;
+                    Some(odometer.choose(letters.slot, least, last)? as usize)
+                };
                 let codes: Option<_> = (0..rows * width).map(choose).collect();
                 codes.ok_or(Stop::DeadEnd)?
             }
             Source::Text(_) if width == 0 => Vec::new(),
             Source::Text(tokens) => read(tokens, letters, &number.name, rows, width)?,
         };
+        if number.is_kept {
+            self.values
+                .start_collection(letters.slot, width, rows * width);
+            let is_drawn = matches!(self.source, Source::Draws(..));
+            let mut repair = Repair {
+                letters,
+                conditions: if is_drawn { &number.conditions } else { &[] },
+                values: &mut self.values,
+                codes: &mut codes,
+            };
+            repair.run();
+        }
         if let Err(violation) = validate(&codes, letters, &number.name) {
             self.violate(&number.span, violation)?;
         }
@@ -50,12 +69,19 @@ impl Walk<'_, '_> {
     }
 }
 
-fn draw(draws: &mut Draws, letters: &Letters, planned: &[usize], len: usize) -> Vec<usize> {
-    let range = 0..=letters.alphabet.len() as i64 - 1;
+fn draw(
+    draws: &mut Draws,
+    letters: &Letters,
+    planned: &[usize],
+    rows: usize,
+    width: usize,
+) -> Vec<usize> {
+    let (len, last) = (rows * width, letters.alphabet.len() as i64 - 1);
     let mut codes = Vec::with_capacity(len);
     for at in 0..len {
         let wanted = planned.get(at).map_or(0, |&code| code as i64);
-        codes.push(draws.draw_in(letters.slot as u64, range.clone(), |_| wanted) as usize);
+        let range = letters.least_code(at, width) as i64..=last;
+        codes.push(draws.draw_in(letters.slot as u64, range, |_| wanted) as usize);
     }
     if letters.brackets {
         balance(&mut codes);
@@ -77,7 +103,7 @@ fn read(
         if row > 0 {
             tokens.end_line()?;
         }
-        let token = tokens.take(name)?;
+        let token = tokens.take_part(name, |_| width)?;
         if token.len() != width {
             return Err(tokens.invalid(msg!(
                 "input.wrong_length",
@@ -85,6 +111,9 @@ fn read(
                 found = token.len(),
                 width
             )));
+        }
+        if letters.is_integer && width > 1 && token[0] == b'0' {
+            return Err(tokens.invalid(msg!("input.leading_zero", name)));
         }
         for letter in token {
             match letters.alphabet.iter().position(|known| known == letter) {
@@ -100,12 +129,14 @@ fn read(
             }
         }
     }
-    tokens.tape.extend(codes.iter().map(|&code| Draw {
-        lane: letters.slot as u64,
-        value: code as i64,
-        low: 0,
-        high: letters.alphabet.len() as i64 - 1,
-    }));
+    tokens
+        .tape
+        .extend(codes.iter().enumerate().map(|(at, &code)| Draw {
+            lane: letters.slot as u64,
+            value: code as i64,
+            low: letters.least_code(at, width) as i64,
+            high: letters.alphabet.len() as i64 - 1,
+        }));
     Ok(codes)
 }
 

@@ -1,27 +1,33 @@
 //! One walk over a format serves for generating, replaying, enumerating and reading, so they
 //! cannot disagree.
 
-mod columns;
+mod check;
+mod choice;
 mod letters;
 mod number;
+mod repair;
 mod repeat;
+mod turn;
 
-use duipai_generators::Draw;
-
-use self::columns::Columns;
 pub use self::letters::is_balanced;
-pub use self::number::{drawn_range, narrow, value_of};
+use self::number::Given;
+use super::columns::Savepoint;
 use super::fixed::ONE;
 use super::formula::Formula;
 use super::reached::Bounds;
 use super::sampler::Caps;
-use super::schema::{Node, Schema, Slot};
-use super::source::{Source, excerpt};
+use super::schema::{Node, Schema, Slot, Unit};
+use super::source::{Position, Source, excerpt};
 use super::syntax::{Span, SyntaxError};
+use super::values::Values;
 use crate::model::{Message, msg};
 
-/// The most numbers, letters and turns in one input.
+/// The most numbers, letters and fixed words in one input.
 pub const MAX_VALUES: usize = 20_000_000;
+/// Enough for that many values, each on a line of its own and read twice.
+const MAX_STEPS: usize = 5 * MAX_VALUES;
+/// A walk of fewer steps can start over many times.
+const QUICK_STEPS: usize = 200_000;
 
 pub enum Stop {
     /// While reading.
@@ -42,26 +48,41 @@ pub struct Walk<'a, 'input> {
     schema: &'a Schema,
     source: Source<'a, 'input>,
     out: Vec<u8>,
-    /// The latest value of each slot.
-    values: Vec<i128>,
+    /// Where in `out` the word starts whose parts are being walked.
+    word_start: Option<usize>,
+    /// The line is that of a matrix with no rows, so it is left out unless something else is on it.
+    has_no_rows: bool,
+    values: Values,
     /// The least and the greatest value of each slot that has had any.
-    pub ranges: Vec<Option<(i64, i64)>>,
-    columns: Columns,
-    /// Of the innermost repetition.
-    turn: usize,
-    turns: usize,
+    pub ranges: Vec<Option<(i128, i128)>>,
+    /// The values in `out`.
+    made: usize,
     /// Work done, on alternatives that did not fit too, so that no input can keep it going for
     /// ever.
     steps: usize,
+    /// Those, and the values that were tried to meet conditions.
+    effort: usize,
     draws_left: usize,
     /// They narrow the ranges of its draws.
     pub caps: Option<Caps>,
     /// Where each turn of the first repetition starts in the input, if that is wanted.
     pub turn_starts: Option<Vec<usize>>,
-    /// They are shown each number.
+    /// They are shown each number and condition.
     pub watched: Option<&'a mut Bounds>,
     /// A replay broke a rule. It goes on all the same, because the shrinker learns from its draws.
     spoiled: bool,
+    /// No value met a condition, so a check is going to fail and further searches would be wasted.
+    is_stuck: bool,
+}
+
+/// A point that a walk can return to, until it is released.
+struct Mark {
+    printed: usize,
+    word_start: Option<usize>,
+    has_no_rows: bool,
+    made: usize,
+    position: Option<Position>,
+    savepoint: Savepoint,
 }
 
 impl<'a, 'input> Walk<'a, 'input> {
@@ -71,17 +92,19 @@ impl<'a, 'input> Walk<'a, 'input> {
             schema,
             source,
             out: Vec::new(),
-            values: vec![0; slots],
+            word_start: None,
+            has_no_rows: false,
+            values: Values::new(slots),
             ranges: vec![None; slots],
-            columns: Columns::new(slots),
-            turn: 0,
-            turns: 1,
+            made: 0,
             steps: 0,
+            effort: 0,
             draws_left: usize::MAX,
             caps: None,
             turn_starts: None,
             watched: None,
             spoiled: false,
+            is_stuck: false,
         }
     }
 
@@ -108,19 +131,20 @@ impl<'a, 'input> Walk<'a, 'input> {
 
     /// Whether starting over many times is affordable.
     pub fn is_quick(&self) -> bool {
-        self.steps < MAX_VALUES / 100
+        self.steps < QUICK_STEPS
     }
 
-    fn note(&mut self, slot: Slot, value: i64) {
+    fn note(&mut self, slot: Slot, value: i128) {
         let (least, most) = self.ranges[slot].unwrap_or((value, value));
         self.ranges[slot] = Some((least.min(value), most.max(value)));
     }
 
     fn spend(&mut self, steps: usize) -> Walked {
         self.steps = self.steps.saturating_add(steps);
-        if self.steps > MAX_VALUES {
+        if self.steps > MAX_STEPS {
             return Err(Stop::TooLarge);
         }
+        self.effort += steps;
         Ok(())
     }
 
@@ -129,8 +153,21 @@ impl<'a, 'input> Walk<'a, 'input> {
         Ok(())
     }
 
+    fn check_room_for(&self, values: usize) -> Walked {
+        if values > MAX_VALUES - self.made {
+            return Err(Stop::TooLarge);
+        }
+        Ok(())
+    }
+
+    fn count_values(&mut self, values: usize) -> Walked {
+        self.check_room_for(values)?;
+        self.made += values;
+        Ok(())
+    }
+
     fn evaluate(&self, formula: &Formula) -> i128 {
-        formula.evaluate(&self.values, self.turn)
+        formula.evaluate(&self.values)
     }
 
     fn length(&self, formula: &Formula) -> usize {
@@ -153,14 +190,51 @@ impl<'a, 'input> Walk<'a, 'input> {
         }
     }
 
+    fn mark(&mut self) -> Mark {
+        Mark {
+            printed: self.out.len(),
+            word_start: self.word_start,
+            has_no_rows: self.has_no_rows,
+            made: self.made,
+            position: match &self.source {
+                Source::Text(tokens) => Some(tokens.position()),
+                Source::Draws(..) | Source::Every(_) => None,
+            },
+            savepoint: self.values.columns.savepoint(),
+        }
+    }
+
+    fn go_back_to(&mut self, mark: &Mark) {
+        self.out.truncate(mark.printed);
+        self.word_start = mark.word_start;
+        self.has_no_rows = mark.has_no_rows;
+        self.made = mark.made;
+        self.is_stuck = false;
+        if let (Source::Text(tokens), Some(position)) = (&mut self.source, mark.position) {
+            tokens.go_back_to(position);
+        }
+        self.values.columns.roll_back(&mark.savepoint);
+    }
+
+    fn release(&mut self, mark: Mark) {
+        self.values.columns.release(mark.savepoint);
+    }
+
+    fn is_mid_line(&self) -> bool {
+        self.out.last().is_some_and(|&last| last != b'\n')
+    }
+
     fn print(&mut self, token: &[u8]) {
-        if self.out.last().is_some_and(|&last| last != b'\n') && !token.is_empty() {
+        if self.is_mid_line() && self.word_start.is_none() && !token.is_empty() {
             self.out.push(b' ');
         }
         self.out.extend(token);
     }
 
     fn end_line(&mut self) -> Walked {
+        if std::mem::take(&mut self.has_no_rows) && !self.is_mid_line() {
+            return Ok(());
+        }
         self.out.push(b'\n');
         match &mut self.source {
             Source::Text(tokens) => tokens.end_line(),
@@ -172,85 +246,58 @@ impl<'a, 'input> Walk<'a, 'input> {
         self.spend(nodes.len())?;
         for node in nodes {
             match node {
-                Node::Number(slot) => self.number(*slot, None)?,
-                Node::Unstated(slot, unit) => self.number(*slot, Some(*unit))?,
+                Node::Number(slot) => self.number(*slot, Given::Printed)?,
+                Node::Unstated(slot, unit) => self.unstated(*slot, *unit)?,
                 Node::Word(word) => self.word(word)?,
+                Node::StartWord => self.start_word()?,
+                Node::EndWord(span) => self.end_word(span)?,
                 Node::Letters(letters) => self.letters(letters)?,
                 Node::Repeat(repeat) => self.repeat(repeat)?,
                 Node::Choice(slot, options) => self.choice(*slot, options)?,
+                Node::Check(index) => self.check(*index)?,
                 Node::LineEnd => self.end_line()?,
             }
         }
         Ok(())
     }
 
+    fn unstated(&mut self, slot: Slot, unit: Unit) -> Walked {
+        let length = match &self.source {
+            Source::Text(tokens) => tokens.count(unit, self.schema.numbers[slot].may_be_empty()),
+            Source::Draws(..) | Source::Every(_) => 0,
+        };
+        self.number(slot, Given::Unstated(length))
+    }
+
     fn word(&mut self, word: &str) -> Walked {
         if let Source::Text(tokens) = &mut self.source {
-            let token = tokens.take(word)?;
+            let token = tokens.take_part(word, |_| word.len())?;
             if token != word.as_bytes() {
                 return Err(tokens.invalid(msg!("input.wrong_word", word, token = excerpt(token))));
             }
         }
         self.print(word.as_bytes());
+        self.count_values(1)
+    }
+
+    fn start_word(&mut self) -> Walked {
+        if self.is_mid_line() {
+            self.out.push(b' ');
+        }
+        self.word_start = Some(self.out.len());
+        if let Source::Text(tokens) = &mut self.source {
+            tokens.start_word();
+        }
         Ok(())
     }
 
-    fn choice(&mut self, slot: Slot, options: &[Vec<Node>]) -> Walked {
-        self.spend_draws(1)?;
-        let last = options.len() as i64 - 1;
-        let chosen = match &mut self.source {
-            Source::Text(_) => return self.read_first_that_fits(slot, options),
-            Source::Every(odometer) => odometer.choose(slot, 0, last).ok_or(Stop::DeadEnd)?,
-            Source::Draws(draws, sampler) => draws.draw_in(slot as u64, 0..=last, |dice| {
-                sampler.as_mut().map_or(0, |sampler| {
-                    sampler.one_of(dice, slot, options.len(), self.turn, self.turns)
-                })
-            }),
-        };
-        self.note(slot, chosen);
-        self.nodes(&options[chosen as usize])
-    }
-
-    fn read_first_that_fits(&mut self, slot: Slot, options: &[Vec<Node>]) -> Walked {
-        // If none fits, the option that got furthest has the most useful complaint.
-        let mut furthest: Option<(usize, Stop)> = None;
-        for (option, value) in options.iter().zip(0..) {
-            let draw = Draw {
-                lane: slot as u64,
-                value,
-                low: 0,
-                high: options.len() as i64 - 1,
-            };
-            let Some((reached, stop)) = self.try_reading(option, draw)? else {
-                return Ok(());
-            };
-            if furthest.as_ref().is_none_or(|&(best, _)| reached > best) {
-                furthest = Some((reached, stop));
-            }
+    fn end_word(&mut self, span: &Span) -> Walked {
+        if let Source::Text(tokens) = &mut self.source {
+            tokens.end_word()?;
         }
-        furthest.map_or(Ok(()), |(_, stop)| Err(stop))
-    }
-
-    /// Reads one alternative. If it does not fit, undoes that, and returns how far it got and why.
-    fn try_reading(&mut self, option: &[Node], draw: Draw) -> Walked<Option<(usize, Stop)>> {
-        let Source::Text(tokens) = &mut self.source else {
-            return Ok(None);
-        };
-        let start = tokens.position();
-        tokens.tape.push(draw);
-        let printed = self.out.len();
-        let savepoint = self.columns.savepoint();
-        let misfit = match (self.nodes(option), &mut self.source) {
-            (Err(stop @ Stop::Invalid { .. }), Source::Text(tokens)) => {
-                let reached = tokens.position().next;
-                tokens.go_back_to(start);
-                self.out.truncate(printed);
-                self.columns.roll_back(&savepoint);
-                Ok(Some((reached, stop)))
-            }
-            (walked, _) => walked.map(|()| None),
-        };
-        self.columns.release(savepoint);
-        misfit
+        if self.word_start.take() == Some(self.out.len()) {
+            return self.violate(span, msg!("input.empty_word"));
+        }
+        Ok(())
     }
 }

@@ -102,7 +102,7 @@ impl Describer {
         let domain = field::letters(&strings, false)?;
         // A string of digits is in scope as a number, not as its length.
         let has_length = seen.iter().all(|seen| text::integer(seen.token).is_none());
-        self.declare(has_length.then(|| Expr::Len(name.clone())));
+        self.declare(has_length.then(|| Expr::Aggregate(syntax::Aggregate::Len, name.clone())));
         Some(item(name, vec![width], domain))
     }
 

@@ -288,6 +288,7 @@ impl Describer {
                 times,
                 distinct: self.trust != Trust::Validated && are_distinct(&rows, body, outer.len()),
                 body: self.block(body, rows)?,
+                closer: None,
                 span: Span::default(),
             }),
         };

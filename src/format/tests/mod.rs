@@ -1,3 +1,6 @@
+mod language;
+mod limits;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -221,8 +224,8 @@ fn a_mistake_gets_a_caret_and_a_suggestion() {
     for (text, words) in [
         ("n: 9..1", "above the upper"),
         ("n: 1..200,000", "no commas"),
-        ("n: 0..2^64-1", "64-bit"),
-        ("s[0..9]: \"ab\"", "at least 1"),
+        ("n: 0..2^64", "64 bits"),
+        ("s[2][0..9]: \"ab\"", "at least 1"),
         ("a[1..9]: 1..9, k: 1..9", "must end its line"),
         ("repeat 1..9 { x: 1..9 }; k: 1..9", "must end the input"),
         ("n: 1..9; s[2n]: brackets", "2*n"),

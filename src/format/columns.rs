@@ -6,21 +6,28 @@
 
 use std::collections::HashSet;
 
-use crate::format::schema::Slot;
+use super::schema::Slot;
 
 #[derive(Default)]
 pub struct Column {
-    pub previous: Option<i64>,
+    pub previous: Option<i128>,
     pub total: i128,
-    /// Kept only for a slot whose values must differ.
-    pub used: HashSet<i64>,
+    /// Kept only for a slot whose values must differ. Their low 64 bits tell them apart.
+    used: HashSet<u64>,
+}
+
+impl Column {
+    pub fn has_used(&self, value: i128) -> bool {
+        !self.used.is_empty() && self.used.contains(&(value as u64))
+    }
 }
 
 /// One value that was added, with what undoing that needs.
 struct Change {
     slot: Slot,
-    value: i64,
-    previous: Option<i64>,
+    value: i128,
+    previous: Option<i128>,
+    total: i128,
     entered_used: bool,
 }
 
@@ -54,16 +61,18 @@ impl Columns {
     }
 
     /// Returns false if the value `must_differ` from the earlier ones and does not.
-    pub fn add(&mut self, slot: Slot, value: i64, must_differ: bool) -> bool {
+    pub fn add(&mut self, slot: Slot, value: i128, must_differ: bool) -> bool {
         let column = &mut self.columns[slot];
         let previous = column.previous.replace(value);
-        column.total += i128::from(value);
-        let entered_used = must_differ && column.used.insert(value);
+        let total = column.total;
+        column.total = total.saturating_add(value);
+        let entered_used = must_differ && column.used.insert(value as u64);
         if self.open_savepoints > 0 {
             self.changes.push(Change {
                 slot,
                 value,
                 previous,
+                total,
                 entered_used,
             });
         }
@@ -79,9 +88,9 @@ impl Columns {
         for change in self.changes.drain(savepoint.0..).rev() {
             let column = &mut self.columns[change.slot];
             column.previous = change.previous;
-            column.total -= i128::from(change.value);
+            column.total = change.total;
             if change.entered_used {
-                column.used.remove(&change.value);
+                column.used.remove(&(change.value as u64));
             }
         }
     }
