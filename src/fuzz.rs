@@ -1,6 +1,9 @@
 //! What must hold for any bytes given to each parser. `cargo fuzz` searches for exceptions, and a
 //! seeded test tries mangled copies of the lines in `fuzz/seeds`.
 
+use std::fs;
+use std::time::Duration;
+
 use crate::exec::Call;
 use crate::failure::Failure;
 use crate::format::infer::{Trust, infer};
@@ -8,6 +11,7 @@ use crate::format::{Format, properties};
 use crate::judge::{Comparison, Mode};
 use crate::model::CaseId;
 use crate::problem::builtin::{PROBLEMS, USUAL_SOLVER};
+use crate::problem::package::Package;
 use crate::report::{Entry, Results};
 use crate::{report, text, toolchain};
 
@@ -128,6 +132,54 @@ pub fn rewriter(data: &[u8]) {
     }
 }
 
+/// A package with any text in one of its manifests is read or refused. The first part is that file's
+/// name.
+pub fn package(data: &[u8]) {
+    const MANIFESTS: [&str; 6] = [
+        "problem.yaml",
+        "problem.xml",
+        "info.toml",
+        "config.yaml",
+        "data/test_group.yaml",
+        "submissions/submissions.yaml",
+    ];
+    const OTHERS: [&str; 6] = [
+        "a.c",
+        "gen/a.c",
+        "sol/correct.cpp",
+        "data/secret/1.in",
+        "data/secret/1.ans",
+        "submissions/accepted/a.c",
+    ];
+    thread_local! {
+        static ROOT: tempfile::TempDir = {
+            let root = tempfile::tempdir().expect("a temporary folder");
+            for path in OTHERS.map(|it| root.path().join(it)) {
+                fs::create_dir_all(path.parent().unwrap_or(&path)).expect("it is writable");
+                fs::write(path, "").expect("it is writable");
+            }
+            root
+        };
+    }
+    let [name, text, ..] = &parts(data)[..] else {
+        return;
+    };
+    let Some(name) = MANIFESTS.iter().find(|it| it.as_bytes().ends_with(name)) else {
+        return;
+    };
+    let root = ROOT.with(|it| it.path().to_owned());
+    fs::write(root.join(name), text).expect("it is writable");
+    if let Ok(Some(package)) = Package::described_in(&root) {
+        assert!(!package.tests.is_empty());
+        let limit = package
+            .timing
+            .map(|it| it.limit_for(Duration::from_secs(30)));
+        assert!(limit.is_none_or(|it| it >= Duration::from_secs(29)));
+    }
+    let _ = Package::default().apply_judges_config(&root);
+    fs::remove_file(root.join(name)).expect("it is writable");
+}
+
 #[cfg(test)]
 mod tests {
     use duipai_generators::Dice;
@@ -143,6 +195,7 @@ mod tests {
             failure_file,
             comparison,
             rewriter,
+            package,
         ];
         let names = [
             "format",
@@ -151,6 +204,7 @@ mod tests {
             "failure_file",
             "comparison",
             "rewriter",
+            "package",
         ];
         for (target, name) in targets.into_iter().zip(names) {
             let seeds =

@@ -84,6 +84,7 @@ impl Problem {
         let limits = settings.limits(builtin.map_or(Limits::SOLUTION, Builtin::limits));
         let reference_limits = settings.reference_limits(limits);
         let format = roles.format.as_deref().map(read_format).transpose()?;
+        let questions = Vec::from_iter(format.iter().flat_map(|it| it.questions()).cloned());
         if let Some(name) = &roles.format {
             verbose!("log.role", who = msg!("role.format", name));
         }
@@ -125,6 +126,7 @@ impl Problem {
                 &mut adapting,
             )?);
         }
+        warnings.extend(questions);
         warnings.extend(adapting.warnings);
         let generator: Option<Arc<dyn Generator>> = match format_generator() {
             _ if !generators.is_empty() => Some(Arc::new(InTurn(generators))),

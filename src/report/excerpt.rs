@@ -221,7 +221,7 @@ mod tests {
         let shown = |mode, expected: &str, actual: &str| {
             difference(
                 &Comparison {
-                    float: None,
+                    mode,
                     ..Comparison::default()
                 },
                 expected.as_bytes(),

@@ -71,6 +71,13 @@ fn the_setters_page() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn the_page_on_packages() {
+    needs!("gcc");
+    follow("docs/packages.md", &Folder::copy_of("examples/package"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn the_coachs_page_and_its_shards_equal_one_run() {
     needs!("g++", "parallel");
     let folder = Folder::copy_of("examples/class");
@@ -105,7 +112,9 @@ fn the_coachs_page_and_its_shards_equal_one_run() {
 fn the_reference_names_every_flag() {
     let reference =
         std::fs::read_to_string(crate::support::in_repository("docs/reference.md")).unwrap();
-    for command in ["run", "replay", "shrink", "gen", "init", "export", "report"] {
+    for command in [
+        "run", "test", "validate", "replay", "shrink", "gen", "init", "export", "report",
+    ] {
         let help = Folder::new()
             .pipe(&format!("{command} --help"), "")
             .exits(0)

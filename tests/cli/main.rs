@@ -20,9 +20,11 @@ mod judging;
 mod large;
 #[cfg(target_os = "linux")]
 mod leftovers;
+mod loose_inputs;
 #[cfg(target_os = "linux")]
 mod machine;
 mod many_solutions;
+mod packages;
 #[cfg(target_os = "linux")]
 mod porting;
 mod programs;

@@ -68,7 +68,10 @@ pub fn prepare(
     if takes_the_packages_inputs {
         // Its generators were not written for any seed, and its format is a guess.
         problem.drops_invalid_inputs = true;
-        if let Some(note) = engine::infer_inputs(&mut problem, &suite)? {
+        if let Some(note) = reporter.console.while_busy(|tell| {
+            tell(msg!("stored.inferring"));
+            engine::infer_inputs(&mut problem, &suite)
+        })? {
             reporter.console.note(&note);
         }
     }

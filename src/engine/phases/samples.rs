@@ -61,7 +61,10 @@ fn run(session: &mut Session) -> Result<u64> {
             if finding.fails() {
                 session.deactivate(solution);
                 let solution = problem.solutions[solution].name();
-                session.emit(Event::Note(msg!("samples.solution_fails", solution, name)));
+                session.emit(Event::Note(match problem.stored {
+                    Some(_) => msg!("stored.solution_fails", solution, name),
+                    None => msg!("samples.solution_fails", solution, name),
+                }));
                 session.handle_given(finding)?;
             }
         }

@@ -9,7 +9,7 @@ use super::suite::generate;
 use crate::engine::scale::Guessed;
 use crate::exec::Workers;
 use crate::format::FormatGenerator;
-use crate::format::infer::{Trust, infer};
+use crate::format::infer::{Trust, infer, infer_with_validator};
 use crate::judge::Judge;
 use crate::model::{CaseId, Message, Result, msg, unless_fault};
 use crate::problem::Problem;
@@ -89,19 +89,23 @@ pub fn infer_inputs(problem: &mut Problem, suite: &Suite) -> Result<Option<Messa
     }
     let inputs = suite.smallest_inputs(SAMPLE_BYTES)?;
     let samples = Vec::from_iter(inputs.iter().map(Vec::as_slice));
-    let trust = if is_validated {
-        Trust::Validated
-    } else {
-        Trust::Guess
+    let accepts = |input: &[u8]| {
+        let validation = unless_fault(problem.judge.validate(input))?;
+        Ok(validation.is_some_and(|it| it.is_ok()))
     };
-    let Some(guess) = infer(&samples, trust).filter(|_| !samples.is_empty()) else {
+    let inferred = match is_validated {
+        _ if samples.is_empty() => None,
+        true => infer_with_validator(&samples, &accepts)?,
+        false => infer(&samples, Trust::Guess).map(|it| it.format),
+    };
+    let Some(inferred) = inferred else {
         return Ok(None);
     };
     let caps = problem.settings.caps();
-    let guessed = Guessed::new(Arc::clone(&guess.format), caps, &problem.judge);
+    let guessed = Guessed::new(Arc::clone(&inferred), caps, &problem.judge);
     let format = guessed.format();
     if is_validated {
-        let generator = || FormatGenerator::new(Arc::clone(&guess.format), caps);
+        let generator = || FormatGenerator::new(Arc::clone(&inferred), caps);
         problem
             .generator
             .get_or_insert_with(|| Arc::new(generator()));

@@ -7,10 +7,12 @@ mod describe;
 mod field;
 mod layout;
 mod search;
+mod widen;
 
 use std::sync::Arc;
 
 use self::layout::{Cursor, Line};
+pub use self::widen::infer_with_validator;
 use super::Format;
 use super::syntax::Block;
 use crate::text;

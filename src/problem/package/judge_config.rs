@@ -13,18 +13,20 @@ use crate::model::{Result, msg};
 
 const FOLDERS: [&str; 4] = [".", "testdata", "data", "tests"];
 
-pub fn apply(package: &mut Package) -> Result<()> {
-    for folder in FOLDERS.map(Path::new) {
-        let [hydros, luogus] = ["config.yaml", "config.yml"].map(|it| below(folder, it));
-        let config = Field::read(&hydros)?.or(Field::read(&luogus)?);
-        if !config.is_absent() {
-            // Both judges mind where lines break.
-            package.judging.compare = Some(Mode::Lines);
-            luogu(package, folder, &config)?;
-            return hydro(package, folder, &config);
+impl Package {
+    pub fn apply_judges_config(&mut self, root: &Path) -> Result<()> {
+        for folder in FOLDERS.map(|it| root.join(it)) {
+            let [hydros, luogus] = ["config.yaml", "config.yml"].map(|it| below(&folder, it));
+            let config = Field::read(&hydros)?.or(Field::read(&luogus)?);
+            if !config.is_absent() {
+                // Both judges mind where lines break.
+                self.judging.compare = Some(Mode::Lines);
+                luogu(self, &folder, &config)?;
+                return hydro(self, &folder, &config);
+            }
         }
+        Ok(())
     }
-    Ok(())
 }
 
 /// Its keys are the inputs' names.

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{Input, MAX_TESTS, Package, Solution, StoredTest, judge_config};
+use super::{Input, MAX_TESTS, Package, Solution, StoredTest};
 use crate::files::{self, files_in};
 use crate::model::Verdict::{Ac, Mle, Re, Tle};
 use crate::model::{Error, Result, Role, msg};
@@ -38,7 +38,7 @@ pub fn read(named: &[String]) -> Result<Package> {
         ..Package::default()
     };
     add_programs(&mut package, &here)?;
-    judge_config::apply(&mut package)?;
+    package.apply_judges_config(Path::new(""))?;
     if package.tests.len() > MAX_TESTS {
         return Err(msg!("package.too_many", limit = MAX_TESTS).into());
     }

@@ -1,0 +1,213 @@
+//! `duipai test`, and runs in a package.
+
+use serde_json::Value;
+
+use crate::programs::{BUG, FORMAT, c, summing};
+use crate::support::{Folder, Run, needs};
+
+/// Accepts what `FORMAT` does, with this exit code.
+fn validator(valid: i32) -> String {
+    c(&format!(
+        r#"int n, value;
+        if (scanf("%d", &n) != 1 || n < 1 || n > 8) return 43;
+        while (n--) if (scanf("%d", &value) != 1 || value < 0 || value > 99) return 43;
+        return {valid};"#
+    ))
+}
+
+fn kattis() -> Folder {
+    Folder::new()
+        .with("problem.yaml", "problem_format_version: 2025-09\n")
+        .with("data/sample/1.in", "2\n1 2\n")
+        .with("data/sample/1.ans", "3\n")
+        .with("data/secret/big.in", "1\n95\n")
+        .with("data/secret/big.ans", "95\n")
+        .with("input_validators/check/check.c", validator(42))
+        .with("submissions/accepted/sum.c", summing("", ""))
+        .with("submissions/wrong_answer/bug.c", summing("", BUG))
+}
+
+/// Each solution's verdicts, test by test.
+fn grid(run: &Run) -> Vec<String> {
+    let verdicts = |test: &Value| {
+        let results = test["results"].as_array().unwrap().iter();
+        Vec::from_iter(results.map(|it| it["verdict"].as_str().unwrap())).join(" ")
+    };
+    let tests = run.json["tests"].as_array().unwrap().iter();
+    Vec::from_iter(tests.map(|it| format!("{}: {}", it["name"].as_str().unwrap(), verdicts(it))))
+}
+
+#[test]
+fn a_healthy_package_passes_in_every_report_and_is_left_alone() {
+    needs!("gcc");
+    let folder = kattis().with("submissions/accepted/Sum.kt", "");
+    let before = folder.files("");
+    let run = folder
+        .run("test")
+        .exits(0)
+        .says("skipped submissions/accepted/Sum.kt");
+    assert_eq!(grid(&run), ["sample/1: AC AC", "secret/big: AC WA"]);
+    assert_eq!(run.json["test_limits"]["time_limit_ms"], 1000.0);
+    assert_eq!(folder.files(""), before);
+
+    folder.write("kept/run.json", &run.stdout);
+    folder
+        .run("report kept --junit out.xml --markdown out.md")
+        .exits(0);
+    assert!(
+        folder
+            .read("report.html")
+            .contains(r#"<td class="verdict WA">WA "#)
+    );
+    assert!(folder.read("out.xml").contains(r#"tests="2""#));
+    assert!(folder.read("out.xml").contains(r#"failures="0""#));
+    assert!(folder.read("out.md").contains(r"| secret\/big | AC "));
+}
+
+#[test]
+fn each_surprise_and_invalid_test_is_named() {
+    needs!("gcc");
+    let folder = kattis()
+        .with("submissions/accepted/bug.c", summing("", BUG))
+        .with("submissions/run_time_error/sum.c", summing("", ""))
+        .with("data/secret/wide.in", "1\n100\n")
+        .with("data/secret/wide.ans", "100\n");
+    let run = folder
+        .run("test --junit out.xml")
+        .exits(1)
+        .says(
+            r#"accepted/bug.c is declared AC, but gets WA on secret/big: line 1 should have "95""#,
+        )
+        .says("run_time_error/sum.c is declared RE, but passes every test")
+        .says("The test secret/wide is invalid");
+    assert_eq!(grid(&run)[2], "secret/wide: ");
+    assert!(folder.read("out.xml").contains(r#"failures="3""#));
+}
+
+#[test]
+fn a_groups_arguments_reach_the_output_validator() {
+    needs!("gcc");
+    let within = r#"int said, right; scanf("%d", &said); fscanf(fopen(argv[2], "r"), "%d", &right);
+        return abs(said - right) <= atoi(argv[4]) ? 42 : 43;"#;
+    let folder = kattis()
+        .with("output_validator/within.c", c(within))
+        .with("data/test_group.yaml", "output_validator_args: ['0']");
+    folder.run("test").exits(0);
+    folder.write(
+        "data/secret/test_group.yaml",
+        "output_validator_args: ['1']",
+    );
+    folder.run("test").exits(1).says("bug.c is declared WA");
+}
+
+#[test]
+fn weak_tests_are_named_and_export_mends_them() {
+    needs!("gcc");
+    let folder = kattis();
+    folder.write("data/secret/big.in", "3\n5 0 5\n");
+    folder.write("data/secret/big.ans", "10\n");
+    folder.run("test").exits(1);
+    // No stored value is above 5, so the bound of 99 has to come from the validator.
+    let run = folder
+        .run("--seed 1 --iters 300")
+        .exits(1)
+        .says("tests are weak");
+    let failure = run.fails("WA");
+    assert_eq!(
+        (&failure["input"], &failure["validity"]),
+        (&"1\n90\n".into(), &"validator".into())
+    );
+    folder.run("--seed 1 --iters 300 --expect").exits(0);
+    folder.run("export --seed 1 --iters 300").exits(0);
+    assert_eq!(folder.read("data/secret/duipai-1.ans"), "90\n");
+    folder.run("test").exits(0);
+    folder
+        .run("export --seed 1 --iters 300")
+        .exits(2)
+        .says("already");
+}
+
+#[test]
+fn polygons_command_lines_get_no_seed_until_a_run_wants_new_inputs() {
+    needs!("gcc");
+    let xml = r#"<problem><judging><testset name="tests">
+        <time-limit>1000</time-limit><memory-limit>268435456</memory-limit>
+        <input-path-pattern>tests/%02d</input-path-pattern>
+        <tests><test cmd="gen 7" method="generated"/></tests></testset></judging>
+        <files><executables><executable><source path="files/gen.c"/></executable></executables></files>
+        <assets><solutions><solution tag="accepted"><source path="bug.c"/></solution>
+        <solution tag="main"><source path="sum.c"/></solution></solutions></assets></problem>"#;
+    let generator = r#"printf("1\n%d\n", argc > 2 ? atoi(argv[2]) % 100 : atoi(argv[1]));"#;
+    let folder = Folder::new()
+        .with("p/problem.xml", xml)
+        .with("p/files/gen.c", c(generator))
+        .with("p/sum.c", summing("", ""))
+        .with("p/bug.c", summing("", BUG))
+        .with("mine.c", c(r#"puts("7");"#));
+    assert_eq!(grid(&folder.run("test p").exits(0)), ["tests/01: AC AC"]);
+    folder.run("test p --sol mine.c --html page.html").exits(0);
+    assert!(folder.path("page.html").exists());
+    let mut inside = folder.command("--seed 1 --iters 200 --expect --no-shrink");
+    folder
+        .finish(inside.current_dir(folder.path("p")))
+        .exits(1)
+        .says("the generator files/gen.c 7")
+        .says("bug.c is declared AC, but gets WA");
+}
+
+#[test]
+fn library_checkers_params_and_common_headers_are_found() {
+    needs!("gcc");
+    let info = "timelimit = 1.5\nchecker = 'check.c'\nverifier = 'verify.c'\n\
+        [[tests]]\nname = 'up.c'\nnumber = 2\n[params]\nMOST = 9_0";
+    let generator = c(r#"printf("%d\n%lld\n", ONE, MOST + atoi(argv[1]));"#);
+    let checker = r#"int said; fscanf(fopen(argv[2], "r"), "%d", &said); return said != 90;"#;
+    let folder = Folder::new()
+        .with("common/one.h", "#define ONE 1\n")
+        .with("a/b/info.toml", info)
+        .with(
+            "a/b/gen/up.c",
+            format!("#include \"one.h\"\n#include \"../params.h\"\n{generator}"),
+        )
+        .with("a/b/verify.c", validator(0))
+        .with("a/b/check.c", c(checker))
+        .with("a/b/sol/correct.cpp", summing("", ""));
+    let run = folder.run("test a/b").exits(1);
+    assert_eq!(grid(&run), ["up_00: AC", "up_01: WA"]);
+    assert!(!folder.path("a/b/params.h").exists());
+}
+
+#[test]
+fn a_plain_folder_needs_only_tests_and_a_solution() {
+    needs!("gcc");
+    let folder = Folder::new().with("sol.c", summing("", BUG));
+    folder.run("test").exits(2).says("no stored tests");
+    folder.write("data/2.in", "\u{feff}1\r\n9\r\n");
+    folder.write("data/2.out", "9\r\n");
+    folder.write("data/10.in", "2\n0 3\n");
+    folder.write("data/10.ans", "3");
+    let run = folder
+        .run(&format!("test {FORMAT}"))
+        .exits(0)
+        .says("never reaches 99");
+    assert_eq!(grid(&run), ["data/2: AC", "data/10: AC"]);
+    folder.pipe("infer", "").exits(0).says("a[n]: 0..9");
+
+    folder.write("brute.c", summing("", ""));
+    let line = format!("{FORMAT} --seed 1 --iters 200 --no-shrink");
+    folder.run(&line).exits(1).says("tests are weak");
+}
+
+#[test]
+fn a_contests_solutions_get_only_their_own_problems_tests() {
+    needs!("gcc");
+    let folder = Folder::new()
+        .with("source/one/sum.c", summing("", ""))
+        .with("source/one/seven.c", c(r#"puts("7");"#))
+        .with("data/sum/sum1.in", "1\n2\n")
+        .with("data/sum/sum1.out", "2\n")
+        .with("data/seven/1.in", "1\n2\n")
+        .with("data/seven/1.out", "7\n");
+    let run = folder.run("test").exits(0);
+    assert_eq!(grid(&run), ["data/seven/1: AC", "data/sum/sum1: AC"]);
+}
