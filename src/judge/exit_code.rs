@@ -78,6 +78,9 @@ fn altered(output: &[u8]) -> Vec<Vec<u8>> {
     let length = text::tokens(output).count();
     let mut copies = damaged(output);
     copies.retain(|copy| text::tokens(copy).count() == length);
+    // A -1 made of a 0 may be rejected as malformed by a checker that rejects no wrong answer.
+    let signs = |text: &[u8]| text.iter().filter(|&&byte| byte == b'-').count();
+    copies.retain(|copy| signs(copy) <= signs(output));
     // A large number that is off by one may be within a tolerance.
     let last = text::tokens(output).last().and_then(text::integer);
     if last.is_some_and(|number| number != 0) {

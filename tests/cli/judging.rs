@@ -130,7 +130,8 @@ fn a_checker_whose_verdict_is_only_a_word_is_refused() {
         r#"if (got != want) puts("Mismatch");"#,
     ] {
         let folder = judged_by(says);
-        let run = folder.run("--iters 300 --seed 1");
+        // One of the answers that the checker is tried on is 0.
+        let run = folder.run("--iters 300 --seed 486610614");
         run.exits(2).says("Make it exit with 1");
     }
     let folder = judged_by("");
