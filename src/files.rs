@@ -136,6 +136,19 @@ pub fn find(text: &str) -> Option<PathBuf> {
     path.is_file().then_some(path)
 }
 
+/// The way to `path` from the folder `from`, which are both absolute. Between two drives there is none,
+/// and it is `path` itself.
+pub fn relative(path: &Path, from: &Path) -> PathBuf {
+    let mut up = PathBuf::new();
+    for folder in from.ancestors() {
+        if let Ok(rest) = path.strip_prefix(folder) {
+            return up.join(rest);
+        }
+        up.push("..");
+    }
+    path.to_owned()
+}
+
 /// The last part of a path.
 pub fn name(path: &Path) -> String {
     path.file_name()

@@ -57,5 +57,7 @@ pub use self::scale::scale_down;
 pub use self::session::{Conclusion, RunConfig, Session};
 pub use self::shrink::{Checkpoint, Exploration, Rank, size_of_input};
 pub use self::stats::{Slowest, Stats};
-pub use self::stored::{Cell, Grid, Progress, Suite, Until, choose_generators, infer_inputs};
+pub use self::stored::{
+    Cell, Grid, Progress, Suite, Until, choose_generators, infer_inputs, validated_format,
+};
 pub use self::vet::Vetted;

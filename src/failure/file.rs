@@ -285,6 +285,11 @@ impl Failure {
     }
 
     /// The solution or built-in solver, as the user named it.
+    /// Whether it has no input but one from an inferred format.
+    pub fn rests_on_a_guess(&self) -> bool {
+        self.validity == Validity::Inferred && self.certain().is_none()
+    }
+
     pub fn solution_name(&self) -> &str {
         match &self.programs.solution {
             Some(solution) => &solution.path,

@@ -1,8 +1,9 @@
 //! The verdicts that a solution is declared to get.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::PathBuf;
 
+use crate::files;
 use crate::model::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use crate::model::{Message, msg};
 
@@ -87,11 +88,21 @@ impl Expectation {
         Rule::fails_by(&[]).into()
     }
 
-    /// By the nearest folder on the way to `solution` that names a verdict, and otherwise AC.
+    /// By the nearest folder that names a verdict, on the way to `solution` from the current one.
+    pub fn of_folder(solution: &str) -> Option<Self> {
+        let mut path = PathBuf::from(solution);
+        if path.is_absolute() {
+            path = files::relative(&path, &std::env::current_dir().ok()?);
+        }
+        let mut folders = path.iter().rev().skip(1);
+        folders
+            .find_map(|it| Rule::of_folder(it.to_str()?))
+            .map(Self::from)
+    }
+
+    /// As [`Expectation::of_folder`], and otherwise AC.
     pub fn by_folder(solution: &str) -> Self {
-        let folders = Path::new(solution).iter().rev().skip(1);
-        let mut rules = folders.filter_map(|it| Rule::of_folder(it.to_str()?));
-        rules.next().map_or_else(Self::accepted, Self::from)
+        Self::of_folder(solution).unwrap_or_else(Self::accepted)
     }
 
     pub fn permits(&self, test: &str, verdict: Verdict) -> bool {
@@ -133,6 +144,16 @@ impl Expectation {
         };
         let unmet = self.rules.iter().find(is_unmet)?;
         Some(Surprise::Lacks(unmet.required.clone()))
+    }
+
+    /// The declaration that `verdict` on this test goes against.
+    pub fn label_against(&self, test: &str, verdict: Verdict) -> Message {
+        if self.forbids(verdict) {
+            return self.label();
+        }
+        label(&Vec::from_iter(
+            ANY.iter().copied().filter(|&it| self.permits(test, it)),
+        ))
     }
 
     /// "WA", "AC/TLE", "any"

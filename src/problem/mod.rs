@@ -17,9 +17,8 @@ use self::builtin::Builtin;
 pub use self::discover::Discovery;
 use self::expectation::Expectation;
 use self::in_turn::InTurn;
-use self::package::{Input, Package, StoredTest};
+use self::package::{Input, Package, StoredResults, StoredTest};
 pub use self::roles::Roles;
-use self::samples::StoredResults;
 pub use self::settings::Settings;
 use crate::exec::Workers;
 use crate::files;
@@ -284,8 +283,8 @@ fn build(
     let built = workers.until(named.iter(), build_one, |_| false);
     for ((role, spec), built) in named.into_iter().zip(built) {
         match (role, built) {
-            (Role::Solution | Role::Validator, Err(Error::Refused(why)))
-                if roles.package.is_some() && lacks_a_tool(&why) =>
+            (_, Err(Error::Refused(why)))
+                if roles.optional.contains(&spec.text) && lacks_a_tool(&why) =>
             {
                 let path = spec.text;
                 programs.warnings.push(msg!("package.no_tool", path));

@@ -27,6 +27,8 @@ pub struct Roles {
     pub solutions: Vec<String>,
     /// A solver of the built-in problem.
     pub solver: Option<String>,
+    /// Those that are skipped if their compiler is missing, as nobody has asked for them by name.
+    pub optional: Vec<String>,
     /// The one that the programs belong to.
     pub package: Option<Arc<Package>>,
 }

@@ -1,17 +1,15 @@
 //! The statement's samples, wherever the user's other tools keep them.
 
 use std::cell::LazyCell;
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::Problem;
 use super::discover::{Folder, Name};
 use crate::files::{self, MAX_DATA, files_in, write_new};
-use crate::model::{Error, Result, Verdict, verbose};
+use crate::model::{Error, Result, verbose};
 use crate::text;
 
 /// Where oj keeps them.
@@ -25,21 +23,9 @@ pub struct Sample {
     pub answer: Vec<u8>,
 }
 
-/// What came of a package's stored tests, which stand in for the samples.
-#[derive(Default)]
-pub struct StoredResults {
-    pub count: usize,
-    /// The first test that each solution failed.
-    pub failed: Vec<Sample>,
-    /// By name, the solutions that passed them all, with their greatest time and memory.
-    pub passed: BTreeMap<String, (Duration, u64)>,
-    /// Those that are too slow or too large, as declared. They are not searched.
-    pub over_a_limit: Vec<(String, Verdict)>,
-}
-
 pub fn find(problem: &Problem) -> Result<Vec<Sample>> {
     if let Some(stored) = &problem.stored {
-        return Ok(stored.failed.clone());
+        return Ok(stored.samples.clone());
     }
     let mut samples = Vec::new();
     let here = LazyCell::new(|| Folder::read(Path::new(".")).unwrap_or_default());

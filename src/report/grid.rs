@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::page::{BAD, FAINT, GOOD, PLAIN, Page, STRONG};
 use super::results::{CellRow, Results, Row, Status, TestLimits, TestRow};
-use super::{Reporter, expect, table, visible};
+use super::{Reporter, table, visible};
 use crate::engine::{Cell, Grid, Suite};
 use crate::model::{Lang, Message, Verdict, msg};
 use crate::problem::Problem;
@@ -65,6 +65,16 @@ pub fn report(problem: &Problem, suite: &Suite, mut grid: Grid, reporter: &mut R
     {
         reporter.warn(&msg!("stored.pypy"));
     }
+    let results = &reporter.results;
+    let mut cells = results.tests.iter().flat_map(|it| &it.results);
+    let has_to_fail = |row: &Row| problem.expectation(&row.name).required_failures().is_some();
+    if results.status == Status::Passed
+        && grid.faults.iter().all(Option::is_none)
+        && cells.all(|it| it.verdict != Verdict::Ac)
+        && !results.solutions.iter().any(has_to_fail)
+    {
+        reporter.error(msg!("stored.nothing_passed"));
+    }
     for fault in grid.faults.drain(..).flatten() {
         reporter.error(fault);
     }
@@ -99,6 +109,7 @@ fn test_rows(problem: &Problem, suite: &Suite, grid: &Grid) -> Vec<TestRow> {
 fn row(problem: &Problem, grid: &Grid, solution: usize) -> Row {
     let name = problem.solutions[solution].name();
     let cells: Vec<&Cell> = grid.row(solution).map(|it| it.1).collect();
+    let (slowest, peak_memory_bytes) = grid.cost(solution);
     // Of several kinds of failure, the one that the declaration is about.
     let expectation = problem.expectation(name);
     let required = expectation.required_failures().unwrap_or_default();
@@ -111,8 +122,8 @@ fn row(problem: &Problem, grid: &Grid, solution: usize) -> Row {
         name: name.to_owned(),
         verdict: failure.or(grid.has_passed(solution).then_some(Verdict::Ac)),
         cases: cells.len() as u64,
-        slowest_ms: milliseconds(cells.iter().map(|it| it.time).max().unwrap_or_default()),
-        peak_memory_bytes: cells.iter().map(|it| it.memory).max().unwrap_or(0),
+        slowest_ms: milliseconds(slowest),
+        peak_memory_bytes,
         expected: Some(expectation.label().render(Lang::En)),
         ..Row::default()
     }
@@ -137,9 +148,23 @@ fn describe(
         }
     };
     let cell = grid.cells[solution][test].as_ref();
-    let got = expect::got(problem, name, cell.map_or(Verdict::Ac, |it| it.verdict));
-    let got = msg!("expect.on_test", got, test = suite.tests[test].stored.name);
-    match cell.and_then(|it| it.remark.as_ref()) {
+    not_permitted(
+        problem,
+        name,
+        &suite.tests[test].stored.name,
+        cell.expect("it has a verdict"),
+    )
+}
+
+/// "a.cpp is declared AC, but gets WA on secret/1: ..."
+pub fn not_permitted(problem: &Problem, name: &str, test: &str, cell: &Cell) -> Message {
+    let (declared, verdict) = (
+        problem.expectation(name).label_against(test, cell.verdict),
+        cell.verdict,
+    );
+    let got = msg!("expect.got", name, declared, verdict);
+    let got = msg!("expect.on_test", got, test);
+    match &cell.remark {
         Some(remark) => msg!("expect.with_remark", got, remark),
         None => got,
     }
@@ -253,9 +278,10 @@ pub(super) fn show(page: &mut Page, results: &Results) {
 fn show_table(page: &mut Page, table: &[Vec<String>]) {
     page.end_line();
     for (at, row) in table::aligned(table).into_iter().enumerate() {
-        for cell in row {
+        for (column, cell) in row.into_iter().enumerate() {
             let style = match verdict_in(&cell) {
                 _ if at == 0 => STRONG,
+                _ if column == 0 => PLAIN,
                 Some("AC") => GOOD,
                 Some(_) => BAD,
                 None if cell.trim() == "-" => FAINT,

@@ -109,6 +109,9 @@ impl<'a, 'c> RunListener<'a, 'c> {
         let Reporter { console, results } = self.reporter;
         results.solutions = rows;
         results.counts = counts(&conclusion.stats);
+        if let Some(stored) = &self.problem.stored {
+            results.counts.samples = stored.count as u64;
+        }
         let mut surprises = Vec::new();
         if self.problem.settings.search.expect {
             surprises = expect::apply(self.problem, results);
@@ -158,6 +161,7 @@ impl<'a, 'c> RunListener<'a, 'c> {
         for (name, verdict) in self.problem.stored.iter().flat_map(|it| &it.over_a_limit) {
             rows.push(Row {
                 verdict: Some(*verdict),
+                expected: Some(self.problem.expectation(name).label().render(Lang::En)),
                 ..named(name)
             });
         }

@@ -27,7 +27,7 @@ mod verbose;
 mod write;
 
 pub use self::console::Console;
-pub use self::grid::report as report_grid;
+pub use self::grid::{not_permitted, report as report_grid};
 pub use self::listener::RunListener;
 pub use self::reference::{completions, listing, manual};
 pub use self::reporter::Reporter;

@@ -166,7 +166,8 @@ pub fn summarize(page: &mut Page, results: &Results, complaints: &[Message]) {
         ..
     } = results.counts;
     page.add(style, status_word(results.status));
-    let is_held_to_verdicts = results.solutions.iter().any(|it| it.expected.is_some());
+    let is_held_to_verdicts =
+        !results.solutions.is_empty() && results.solutions.iter().all(|it| it.expected.is_some());
     if cases > 0 || (results.status != Status::Failed && !is_held_to_verdicts) {
         page.add(PLAIN, format!("  {}", basis(results)));
     }

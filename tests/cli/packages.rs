@@ -124,7 +124,7 @@ fn weak_tests_are_named_and_export_mends_them() {
     folder
         .run("export --seed 1 --iters 300")
         .exits(2)
-        .says("already");
+        .says("cover already");
 }
 
 #[test]
@@ -210,4 +210,62 @@ fn a_contests_solutions_get_only_their_own_problems_tests() {
         .with("data/seven/1.out", "7\n");
     let run = folder.run("test").exits(0);
     assert_eq!(grid(&run), ["data/seven/1: AC", "data/sum/sum1: AC"]);
+}
+
+#[test]
+fn a_failure_under_one_groups_rules_is_not_lost_in_a_run() {
+    needs!("gcc");
+    let says = |word| c(&format!(r#"puts("{word}");"#));
+    let folder = Folder::new()
+        .with("problem.yaml", "limits: {time_limit: 1}")
+        .with(
+            "data/secret/a/testdata.yaml",
+            "output_validator_flags: case_sensitive",
+        )
+        .with("submissions/accepted/a.c", says("YES"))
+        .with("submissions/accepted/b.c", says("yes"));
+    for group in ["a", "b"] {
+        folder.write(&format!("data/secret/{group}/1.in"), "1\n");
+        folder.write(&format!("data/secret/{group}/1.ans"), "YES\n");
+    }
+    let run = folder.run("--format 'n: 1..9' --iters 9 --expect").exits(1);
+    run.says("b.c is declared AC, but gets WA on secret/a/1");
+}
+
+#[test]
+fn two_accepted_solutions_that_disagree_are_not_exported() {
+    needs!("gcc");
+    let folder = kattis().with("submissions/accepted/bug.c", summing("", BUG));
+    folder.write("data/secret/big.in", "3\n5 0 5\n");
+    folder.write("data/secret/big.ans", "10\n");
+    let line = "export --seed 1 --iters 300 --no-shrink";
+    folder.run(line).exits(2).says("both declared right");
+    assert_eq!(folder.files("data/secret"), ["big.ans", "big.in"]);
+}
+
+#[test]
+fn nothing_but_the_package_declares_or_answers_for_a_named_solution() {
+    needs!("gcc");
+    let folder = Folder::new()
+        .with("wa/sol.c", summing("", BUG))
+        .with("wa/p/tests/1.in", "1\n95\n")
+        .with("wa/p/tests/1.out", "95\n");
+    let test = |line: &str| folder.finish(folder.command(line).current_dir(folder.path("wa")));
+    test("test p --sol sol.c --format 'n: 1 .. 5; a[n]: 0..99'").exits(1);
+    folder.remove("wa/p/tests/1.out");
+    folder.write("wa/p/checker.c", c(""));
+    test("test p --sol sol.c").exits(2).says("no answer");
+}
+
+#[test]
+fn a_named_solution_is_never_skipped() {
+    needs!("gcc");
+    let folder = kattis().with("mine.cpp", "int main() {}");
+    for command in ["test", "run --iters 5"] {
+        let line = format!("{command} --sol mine.cpp --cxx no-such-compiler");
+        folder
+            .run(&line)
+            .exits(2)
+            .says("cannot find no-such-compiler");
+    }
 }

@@ -4,10 +4,13 @@ use super::{load, named_solutions, test};
 use crate::engine::{self, Grid, Suite, Until};
 use crate::exec::Workers;
 use crate::model::{Result, msg};
-use crate::problem::package::Package;
-use crate::problem::samples::{Sample, StoredResults};
+use crate::problem::package::{Package, StoredFailure, StoredResults};
+use crate::problem::samples::Sample;
 use crate::problem::{Problem, Roles, Settings};
-use crate::report::Reporter;
+use crate::report::{self, Reporter};
+
+/// A brute of the user's is checked on so many tests.
+const SAMPLES: usize = 3;
 
 pub fn prepare(
     mut package: Package,
@@ -17,63 +20,84 @@ pub fn prepare(
 ) -> Result<Problem> {
     let named = named_solutions(user, reporter)?;
     let mut settings = package.settle(user);
-    let mut roles = Roles::to_stress(&package, named, &settings)?;
-    // The reference has to pass the stored tests too, unless it is a brute.
-    let mut tested = roles.solutions.clone();
-    tested.extend(
-        roles
-            .brute
-            .clone()
-            .filter(|it| package.solution(it).is_some()),
-    );
-    let (opened, suite) = test::open(package, tested, &settings, workers, reporter)?;
+    let mut roles = Roles::to_stress(&package, named.clone(), &settings)?;
+    let (opened, suite) = test::open(package, named.clone(), &settings, workers, reporter)?;
     roles.package = opened.package.clone();
-    roles
-        .solutions
-        .retain(|name| index_of(&opened, name).is_some());
-    for test in &suite.tests {
-        if let Some(why) = &test.violation {
-            reporter.warn(&msg!("stored.invalid", name = test.stored.name, why));
-        }
-    }
 
     let mut stored = StoredResults::default();
-    if !settings.search.no_samples {
+    for test in &suite.tests {
+        if let Some(why) = &test.violation {
+            let invalid = msg!("stored.invalid", name = test.stored.name, why);
+            reporter.warn(&invalid);
+            stored.invalid.push(invalid);
+        }
+    }
+    let needs_a_time_limit = opened
+        .package
+        .as_ref()
+        .is_some_and(|it| it.timing.is_some());
+    if !settings.search.no_samples || needs_a_time_limit {
         let mut grid = test::run_grid(&opened, &suite, Until::FirstFailure, workers, reporter)?;
         if let Some(fault) = grid.faults.iter_mut().find_map(Option::take) {
             return Err(fault);
         }
         settings.judging.time_limit = Some(grid.time_limit);
-        stored = results(&opened, &suite, &grid, &roles)?;
+        if !settings.search.no_samples {
+            add_results(
+                &mut stored,
+                &opened,
+                &suite,
+                &grid,
+                &roles,
+                named.is_empty(),
+            )?;
+        }
     }
     for (name, verdict) in &stored.over_a_limit {
         reporter
             .console
             .note(&msg!("stored.left_out", name, verdict));
-        roles.solutions.retain(|it| it != name);
     }
-    if roles.solutions.is_empty() {
+    roles.solutions.retain(|name| {
+        index_of(&opened, name).is_some() && !stored.over_a_limit.contains_key(name)
+    });
+    if roles.solutions.is_empty() && named.is_empty() {
         roles.solutions.extend(roles.brute.take());
     }
-    let takes_the_packages_inputs = !roles.has_inputs();
-    if takes_the_packages_inputs {
-        let choose = || engine::choose_generators(&suite, &opened.judge, workers);
-        roles.generators = reporter.console.while_building(choose)?;
-    }
-    reporter.console.roles(&roles);
 
-    let mut problem = load(&roles, &settings, workers, reporter)?;
-    problem.unbuilt.extend(opened.unbuilt.iter().cloned());
+    let mut problem = with_inputs(roles, &settings, &opened, &suite, workers, reporter)?;
+    problem.unbuilt.extend(opened.unbuilt);
     problem.stored = Some(stored);
-    if takes_the_packages_inputs {
-        // Its generators were not written for any seed, and its format is a guess.
-        problem.drops_invalid_inputs = true;
-        if let Some(note) = reporter.console.while_busy(|tell| {
-            tell(msg!("stored.inferring"));
-            engine::infer_inputs(&mut problem, &suite)
-        })? {
-            reporter.console.note(&note);
-        }
+    Ok(problem)
+}
+
+/// The problem to search. If the `roles` have no inputs, they come from the stored tests.
+fn with_inputs(
+    mut roles: Roles,
+    settings: &Settings,
+    opened: &Problem,
+    suite: &Suite,
+    workers: &Workers,
+    reporter: &mut Reporter,
+) -> Result<Problem> {
+    let (console, has_inputs) = (reporter.console, roles.has_inputs());
+    if !has_inputs {
+        let choose = || engine::choose_generators(suite, &opened.judge, workers);
+        roles.generators = console.while_building(choose)?;
+    }
+    console.roles(&roles);
+    let mut problem = load(&roles, settings, workers, reporter)?;
+    if has_inputs {
+        return Ok(problem);
+    }
+    // Its generators were not written for any seed, and its format is a guess.
+    problem.drops_invalid_inputs = true;
+    let note = console.while_busy(|tell| {
+        tell(msg!("stored.inferring"));
+        engine::infer_inputs(&mut problem, suite)
+    })?;
+    if let Some(note) = note {
+        console.note(&note);
     }
     if problem.generator.is_none() {
         return Err(msg!("stored.no_inputs").into());
@@ -86,37 +110,71 @@ fn index_of(problem: &Problem, solution: &str) -> Option<usize> {
     problem.solutions.iter().position(|it| it.name() == name)
 }
 
-fn results(problem: &Problem, suite: &Suite, grid: &Grid, roles: &Roles) -> Result<StoredResults> {
-    let mut results = StoredResults {
-        count: suite.valid().count(),
-        ..StoredResults::default()
-    };
-    for name in roles.brute.iter().chain(&roles.solutions) {
-        let Some(solution) = index_of(problem, name) else {
-            continue;
-        };
+/// `may_leave_out` is false for solutions that the user has named.
+fn add_results(
+    results: &mut StoredResults,
+    opened: &Problem,
+    suite: &Suite,
+    grid: &Grid,
+    roles: &Roles,
+    may_leave_out: bool,
+) -> Result<()> {
+    results.count = suite.valid().count();
+    let reference = roles.brute.as_ref().and_then(|it| index_of(opened, it));
+    if roles.brute.is_some() && reference.is_none() {
+        results.samples = samples(opened, suite)?;
+    }
+    let searched = roles.solutions.iter().filter_map(|it| index_of(opened, it));
+    for solution in reference.into_iter().chain(searched) {
+        let name = opened.solutions[solution].name().to_owned();
         let Some((at, cell)) = grid.first_failure(solution) else {
-            let cells = || grid.row(solution).map(|it| it.1);
-            let slowest = cells().map(|it| it.time).max().unwrap_or_default();
-            let memory = cells().map(|it| it.memory).max().unwrap_or_default();
-            let name = problem.solutions[solution].name().to_owned();
-            results.passed.insert(name, (slowest, memory));
+            results.passed.insert(name, grid.cost(solution));
             continue;
         };
         let (test, verdict) = (&suite.tests[at], cell.verdict);
-        let test_name = &test.stored.name;
-        if roles.brute.as_ref() == Some(name) {
-            return Err(msg!("stored.reference_fails", name, verdict, test = test_name).into());
+        if reference == Some(solution) {
+            let test = &test.stored.name;
+            return Err(msg!("stored.reference_fails", name, verdict, test).into());
         }
-        if verdict.is_measured() && problem.expectation(name).permits(test_name, verdict) {
-            results.over_a_limit.push((name.clone(), verdict));
-        } else if results.failed.iter().all(|it| it.name != *test_name) {
-            results.failed.push(Sample {
-                name: test_name.clone(),
+        if !opened
+            .expectation(&name)
+            .permits(&test.stored.name, verdict)
+        {
+            let surprise = report::not_permitted(opened, &name, &test.stored.name, cell);
+            results.surprises.insert(name.clone(), surprise);
+        } else if verdict.is_measured() && may_leave_out {
+            results.over_a_limit.insert(name, verdict);
+            continue;
+        }
+        if let Some(judgement) = cell.judgement.as_deref().cloned() {
+            let failure = StoredFailure {
+                test: test.stored.clone(),
                 input: test.input()?,
-                answer: test.answer()?.unwrap_or_default(),
-            });
+                answer: test.answer()?,
+                judgement,
+            };
+            results.failed.insert(name, failure);
         }
     }
-    Ok(results)
+    Ok(())
+}
+
+/// The smallest of the tests that have the rules of the search.
+fn samples(opened: &Problem, suite: &Suite) -> Result<Vec<Sample>> {
+    let usual = opened.package.as_deref().and_then(Package::usual_test);
+    let mut tests = Vec::from_iter(suite.valid().filter(|test| {
+        usual.is_some_and(|it| {
+            it.args == test.stored.args && it.comparison == test.stored.comparison
+        })
+    }));
+    tests.sort_by_key(|it| it.bytes);
+    let mut samples = Vec::new();
+    for test in tests.into_iter().take(SAMPLES) {
+        samples.push(Sample {
+            name: test.stored.name.clone(),
+            input: test.input()?,
+            answer: test.answer()?.unwrap_or_default(),
+        });
+    }
+    Ok(samples)
 }

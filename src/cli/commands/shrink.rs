@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::load;
 use crate::engine::{Budget, Candidate, Evaluator, RunConfig, Session, scale_down};
@@ -9,6 +10,7 @@ use crate::exec::{Workers, listen_for_signals};
 use crate::failure::past_failures;
 use crate::files;
 use crate::model::{Result, Validity, msg};
+use crate::problem::package::Package;
 use crate::problem::{Roles, Settings};
 use crate::report::{Reporter, RunListener};
 
@@ -16,8 +18,14 @@ pub fn run(path: &Path, settings: &Settings, reporter: &mut Reporter) -> Result<
     let given = files::read_input(path)?;
     listen_for_signals();
     let workers = Workers::new(settings.work.jobs)?;
-    let roles = roles(settings, &workers, reporter)?;
-    let problem = load(&roles, settings, &workers, reporter)?;
+    let (roles, settings) = match Package::for_a_run(settings)? {
+        Some(package) => roles_in(package, settings)?,
+        None => (roles(settings, &workers, reporter)?, settings.clone()),
+    };
+    if !roles.has_inputs() && roles.validator.is_none() {
+        return Err(msg!("shrink.nothing_to_go_by").into());
+    }
+    let problem = load(&roles, &settings, &workers, reporter)?;
 
     let evaluator = Evaluator::new(&problem).without_validation();
     let input = (evaluator.trusted().judge.validate_or_tidy(&given)?)
@@ -68,8 +76,19 @@ fn roles(settings: &Settings, workers: &Workers, reporter: &Reporter) -> Result<
     if roles.solutions.is_empty() {
         return Err(msg!("plan.no_solution").into());
     }
-    if !roles.has_inputs() && roles.validator.is_none() {
-        return Err(msg!("shrink.nothing_to_go_by").into());
-    }
     Ok(roles)
+}
+
+/// A package has many solutions, so the one that is meant has to be named.
+fn roles_in(mut package: Package, user: &Settings) -> Result<(Roles, Settings)> {
+    if user.sol.is_empty() {
+        return Err(msg!("plan.no_solution").into());
+    }
+    let settings = package.settle(user);
+    let mut roles = Roles::to_stress(&package, user.sol.clone(), &settings)?;
+    if roles.solutions.is_empty() {
+        return Err(msg!("plan.no_solution").into());
+    }
+    roles.package = Some(Arc::new(package));
+    Ok((roles, settings))
 }

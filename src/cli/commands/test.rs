@@ -52,8 +52,10 @@ pub fn open(
     reporter: &mut Reporter,
 ) -> Result<(Problem, Suite)> {
     let mut roles = Roles::to_test(&package, named, settings)?;
-    let can_be_judged =
-        roles.brute.is_some() || roles.checker.is_some() || roles.interactor.is_some();
+    // A checker would otherwise compare with an empty answer.
+    let needs_no_answer =
+        roles.interactor.is_some() || (roles.checker.is_some() && settings.judging.no_brute);
+    let can_be_judged = roles.brute.is_some() || needs_no_answer;
     let unanswered = package
         .tests
         .extract_if(.., |it| it.answer.is_none() && !can_be_judged);
@@ -101,6 +103,12 @@ fn review(problem: &Problem, package: &Package, suite: &Suite) -> Result<Vec<Mes
     }
     if package.layout == Layout::Plain {
         warnings.extend(suite.try_checker(problem)?);
+    }
+    if let (Some(author), [only]) = (&problem.judge.reference, &problem.solutions[..])
+        && only.is_same_as(author)
+        && problem.judge.interactor.is_none()
+    {
+        warnings.push(msg!("stored.own_answers", name = only.name()));
     }
     warnings.extend(suite.unreached_bounds(problem)?);
     Ok(warnings)

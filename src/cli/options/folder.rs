@@ -1,8 +1,10 @@
 //! `duipai test DIR` works in that folder, as if it had been started there.
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
 
 use super::TestArgs;
+use crate::files;
 use crate::model::{Error, Result};
 use crate::toolchain::{Spec, command_line};
 
@@ -12,49 +14,61 @@ impl TestArgs {
         let Some(folder) = self.folder.take() else {
             return Ok(());
         };
-        let inside =
-            path_clean::clean(std::path::absolute(&folder).map_err(Error::reading(&folder))?);
+        let inside = fs::canonicalize(&folder).map_err(Error::reading(&folder))?;
+        if let Some(format) = &mut self.format
+            && let Some(path) = path_from(&inside, format)
+        {
+            *format = path;
+        }
         let judging = &mut self.judging;
         let helpers = [
-            &mut self.format,
             &mut judging.brute,
             &mut judging.checker,
             &mut judging.validator,
             &mut judging.interactor,
         ];
         for name in helpers.into_iter().flatten().chain(&mut self.sol) {
-            *name = as_seen_from(&inside, name);
+            *name = program_from(&inside, name);
         }
         let reports = &mut self.reports;
-        for path in [&mut reports.junit, &mut reports.markdown, &mut reports.html]
-            .into_iter()
-            .flatten()
-        {
+        let paths = [&mut reports.junit, &mut reports.markdown, &mut reports.html];
+        for path in paths.into_iter().flatten() {
             *path = std::path::absolute(&path).map_err(Error::writing(path))?;
         }
         std::env::set_current_dir(&folder).map_err(Error::reading(&folder))
     }
 }
 
-/// A path or a command line. What names nothing here is left to be looked for in `folder`.
-fn as_seen_from(folder: &Path, name: &str) -> String {
-    let moved = |word: &str| {
-        let path: PathBuf = path_clean::clean(std::path::absolute(word).ok()?);
-        let below = path
-            .strip_prefix(folder)
-            .ok()
-            .filter(|it| *it != Path::new(""));
-        let is_a_path = path.exists() && word.parse::<f64>().is_err();
-        is_a_path.then(|| below.unwrap_or(&path).display().to_string())
+/// What `word` is called in `folder`, if it names something here.
+fn path_from(folder: &Path, word: &str) -> Option<String> {
+    let path = Path::new(word);
+    if !path.exists() || word.parse::<f64>().is_ok() {
+        return None;
+    }
+    // A link to a file keeps its own name, which gives its language.
+    let real = match path.is_dir() {
+        true => fs::canonicalize(path).ok()?,
+        false => fs::canonicalize(Path::new(".").join(path.parent()?))
+            .ok()?
+            .join(path.file_name()?),
     };
-    if let Some(path) = moved(name) {
+    let relative = files::as_text(&files::relative(&real, folder));
+    Some(if relative.is_empty() {
+        ".".to_owned()
+    } else {
+        relative
+    })
+}
+
+/// A path or a command line. What names nothing here is left to be looked for in `folder`.
+fn program_from(folder: &Path, name: &str) -> String {
+    if let Some(path) = path_from(folder, name) {
         return path;
     }
     let words = Spec::split(name).unwrap_or_default();
-    if words.iter().all(|it| moved(it).is_none()) {
+    if words.iter().all(|it| path_from(folder, it).is_none()) {
         return name.to_owned();
     }
-    command_line(&Vec::from_iter(
-        words.into_iter().map(|it| moved(&it).unwrap_or(it)),
-    ))
+    let moved = |word: String| path_from(folder, &word).unwrap_or(word);
+    command_line(&Vec::from_iter(words.into_iter().map(moved)))
 }

@@ -17,6 +17,7 @@ mod samples;
 mod schedule;
 mod slowest;
 mod special;
+mod stored;
 mod undefined;
 
 use std::time::Duration;
@@ -29,7 +30,7 @@ use super::coverage::Tally;
 use crate::model::{Message, PhaseName, Result, verbose};
 use crate::problem::Problem;
 
-pub(super) const BEFORE: [Step; 3] = [checker::STEP, samples::STEP, past::STEP];
+pub(super) const BEFORE: [Step; 4] = [checker::STEP, stored::STEP, samples::STEP, past::STEP];
 pub(super) const AFTER: [Step; 2] = [full_size::STEP, audit::STEP];
 
 /// The cheapest first, so that an ordinary bug is found at once.

@@ -23,7 +23,7 @@ fn applies(session: &Session) -> bool {
     let problem = session.problem;
     session.config.checks_samples
         && problem.users_programs().next().is_some()
-        && (problem.judge.interactor.is_none() || problem.stored.is_some())
+        && problem.judge.interactor.is_none()
 }
 
 fn run(session: &mut Session) -> Result<u64> {
@@ -61,22 +61,11 @@ fn run(session: &mut Session) -> Result<u64> {
             if finding.fails() {
                 session.deactivate(solution);
                 let solution = problem.solutions[solution].name();
-                session.emit(Event::Note(match problem.stored {
-                    Some(_) => msg!("stored.solution_fails", solution, name),
-                    None => msg!("samples.solution_fails", solution, name),
-                }));
+                session.emit(Event::Note(msg!("samples.solution_fails", solution, name)));
                 session.handle_given(finding)?;
             }
         }
         session.stats.samples += 1;
-    }
-    if let Some(stored) = &problem.stored {
-        session.stats.samples = stored.count as u64;
-        for (solution, cost) in problem.solutions.iter().zip(&mut session.stats.costs) {
-            if let Some(&(time, memory)) = stored.passed.get(solution.name()) {
-                cost.note(time, memory);
-            }
-        }
     }
     Ok(session.stats.samples)
 }

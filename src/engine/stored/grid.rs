@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::{Progress, Suite, on_test};
 use crate::engine::{Candidate, Evaluator, Finding};
 use crate::exec::Workers;
+use crate::judge::Judgement;
 use crate::model::{Error, Message, Outcome, Result, Validity, Verdict, interrupt, msg};
 use crate::problem::Problem;
 use crate::problem::expectation::Surprise;
@@ -21,6 +22,8 @@ pub struct Cell {
     pub memory: u64,
     /// What was wrong.
     pub remark: Option<Message>,
+    /// Of a failure, if a search is to go on from it.
+    pub judgement: Option<Box<Judgement>>,
     was_alone: bool,
 }
 
@@ -46,6 +49,7 @@ struct Runner<'a> {
     suite: &'a Suite,
     workers: &'a Workers,
     progress: Progress<'a>,
+    until: Until,
     evaluator: Evaluator,
     grid: Grid,
 }
@@ -66,6 +70,7 @@ impl Grid {
             suite,
             workers,
             progress,
+            until,
             evaluator: Evaluator::new(problem).trusted(),
             grid: Self {
                 cells: vec![vec![None; suite.tests.len()]; count],
@@ -91,6 +96,14 @@ impl Grid {
 
     pub fn first_failure(&self, solution: usize) -> Option<(usize, &Cell)> {
         self.row(solution).find(|it| it.1.verdict != Verdict::Ac)
+    }
+
+    /// Its greatest time and memory.
+    pub fn cost(&self, solution: usize) -> (Duration, u64) {
+        let greater = |(time, memory): (Duration, u64), (_, cell): (usize, &Cell)| {
+            (time.max(cell.time), memory.max(cell.memory))
+        };
+        self.row(solution).fold((Duration::ZERO, 0), greater)
     }
 
     pub fn has_passed(&self, solution: usize) -> bool {
@@ -199,7 +212,9 @@ impl Runner<'_> {
     fn record(&mut self, solution: usize, test: usize, cell: Result<Cell>) -> Result<()> {
         match cell {
             Err(Error::Interrupted) => return Err(Error::Interrupted),
-            Err(error) => drop(self.grid.faults[solution].get_or_insert(error)),
+            Err(error) => {
+                self.grid.faults[solution].get_or_insert(error);
+            }
             Ok(cell) => self.grid.cells[solution][test] = Some(cell),
         }
         Ok(())
@@ -242,10 +257,7 @@ impl Runner<'_> {
     fn run_cell(&self, solution: usize, test: usize) -> Result<Cell> {
         let test = &self.suite.tests[test];
         let mut evaluator = self.evaluator.clone();
-        evaluator.judge = test.stored.judge(&evaluator.judge);
-        let limits = &mut evaluator.judge.limits;
-        limits.time = test.stored.time_limit.unwrap_or(limits.time);
-        limits.memory = test.stored.memory_limit.unwrap_or(limits.memory);
+        evaluator.judge = test.stored.judge_within_limits(&evaluator.judge);
         let candidate = Candidate::given(test.input()?, Validity::Given);
         let expected = test.answer()?.map(Outcome::of_answer);
         let finding = (evaluator.evaluate_against(candidate, expected, solution))
@@ -256,6 +268,8 @@ impl Runner<'_> {
             time: outcome.time,
             memory: outcome.memory,
             remark: remark(&evaluator, &finding),
+            judgement: (self.until == Until::FirstFailure && finding.fails())
+                .then(|| Box::new(finding.judgement.clone())),
             was_alone: self.workers.jobs() == 1,
         })
     }

@@ -3,13 +3,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Suite;
 use super::suite::generate;
+use crate::engine::Deadline;
 use crate::engine::scale::Guessed;
 use crate::exec::Workers;
-use crate::format::FormatGenerator;
 use crate::format::infer::{Trust, infer, infer_with_validator};
+use crate::format::{Format, FormatGenerator};
 use crate::judge::Judge;
 use crate::model::{CaseId, Message, Result, msg, unless_fault};
 use crate::problem::Problem;
@@ -23,6 +25,8 @@ const SMALL_BYTES: usize = 256 << 10;
 const SEEDS: u64 = 4;
 /// Inference takes about two seconds for so many.
 const SAMPLE_BYTES: usize = 4 << 20;
+/// After this, the bounds stay where they are.
+const WIDENING_TIME: Duration = Duration::from_secs(20);
 
 /// Of the command lines that made stored tests, those that give small, varied and valid inputs with a
 /// seed after them.
@@ -80,6 +84,18 @@ pub fn choose_generators(suite: &Suite, judge: &Judge, workers: &Workers) -> Res
     Ok(chosen)
 }
 
+/// One that the `samples` fit, as wide as the judge's validators show that it may be.
+pub fn validated_format(samples: &[&[u8]], judge: &Judge) -> Result<Option<Arc<Format>>> {
+    let deadline = Deadline::after(WIDENING_TIME);
+    let accepts = |input: &[u8]| {
+        if deadline.is_reached() {
+            return Ok(false);
+        }
+        Ok(unless_fault(judge.validate(input))?.is_some_and(|it| it.is_ok()))
+    };
+    infer_with_validator(samples, &accepts)
+}
+
 /// Gives the problem the format that its stored tests fit, and says so. With a validator it serves as
 /// a written one does. With none it is a guess, and only stands in for a missing generator.
 pub fn infer_inputs(problem: &mut Problem, suite: &Suite) -> Result<Option<Message>> {
@@ -89,16 +105,11 @@ pub fn infer_inputs(problem: &mut Problem, suite: &Suite) -> Result<Option<Messa
     }
     let inputs = suite.smallest_inputs(SAMPLE_BYTES)?;
     let samples = Vec::from_iter(inputs.iter().map(Vec::as_slice));
-    let accepts = |input: &[u8]| {
-        let validation = unless_fault(problem.judge.validate(input))?;
-        Ok(validation.is_some_and(|it| it.is_ok()))
-    };
     let inferred = match is_validated {
-        _ if samples.is_empty() => None,
-        true => infer_with_validator(&samples, &accepts)?,
+        true => validated_format(&samples, &problem.judge)?,
         false => infer(&samples, Trust::Guess).map(|it| it.format),
     };
-    let Some(inferred) = inferred else {
+    let Some(inferred) = inferred.filter(|_| !samples.is_empty()) else {
         return Ok(None);
     };
     let caps = problem.settings.caps();

@@ -6,7 +6,7 @@ mod inputs;
 mod suite;
 
 pub use self::grid::{Cell, Grid, Until};
-pub use self::inputs::{choose_generators, infer_inputs};
+pub use self::inputs::{choose_generators, infer_inputs, validated_format};
 pub use self::suite::Suite;
 use crate::model::{Error, Message, msg};
 

@@ -56,7 +56,11 @@ impl Prepared {
     }
 
     pub fn answer(&self) -> Result<Option<Vec<u8>>> {
-        self.answer.as_deref().map(files::read_input).transpose()
+        let saved = self.answer.as_deref().map(|it| files::read(it, MAX_DATA));
+        // Nothing else is tidied, since the comparison may be exact.
+        Ok(saved
+            .transpose()?
+            .map(|it| text::without_cr(&text::without_bom(&it))))
     }
 }
 

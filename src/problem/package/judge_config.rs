@@ -12,13 +12,25 @@ use crate::model::values::parse_file_name;
 use crate::model::{Result, msg};
 
 const FOLDERS: [&str; 4] = [".", "testdata", "data", "tests"];
+/// A file with none of these, and no test's name, is some other tool's.
+const HYDROS_KEYS: [&str; 8] = [
+    "time",
+    "memory",
+    "subtasks",
+    "cases",
+    "checker_type",
+    "checker",
+    "interactor",
+    "filename",
+];
 
 impl Package {
     pub fn apply_judges_config(&mut self, root: &Path) -> Result<()> {
         for folder in FOLDERS.map(|it| root.join(it)) {
             let [hydros, luogus] = ["config.yaml", "config.yml"].map(|it| below(&folder, it));
             let config = Field::read(&hydros)?.or(Field::read(&luogus)?);
-            if !config.is_absent() {
+            let is_a_judges = |key: &str| HYDROS_KEYS.contains(&key) || folder.join(key).is_file();
+            if config.entries()?.iter().any(|it| is_a_judges(&it.0)) {
                 // Both judges mind where lines break.
                 self.judging.compare = Some(Mode::Lines);
                 luogu(self, &folder, &config)?;
@@ -84,6 +96,8 @@ fn hydro(package: &mut Package, folder: &Path, config: &Field) -> Result<()> {
         }
     }
     if !listed.is_empty() {
+        // Its checker does without those that the list gives no answer.
+        package.judging.no_brute = listed.iter().any(|it| it.answer.is_none());
         package.tests = listed;
     }
     Ok(())

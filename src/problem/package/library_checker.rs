@@ -29,6 +29,13 @@ pub fn read(root: &Path) -> Result<Option<Package>> {
         return Ok(None);
     }
     let info = Field::read(&manifest)?;
+    // Other tools have files of that name.
+    if info.get("timelimit")?.is_absent()
+        && info.get("tests")?.is_absent()
+        && !root.join("sol").is_dir()
+    {
+        return Ok(None);
+    }
     let mut package = Package {
         layout: Layout::LibraryChecker,
         ..Package::default()

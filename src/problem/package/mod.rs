@@ -7,6 +7,7 @@ mod kattis;
 mod library_checker;
 mod plain;
 mod polygon;
+mod results;
 mod roles;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use self::results::{StoredFailure, StoredResults};
 use super::Settings;
 use super::expectation::Expectation;
 use super::settings::Judging;
@@ -49,7 +51,7 @@ pub struct Package {
     pub extras: Extras,
     /// Set if the time limit follows from the solutions' times.
     pub timing: Option<Timing>,
-    /// What it holds that is not run, and why.
+    /// What it holds that is not run or not checked, and why.
     pub skipped: Vec<Message>,
 }
 
@@ -121,6 +123,14 @@ impl StoredTest {
                 *program = program.with_args(args);
             }
         }
+        judge
+    }
+
+    /// As [`StoredTest::judge`], with its limits too.
+    pub fn judge_within_limits(&self, usual: &Judge) -> Judge {
+        let mut judge = self.judge(usual);
+        judge.limits.time = self.time_limit.unwrap_or(judge.limits.time);
+        judge.limits.memory = self.memory_limit.unwrap_or(judge.limits.memory);
         judge
     }
 
@@ -205,9 +215,14 @@ impl Package {
         if own.checker.is_some() || own.validator.is_some() || own.interactor.is_some() {
             theirs.protocol = None;
         }
-        let compares = own.compare.is_some() || own.float.is_some() || own.ignore_case;
         for test in &mut self.tests {
-            test.comparison = test.comparison.filter(|_| !compares);
+            if let Some(comparison) = &mut test.comparison {
+                comparison.mode = own.compare.unwrap_or(comparison.mode);
+                comparison.ignore_case |= own.ignore_case;
+                if own.float.is_some() {
+                    (comparison.float, comparison.tolerance) = (own.float, None);
+                }
+            }
             test.time_limit = test.time_limit.filter(|_| own.time_limit.is_none());
             test.memory_limit = test.memory_limit.filter(|_| own.memory_limit.is_none());
         }

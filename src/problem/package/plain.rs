@@ -142,11 +142,12 @@ fn add_programs(package: &mut Package, here: &Folder) -> Result<()> {
 }
 
 fn solution(path: String) -> Solution {
-    let mut expectation = Expectation::by_folder(&path);
-    // Large tests are not meant for a brute, but it must not be wrong.
-    if expectation.is_accepted() && Name::of(&path).is_a_brutes() {
-        expectation = Rule::new(&[Ac, Tle, Re, Mle], &[]).into();
-    }
+    let expectation = match Expectation::of_folder(&path) {
+        Some(declared) => declared,
+        // Large tests are not meant for a brute, but it must not be wrong.
+        None if Name::of(&path).is_a_brutes() => Rule::new(&[Ac, Tle, Re, Mle], &[]).into(),
+        None => Expectation::accepted(),
+    };
     Solution::new(path, expectation)
 }
 

@@ -1,6 +1,7 @@
 //! Who plays each role in a package.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{Layout, Package};
 use crate::model::{Result, Role, msg};
@@ -20,8 +21,11 @@ impl Package {
             return package;
         }
         let here = Folder::read(Path::new("."))?;
+        let is_named = |path: &str| settings.sol.iter().any(|it| Path::new(it).ends_with(path));
         let mut solvers = here.sources.iter().filter(|it| is_solver(it));
-        if here.has_inputs() && solvers.any(|it| it.name.hint != Some(Hint::Brute)) {
+        if (roles.has_inputs() || here.has_inputs())
+            && solvers.any(|it| it.name.hint != Some(Hint::Brute) && !is_named(&it.path))
+        {
             return Ok(None);
         }
         package
@@ -46,13 +50,16 @@ impl Roles {
     /// The judging programs and the format, with the solutions that are `named` or else the package's.
     fn in_package(package: &Package, named: Vec<String>, settings: &Settings) -> Result<Self> {
         let mut roles = Self::new(None, settings);
-        if let Some((first, rest)) = package.validators.split_first() {
-            roles.validator = Some(first.clone());
-            roles.more_validators = rest.to_vec();
-        }
+        roles.take_validators(package);
         if let (None, [only]) = (&roles.format, &Folder::read(Path::new("."))?.formats[..]) {
             roles.format = Some(only.clone());
         }
+        let paths = package.solutions.iter().map(|it| it.path.clone());
+        roles.optional.extend(paths.filter(|path| {
+            named
+                .iter()
+                .all(|it| package.solution(it) != package.solution(path))
+        }));
         roles.solutions = named;
         if roles.solutions.is_empty() {
             let judges = |path: &String| {
@@ -87,6 +94,22 @@ impl Roles {
             }
         }
         Ok(roles)
+    }
+
+    /// For its tests and validators alone.
+    pub fn to_validate(package: Arc<Package>) -> Self {
+        let mut roles = Self::default();
+        roles.take_validators(&package);
+        roles.package = Some(package);
+        roles
+    }
+
+    fn take_validators(&mut self, package: &Package) {
+        if let Some((first, rest)) = package.validators.split_first() {
+            self.validator = Some(first.clone());
+            self.more_validators = rest.to_vec();
+        }
+        self.optional = package.validators.clone();
     }
 
     /// For a search. The main solution is the reference, unless there is a brute.

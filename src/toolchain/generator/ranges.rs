@@ -27,7 +27,7 @@ pub struct Ranges {
 impl Ranges {
     pub fn of(args: &[OsString]) -> Result<Self> {
         let mut draws = Vec::new();
-        for arg in args.iter().filter_map(|it| it.to_str()) {
+        for arg in args.iter().filter_map(as_word) {
             for found in RANGE.captures_iter(arg) {
                 let (low, high) = match (integer(&found[1]), integer(&found[2])) {
                     (Some(low), Some(high)) if low <= high => (low, high),
@@ -74,7 +74,7 @@ impl Ranges {
     /// The arguments, with these values in place of the ranges.
     pub fn filled(&self, draws: &[Draw]) -> Vec<OsString> {
         let mut values = draws.iter().map(|it| it.value.to_string());
-        let fill = |arg: &OsString| match arg.to_str() {
+        let fill = |arg: &OsString| match as_word(arg) {
             Some(text) => {
                 let next = |_: &Captures| values.next().unwrap_or_default();
                 RANGE.replace_all(text, next).into_owned().into()
@@ -83,6 +83,11 @@ impl Ranges {
         };
         self.args.iter().map(fill).collect()
     }
+}
+
+/// An argument with spaces may be a script for a shell, which has such ranges of its own.
+fn as_word(arg: &OsString) -> Option<&str> {
+    arg.to_str().filter(|it| !it.contains(char::is_whitespace))
 }
 
 fn integer(text: &str) -> Option<i64> {
@@ -136,6 +141,12 @@ mod tests {
             ranges.filled(&ranges.replay(&tape)),
             ["-n=3", "{seed}", "-5x{1,2}"]
         );
+    }
+
+    #[test]
+    fn a_shells_script_is_left_alone() {
+        let script = ["for i in {1..5}; do echo $i; done".into()];
+        assert!(Ranges::of(&script).unwrap().is_empty());
     }
 
     #[test]

@@ -69,6 +69,19 @@ impl Destination {
         }
     }
 
+    /// Whether an earlier export has added it to the package.
+    pub fn has_input(&self, input: &[u8]) -> bool {
+        let is_it = |path: &PathBuf| {
+            let has_its_length = path
+                .metadata()
+                .is_ok_and(|it| it.len() == input.len() as u64);
+            files::has_extension(path, "in")
+                && has_its_length
+                && std::fs::read(path).is_ok_and(|it| it == input)
+        };
+        self.is_in_the_package && files_in(&self.path, 0).is_ok_and(|it| it.iter().any(is_it))
+    }
+
     /// Returns the test's name.
     pub fn add_test(&mut self, input: &[u8], answer: &[u8]) -> String {
         let name = format!("{}{}", self.prefix, self.next_number);

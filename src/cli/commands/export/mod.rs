@@ -9,6 +9,7 @@ use bytes::Bytes;
 
 use self::destination::Destination;
 use super::stress::stress;
+use super::weak;
 use crate::engine::{Candidate, Conclusion, Evaluator, Oracle, Test, Vetted, largest_input};
 use crate::model::{
     Case, Message, Outcome, PhaseName, Result, Role, Validity, Verdict, msg, unless_fault,
@@ -29,6 +30,10 @@ pub fn run(
     let (problem, mut conclusion) =
         stress(name.map(builtin::find).transpose()?, &settings, reporter)?;
     std::mem::replace(&mut conclusion.result, Ok(()))?;
+    if let Some(dispute) = weak::dispute(&problem, &reporter.results) {
+        reporter.results.status = Status::Error;
+        return Err(msg!("export.disputed", dispute).into());
+    }
     // Wrong solutions are what this command expects.
     reporter.results.status = Status::Passed;
     let name = |solution: &usize| problem.solutions[*solution].name();
@@ -40,7 +45,15 @@ pub fn run(
     }
 
     let mut tests = counterexamples(&problem, &conclusion);
+    for entry in reporter.results.failures.clone() {
+        if entry.failure.rests_on_a_guess() {
+            tests.retain(|(test, _)| test.input != entry.failure.input.0);
+            reporter.warn(&msg!("export.guess", name = entry.failure.solution_name()));
+        }
+    }
     tests.extend(large_inputs(&problem, &conclusion)?);
+    let mut destination = Destination::new(out, problem.package.as_deref());
+    tests.retain(|(test, _)| !destination.has_input(&test.input));
     if tests.is_empty() {
         return Err(match problem.stored {
             Some(_) => msg!("export.nothing_new").into(),
@@ -51,7 +64,6 @@ pub fn run(
         return Err(msg!("export.no_answers").into());
     }
 
-    let mut destination = Destination::new(out, problem.package.as_deref());
     let count = add_answered(
         &problem,
         &conclusion.passed,

@@ -93,7 +93,9 @@ impl Reader<'_> {
         let name = program.map_or("", String::as_str);
         let args = [common.words()?, args_for(name, &own)?].concat();
         match program {
-            Some(program) => drop(test.args.insert(program.clone(), args)),
+            Some(program) => {
+                test.args.insert(program.clone(), args);
+            }
             None => {
                 test.comparison = Some(comparison(&args).map_err(|it| own.or(common).error(it))?)
             }

@@ -31,8 +31,11 @@ pub fn read(root: &Path) -> Result<Option<Package>> {
     let has = |folder| root.join(folder).is_dir();
     // Hydro has a file of that name too, and older contests left it out.
     let has_tests = has("data/secret") || has("data/sample");
-    let marks = [manifest.is_file(), has_tests, has("submissions")];
-    if marks.iter().filter(|&&it| it).count() < 2 {
+    let is_one = match manifest.is_file() {
+        true => has_tests || has("submissions"),
+        false => has("data/secret") && has("submissions/accepted"),
+    };
+    if !is_one {
         return Ok(None);
     }
     let problem = Field::read(&manifest)?;

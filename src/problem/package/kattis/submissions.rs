@@ -37,12 +37,20 @@ impl Reader<'_> {
         }
         let mut found = Vec::new();
         for folder in entries(&submissions)? {
+            if folder.is_file() {
+                (self.package.skipped).push(msg!("package.loose_submission", path = folder));
+            }
             for program in entries(&folder)? {
                 let Some(source) = self.optional_program(&program)? else {
                     continue;
                 };
                 let name = program.strip_prefix(&submissions).unwrap_or(&program);
-                found.push(self.submission(source, name, &declared)?);
+                let (solution, is_model) = self.submission(source, name, &declared)?;
+                let is_open = |rule: &Rule| *rule == Rule::new(ANY, &[]);
+                if solution.expectation.rules.iter().all(is_open) {
+                    (self.package.skipped).push(msg!("package.undeclared", path = program));
+                }
+                found.push((solution, is_model));
             }
         }
         // A model solution is the most trusted, and then one that is quick to run.
