@@ -99,7 +99,8 @@ impl Console {
 
     /// Shows what `work` says that it is doing.
     pub fn while_busy<T>(&self, work: impl FnOnce(Progress) -> T) -> T {
-        let done = work(&|status| self.meter.waiting(status));
+        self.meter.hide();
+        let done = work(&|status| self.meter.busy(status));
         self.meter.hide();
         done
     }

@@ -99,6 +99,11 @@ impl Meter {
         state.show(SPINNER, 0.0, || status);
     }
 
+    /// As [`Meter::waiting`], for a status that changes often.
+    pub fn busy(&self, status: Message) {
+        self.state().show(SPINNER, 0.0, || status);
+    }
+
     pub fn begin_search(&self, budget: Budget) {
         self.state().search = Some((budget, Instant::now()));
     }

@@ -269,3 +269,29 @@ fn a_named_solution_is_never_skipped() {
             .says("cannot find no-such-compiler");
     }
 }
+
+#[test]
+fn a_plain_folder_that_declares_verdicts_is_stressed_as_a_package() {
+    needs!("gcc");
+    let folder = Folder::new()
+        .with("std.c", summing("", ""))
+        .with("solutions/wa/bug.c", summing("", BUG))
+        .with("testdata/1.in", "3\n5 0 5\n")
+        .with("testdata/1.out", "10\n");
+    folder
+        .run(&format!("export {FORMAT} --seed 1 --iters 300"))
+        .exits(0)
+        .says("tests are weak");
+    assert_eq!(folder.read("testdata/2.in"), "1\n90\n");
+    folder.run("test").exits(0);
+}
+
+#[test]
+fn a_guessed_format_blames_no_accepted_solution() {
+    needs!("gcc");
+    let promised = summing("", "sum += n == 1 && most < 95;");
+    let folder = kattis().with("submissions/accepted/z.c", promised);
+    folder.remove("input_validators");
+    let run = folder.run("--seed 1 --iters 300 --expect --no-shrink");
+    run.exits(0).says("is a guess");
+}

@@ -3,7 +3,7 @@
 use super::{load, named_solutions, test};
 use crate::engine::{self, Grid, Suite, Until};
 use crate::exec::Workers;
-use crate::model::{Result, msg};
+use crate::model::{Result, Validity, Verdict, msg};
 use crate::problem::package::{Package, StoredFailure, StoredResults};
 use crate::problem::samples::Sample;
 use crate::problem::{Problem, Roles, Settings};
@@ -66,6 +66,16 @@ pub fn prepare(
     }
 
     let mut problem = with_inputs(roles, &settings, &opened, &suite, workers, reporter)?;
+    if problem
+        .generator
+        .as_ref()
+        .is_some_and(|it| it.validity() == Validity::Inferred)
+    {
+        reporter.warn(&msg!("stored.guessing"));
+        if named.is_empty() {
+            spare_the_accepted(&mut problem, &stored)?;
+        }
+    }
     problem.unbuilt.extend(opened.unbuilt);
     problem.stored = Some(stored);
     Ok(problem)
@@ -105,6 +115,19 @@ fn with_inputs(
     Ok(problem)
 }
 
+/// Where two accepted solutions differ on a guessed input, it is most likely the guess that is wrong.
+fn spare_the_accepted(problem: &mut Problem, stored: &StoredResults) -> Result<()> {
+    let mut solutions = std::mem::take(&mut problem.solutions);
+    solutions.retain(|it| {
+        !problem.expectation(it.name()).is_accepted() || stored.failed.contains_key(it.name())
+    });
+    problem.solutions = solutions;
+    if problem.solutions.is_empty() {
+        return Err(msg!("stored.nothing_to_search").into());
+    }
+    Ok(())
+}
+
 fn index_of(problem: &Problem, solution: &str) -> Option<usize> {
     let name = solution.trim_start_matches("./");
     problem.solutions.iter().position(|it| it.name() == name)
@@ -132,14 +155,18 @@ fn add_results(
             continue;
         };
         let (test, verdict) = (&suite.tests[at], cell.verdict);
+        let is_permitted = opened
+            .expectation(&name)
+            .permits(&test.stored.name, verdict);
         if reference == Some(solution) {
+            // A brute may be too slow for a stored test.
+            if is_permitted && verdict != Verdict::Wa {
+                continue;
+            }
             let test = &test.stored.name;
             return Err(msg!("stored.reference_fails", name, verdict, test).into());
         }
-        if !opened
-            .expectation(&name)
-            .permits(&test.stored.name, verdict)
-        {
+        if !is_permitted {
             let surprise = report::not_permitted(opened, &name, &test.stored.name, cell);
             results.surprises.insert(name.clone(), surprise);
         } else if verdict.is_measured() && may_leave_out {

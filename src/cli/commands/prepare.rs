@@ -26,6 +26,11 @@ pub fn prepare(
     }
     let mut roles = Roles::new(builtin, settings);
     roles.solutions = named_solutions(settings, reporter)?;
+    if settings.search.expect && roles.solutions.is_empty() && builtin.is_none() {
+        let mut folders = ["submissions", "solutions"].map(String::from).to_vec();
+        folders.retain(|it| std::path::Path::new(it).is_dir());
+        roles.add_solutions(&folders)?;
+    }
     let mut discovery = Discovery::default();
     if builtin.is_none() {
         discovery =

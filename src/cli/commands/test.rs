@@ -83,6 +83,11 @@ pub fn open(
     let problem = load(&roles, &plain, workers, reporter)?;
     let suite =
         console.while_busy(|tell| Suite::prepare(&problem, &package.tests, workers, tell))?;
+    if let [first, _, ..] = &suite.tests[..]
+        && let (Some(why), None) = (&first.violation, suite.valid().next())
+    {
+        return Err(msg!("stored.all_invalid", name = first.stored.name, why).into());
+    }
     for warning in review(&problem, &package, &suite)? {
         reporter.warn(&warning);
     }

@@ -121,7 +121,7 @@ impl Grid {
         let expectation = problem.expectation(problem.solutions[solution].name());
         match expectation.surprise(&Vec::from_iter(results))? {
             Surprise::Got(at) => Some(Surprise::Got(row[at].0)),
-            Surprise::Lacks(_) if self.faults[solution].is_some() => None,
+            Surprise::Lacks(_) if self.faults[solution].is_some() || row.is_empty() => None,
             lacks => Some(lacks),
         }
     }
@@ -293,6 +293,9 @@ fn remark(evaluator: &Evaluator, finding: &Finding) -> Option<Message> {
                 .count();
             let expected = rest_of_line(&answer[in_answer..]);
             let actual = rest_of_line(&outcome.output[in_output..]);
+            if expected == actual {
+                return Some(msg!("stored.differs_in_blanks", line));
+            }
             Some(msg!("stored.differs", line, expected, actual))
         }
         _ => Some(msg!(

@@ -39,7 +39,7 @@ impl Field {
         let parsed = if files::has_extension(path, "toml") {
             toml::from_str(&text).map_err(|error| error.to_string())
         } else {
-            serde_saphyr::from_str(&text).map_err(|error| error.to_string())
+            serde_saphyr::from_str(&text).map_err(|error| error.without_snippet().to_string())
         };
         whole.value =
             parsed.map_err(|text| whole.error(msg!("common.verbatim", text = text.trim_end())))?;
@@ -141,12 +141,20 @@ impl Field {
 
     /// A bare number is in this unit.
     pub fn time(&self, unit: &str) -> Result<Option<Duration>> {
-        self.parsed(|text| parse_limit(&with_unit(text, unit)))
+        self.parsed(|text| parse_time(text, unit))
     }
 
     pub fn size(&self, unit: &str) -> Result<Option<u64>> {
-        self.parsed(|text| parse_size(&with_unit(text, unit)))
+        self.parsed(|text| parse_memory(text, unit))
     }
+}
+
+pub fn parse_time(text: &str, unit: &str) -> Result<Duration, Message> {
+    parse_limit(&with_unit(text, unit)).map_err(|_| msg!("package.want_time", unit))
+}
+
+pub fn parse_memory(text: &str, unit: &str) -> Result<u64, Message> {
+    parse_size(&with_unit(text, unit)).map_err(|_| msg!("package.want_size"))
 }
 
 fn with_unit(text: &str, unit: &str) -> String {

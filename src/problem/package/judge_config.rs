@@ -29,22 +29,44 @@ impl Package {
         for folder in FOLDERS.map(|it| root.join(it)) {
             let [hydros, luogus] = ["config.yaml", "config.yml"].map(|it| below(&folder, it));
             let config = Field::read(&hydros)?.or(Field::read(&luogus)?);
-            let is_a_judges = |key: &str| HYDROS_KEYS.contains(&key) || folder.join(key).is_file();
-            if config.entries()?.iter().any(|it| is_a_judges(&it.0)) {
+            let is_a_judges = |key: &str| {
+                HYDROS_KEYS.contains(&key) || key.ends_with(".in") || folder.join(key).is_file()
+            };
+            let is_interactive = config.get("type")?.literal() == "\"interactive\"";
+            if is_interactive || config.entries()?.iter().any(|it| is_a_judges(&it.0)) {
                 // Both judges mind where lines break.
                 self.judging.compare = Some(Mode::Lines);
                 luogu(self, &folder, &config)?;
-                return hydro(self, &folder, &config);
+                hydro(self, &folder, &config)?;
+                self.take_limits_from_tests();
+                return Ok(());
             }
         }
         Ok(())
+    }
+
+    /// If every test has its own, an input that is not stored gets the most generous.
+    fn take_limits_from_tests(&mut self) {
+        let times: Option<Vec<_>> = self.tests.iter().map(|it| it.time_limit).collect();
+        let memories: Option<Vec<_>> = self.tests.iter().map(|it| it.memory_limit).collect();
+        let judging = &mut self.judging;
+        judging.time_limit = times.into_iter().flatten().max().or(judging.time_limit);
+        judging.memory_limit = memories
+            .into_iter()
+            .flatten()
+            .max()
+            .or(judging.memory_limit);
     }
 }
 
 /// Its keys are the inputs' names.
 fn luogu(package: &mut Package, folder: &Path, config: &Field) -> Result<()> {
     for (name, field) in config.entries()? {
-        let input = Input::File(below(folder, name));
+        let path = below(folder, &name);
+        if files::has_extension(&path, "in") && !path.is_file() {
+            return Err(field.error(msg!("package.no_file", path)));
+        }
+        let input = Input::File(path);
         if let Some(test) = package.tests.iter_mut().find(|it| it.input == input) {
             test.time_limit = field.get("timeLimit")?.time("ms")?;
             test.memory_limit = field.get("memoryLimit")?.size("K")?;
@@ -83,6 +105,12 @@ fn hydro(package: &mut Package, folder: &Path, config: &Field) -> Result<()> {
             judging.checker = program("checker")?.or(judging.checker.take());
         }
     }
+    if judging.protocol.is_some() && judging.checker.is_none() {
+        return Err(config.get("checker")?.error(msg!("package.missing")));
+    }
+    if kind.text()?.as_deref() == Some("interactive") && judging.interactor.is_none() {
+        return Err(config.get("interactor")?.error(msg!("package.missing")));
+    }
     if let Some(validator) = program("validator")? {
         package.validators = vec![validator];
     }
@@ -99,6 +127,7 @@ fn hydro(package: &mut Package, folder: &Path, config: &Field) -> Result<()> {
         // Its checker does without those that the list gives no answer.
         package.judging.no_brute = listed.iter().any(|it| it.answer.is_none());
         package.tests = listed;
+        package.lists_its_tests = true;
     }
     Ok(())
 }

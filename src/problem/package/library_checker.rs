@@ -38,6 +38,7 @@ pub fn read(root: &Path) -> Result<Option<Package>> {
     }
     let mut package = Package {
         layout: Layout::LibraryChecker,
+        lists_its_tests: true,
         ..Package::default()
     };
     let program = |key, usual: &str| {

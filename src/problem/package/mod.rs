@@ -42,6 +42,8 @@ pub enum Layout {
 pub struct Package {
     pub layout: Layout,
     pub tests: Vec<StoredTest>,
+    /// Whether a test only counts if a manifest names it.
+    pub lists_its_tests: bool,
     /// The most trusted first.
     pub solutions: Vec<Solution>,
     pub validators: Vec<String>,

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::{Input, MAX_TESTS, Package, Solution, StoredTest};
 use crate::files::{self, files_in};
 use crate::model::Verdict::{Ac, Mle, Re, Tle};
-use crate::model::{Error, Result, Role, msg};
+use crate::model::{Error, Message, Result, Role, msg};
 use crate::problem::discover::{Folder, Hint, Kind, Name};
 use crate::problem::expectation::{Expectation, Rule};
 use crate::problem::samples::answer_beside;
@@ -16,7 +16,7 @@ use crate::toolchain::Language;
 
 const DEPTH: usize = 3;
 /// Every source below one of these is a solution. Lemon keeps each contestant's in the last.
-const SOLUTION_FOLDERS: [&str; 5] = ["submissions", "solutions", "sols", "sol", "source"];
+const SOLUTION_FOLDERS: [&str; 6] = ["submissions", "solutions", "sols", "sol", "std", "source"];
 /// Tests are looked for in the folder itself, and below these. Others may hold other problems.
 const TEST_FOLDERS: [&str; 9] = [
     "test",
@@ -45,6 +45,24 @@ pub fn read(named: &[String]) -> Result<Package> {
     let mut solutions = Vec::from_iter(package.solutions.iter().map(|it| it.path.clone()));
     solutions.extend_from_slice(named);
     keep_problems_apart(&mut package.tests, &solutions);
+    let judging = &package.judging;
+    let mut helpers = package
+        .validators
+        .iter()
+        .chain(&judging.checker)
+        .chain(&judging.interactor);
+    if let Some(name) = helpers.next()
+        && package.tests.iter().any(|it| it.only_for.is_some())
+    {
+        return Err(msg!("package.several_problems", name).into());
+    }
+    // A checker among the tests may want the `testlib.h` at the top.
+    if Path::new("testlib.h").is_file() {
+        package
+            .extras
+            .include_folders
+            .push(std::env::current_dir()?);
+    }
     Ok(package)
 }
 
@@ -100,7 +118,7 @@ fn is_binary(path: &Path) -> bool {
 }
 
 fn add_programs(package: &mut Package, here: &Folder) -> Result<()> {
-    let mut solutions = Vec::new();
+    let (mut solutions, mut unused) = (Vec::new(), Vec::new());
     // Luogu, Hydro and Lemon keep the checker with the data.
     let mut beside_tests = Vec::new();
     let inputs = package.tests.iter().map(|it| Path::new(&it.name));
@@ -124,9 +142,17 @@ fn add_programs(package: &mut Package, here: &Folder) -> Result<()> {
                 }
                 continue;
             }
+            Kind::Idle => {
+                unused.push(path);
+                continue;
+            }
             _ => continue,
         };
         slot.get_or_insert(path);
+    }
+    if !unused.is_empty() {
+        let files = Message::list_of(unused);
+        package.skipped.push(msg!("package.no_role", files));
     }
     let mut others = Vec::from_iter(here.unknown.iter().map(PathBuf::from));
     others.extend(files_below(&SOLUTION_FOLDERS)?);

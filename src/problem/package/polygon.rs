@@ -6,13 +6,13 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use roxmltree::{Document, Node};
 
-use super::field::complaint;
+use super::field::{complaint, parse_memory, parse_time};
 use super::{Input, Layout, MAX_TESTS, Package, Solution, StoredTest};
 use super::{below, named_file, needed_program};
 use crate::files;
 use crate::judge::Protocol;
 use crate::model::Verdict::{Ac, Mle, Tle, Wa};
-use crate::model::values::{parse_file_name, parse_limit, parse_size};
+use crate::model::values::parse_file_name;
 use crate::model::{Error, Message, Result, msg};
 use crate::problem::expectation::{FAILURES, Rule};
 use crate::toolchain::Spec;
@@ -48,6 +48,7 @@ pub fn read(root: &Path) -> Result<Option<Package>> {
         problem: document.root_element(),
         package: Package {
             layout: Layout::Polygon,
+            lists_its_tests: true,
             ..Package::default()
         },
     };
@@ -182,8 +183,8 @@ impl<'a> Reader<'a> {
     }
 
     fn testset(&mut self, testset: Node) -> Result<()> {
-        let time = self.parsed(testset, "time-limit", |it| parse_limit(&format!("{it}ms")))?;
-        let memory = self.parsed(testset, "memory-limit", |it| parse_size(&format!("{it}B")))?;
+        let time = self.parsed(testset, "time-limit", |it| parse_time(it, "ms"))?;
+        let memory = self.parsed(testset, "memory-limit", |it| parse_memory(it, "B"))?;
         self.package.judging.time_limit = Some(time);
         self.package.judging.memory_limit = Some(memory);
         let pattern = |child| self.parsed(testset, child, |it| Ok(it.to_owned()));
@@ -192,6 +193,14 @@ impl<'a> Reader<'a> {
             pattern("answer-path-pattern"),
         );
         let nodes = all(testset, "tests/test");
+        let count = all(testset, "test-count").first().and_then(Node::text);
+        if count.is_some_and(|it| it.trim() != nodes.len().to_string()) {
+            return Err(self.error(
+                testset,
+                "test-count",
+                msg!("package.other_count", count = nodes.len()),
+            ));
+        }
         if self.package.tests.len() + nodes.len() > MAX_TESTS {
             return Err(self.error(
                 testset,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Layout, Package};
 use crate::model::{Result, Role, msg};
 use crate::problem::discover::{Folder, Hint, Kind, Name, is_solver};
+use crate::problem::expectation::Expectation;
 use crate::problem::{Roles, Settings};
 
 impl Package {
@@ -16,19 +17,36 @@ impl Package {
         if roles.has_inputs() && has_a_reference && !settings.sol.is_empty() {
             return Ok(None);
         }
-        let package = Self::described_in(Path::new("."));
-        if matches!(package, Ok(None)) {
-            return package;
-        }
         let here = Folder::read(Path::new("."))?;
+        let has_inputs = roles.has_inputs() || here.has_inputs();
+        let solvers = Vec::from_iter(here.sources.iter().filter(|it| is_solver(it)));
+        let described = Self::described_in(Path::new("."));
+        if matches!(described, Ok(None)) {
+            let is_set_up = has_inputs && solvers.len() > 1 && !settings.search.expect;
+            if is_set_up || !settings.sol.is_empty() {
+                return Ok(None);
+            }
+            // What is wrong with a folder's tests must not stop a run that never needed them.
+            return Ok(Self::plain(&[])
+                .ok()
+                .filter(|it| it.is_a_setters(has_inputs)));
+        }
         let is_named = |path: &str| settings.sol.iter().any(|it| Path::new(it).ends_with(path));
-        let mut solvers = here.sources.iter().filter(|it| is_solver(it));
-        if (roles.has_inputs() || here.has_inputs())
-            && solvers.any(|it| it.name.hint != Some(Hint::Brute) && !is_named(&it.path))
-        {
+        let mut others = solvers.iter().filter(|it| !is_named(&it.path));
+        if has_inputs && others.any(|it| it.name.hint != Some(Hint::Brute)) {
             return Ok(None);
         }
-        package
+        described
+    }
+
+    /// Whether a plain folder is one problem's package: its folders declare verdicts, or it has a
+    /// validator and no other way to new inputs.
+    fn is_a_setters(&self, has_inputs: bool) -> bool {
+        let mut solutions = self.solutions.iter();
+        let declares = solutions.any(|it| Expectation::of_folder(&it.path).is_some());
+        let is_one_problems = self.tests.iter().all(|it| it.only_for.is_none());
+        let has_tests = self.tests.iter().any(|it| it.answer.is_some());
+        has_tests && is_one_problems && (declares || (!has_inputs && !self.validators.is_empty()))
     }
 
     /// In a plain folder only a name can vouch for one.

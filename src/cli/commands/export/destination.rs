@@ -9,6 +9,8 @@ use crate::problem::package::{Input, Layout, Package};
 use crate::text;
 
 const USUAL_FOLDER: &str = "tests";
+/// Polygon's own `tests` has another numbering.
+const BESIDE_A_MANIFEST: &str = "new-tests";
 
 pub struct Destination {
     pub path: PathBuf,
@@ -34,22 +36,33 @@ fn is_zip(path: &Path) -> bool {
         .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
-/// Beside the tests whose rules the run went by.
-fn kattis_folder(package: &Package) -> Option<PathBuf> {
-    let (Layout::Kattis, Input::File(input)) = (package.layout, &package.usual_test()?.input)
+/// Beside the tests whose rules the run went by, unless a manifest would have to list them.
+fn folder_in(package: &Package) -> Option<PathBuf> {
+    let (false, Input::File(input)) = (package.lists_its_tests, &package.usual_test()?.input)
     else {
         return None;
     };
-    let folder = input.parent().filter(|it| it.starts_with("data/secret"));
-    Some(folder.unwrap_or(Path::new("data/secret")).to_owned())
+    let folder = input.parent().filter(|it| *it != Path::new(""));
+    Some(match (package.layout, folder) {
+        (Layout::Kattis, Some(folder)) if !folder.starts_with("data/secret") => {
+            "data/secret".into()
+        }
+        _ => folder.unwrap_or(Path::new(USUAL_FOLDER)).to_owned(),
+    })
 }
 
 impl Destination {
     pub fn new(out: Option<&Path>, package: Option<&Package>) -> Self {
-        let own = package.and_then(kattis_folder).filter(|_| out.is_none());
+        let own = package.and_then(folder_in).filter(|_| out.is_none());
         let is_in_the_package = own.is_some();
-        let path = own.unwrap_or(out.unwrap_or(Path::new(USUAL_FOLDER)).to_owned());
-        let prefix = if is_in_the_package { "duipai-" } else { "" };
+        let usual = if package.is_some() {
+            BESIDE_A_MANIFEST
+        } else {
+            USUAL_FOLDER
+        };
+        let path = own.unwrap_or(out.unwrap_or(Path::new(usual)).to_owned());
+        let is_kattis = is_in_the_package && package.is_some_and(|it| it.layout == Layout::Kattis);
+        let prefix = if is_kattis { "duipai-" } else { "" };
         let present = files_in(&path, 0).unwrap_or_default();
         let has = |extension| present.iter().any(|it| files::has_extension(it, extension));
         let number = |path: &PathBuf| {
@@ -57,7 +70,7 @@ impl Destination {
             stem.strip_prefix(prefix)?.parse::<u32>().ok()
         };
         Self {
-            answer_extension: match is_in_the_package || (has("ans") && !has("out")) {
+            answer_extension: match is_kattis || (has("ans") && !has("out")) {
                 true => "ans",
                 false => "out",
             },

@@ -13,9 +13,10 @@ use crate::files;
 use crate::judge::Protocol;
 use crate::model::values::parse_limit;
 use crate::model::{Message, Result, msg};
-use crate::text::MIB;
+use crate::text::{self, MIB};
 
 const VERSIONS: [&str; 4] = ["legacy", "legacy-icpc", "2023-07-draft", "2025-09"];
+const LIMITS_READ: [&str; 3] = ["time_limit", "memory", "output"];
 const USUAL_MEMORY: u64 = 2048 * MIB;
 const MAX_FACTOR: f64 = 1000.0;
 
@@ -77,6 +78,13 @@ fn parse_factor(text: &str) -> Result<f64, Message> {
 impl Reader<'_> {
     fn limits(&mut self) -> Result<()> {
         let limits = self.problem.get("limits")?;
+        for (key, field) in limits.entries()? {
+            if let Some(meant) = text::nearest(&key, LIMITS_READ).filter(|it| *it != key)
+                && !key.starts_with("time_multiplier")
+            {
+                return Err(field.error(msg!("config.misspelt_key", key, meant)));
+            }
+        }
         let stated = limits.get("time_limit")?.time("s")?;
         let time = stated.map_or_else(|| self.contests_time_limit(), |it| Ok(Some(it)))?;
         let judging = &mut self.package.judging;

@@ -25,7 +25,11 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     paths.retain(|path| {
         let (name, extension) = (files::name(path), path.extension().unwrap_or_default());
         let is_a_program = path.is_dir() || !NOT_SOURCES.iter().any(|it| extension == *it);
-        is_a_program && !name.starts_with('.') && !name.ends_with('~') && name != "__pycache__"
+        is_a_program
+            && !name.starts_with('.')
+            && !name.ends_with('~')
+            && !name.ends_with(".disabled")
+            && name != "__pycache__"
     });
     paths.sort();
     Ok(paths)
@@ -36,6 +40,9 @@ impl Reader<'_> {
     pub(super) fn main_source(&mut self, program: &Path) -> Result<Option<String>> {
         if !program.is_dir() {
             return Ok(Language::of(program).map(|_| files::as_text(program)));
+        }
+        if ["build", "run"].iter().any(|it| program.join(it).is_file()) {
+            (self.package.skipped).push(msg!("package.scripts_ignored", path = program));
         }
         let mut sources = files_in(program, 0).map_err(Error::reading(program))?;
         sources.retain(|it| Language::of(it).is_some());

@@ -1,6 +1,6 @@
 //! The solutions under `submissions/`, and what is declared of each.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -13,7 +13,7 @@ use crate::model::Verdict::{self, Ac, Mle, Ole, Tle, Wa};
 use crate::model::{Result, msg};
 use crate::problem::expectation::{ANY, CRASHES, Expectation, Rule};
 use crate::problem::package::field::Field;
-use crate::problem::package::{Solution, below};
+use crate::problem::package::{Solution, below, named_file};
 
 /// In `submissions.yaml`, any other key is a pattern for tests.
 const KEYS: [&str; 9] = [
@@ -41,10 +41,12 @@ impl Reader<'_> {
                 (self.package.skipped).push(msg!("package.loose_submission", path = folder));
             }
             for program in entries(&folder)? {
-                let Some(source) = self.optional_program(&program)? else {
+                let name = program.strip_prefix(&submissions).unwrap_or(&program);
+                let entry = entry_point(&program, name, &declared)?;
+                let Some(source) = self.optional_program(entry.as_ref().unwrap_or(&program))?
+                else {
                     continue;
                 };
-                let name = program.strip_prefix(&submissions).unwrap_or(&program);
                 let (solution, is_model) = self.submission(source, name, &declared)?;
                 let is_open = |rule: &Rule| *rule == Rule::new(ANY, &[]);
                 if solution.expectation.rules.iter().all(is_open) {
@@ -132,6 +134,25 @@ impl Reader<'_> {
         }
         Ok(rules)
     }
+}
+
+/// The script that a folder of them starts from, if that is declared.
+fn entry_point(
+    program: &Path,
+    name: &Path,
+    declared: &[(GlobMatcher, Field)],
+) -> Result<Option<PathBuf>> {
+    for (_, field) in declared.iter().filter(|it| matches(&it.0, name)) {
+        if let Some(entry) = field
+            .get("entrypoint")?
+            .text()?
+            .filter(|it| it.ends_with(".py"))
+            && let Ok(path) = named_file(program, &entry)
+        {
+            return Ok(Some(path));
+        }
+    }
+    Ok(None)
 }
 
 fn glob(pattern: &str, field: &Field) -> Result<GlobMatcher> {
