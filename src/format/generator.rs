@@ -13,6 +13,8 @@ use crate::model::{Case, CaseId, Generator, Message, Replayed, Result, Taped, Va
 
 /// How often generation starts over when earlier values leave a later one no room.
 const ATTEMPTS: i64 = 300;
+/// And how much effort all those walks may take, which is a few seconds.
+const MAX_EFFORT: usize = 30_000_000;
 /// Bounds such as `k: 5..n` need more room than an early case has, so sizes rise after this many.
 const ATTEMPTS_AT_EACH_SIZE: i64 = 8;
 /// A replay may draw so many times as often as its tape, and so often more. An edit that sets a
@@ -92,7 +94,7 @@ impl FormatGenerator {
 
         let schema = &self.format.schema;
         let mut draws = Draws::fresh(dice);
-        let (mut attempt, mut redraws) = (0, 0);
+        let (mut attempt, mut redraws, mut effort) = (0, 0, 0);
         let mut stale = None;
         loop {
             let leeway = attempt / ATTEMPTS_AT_EACH_SIZE;
@@ -100,7 +102,9 @@ impl FormatGenerator {
             let mut sampler =
                 RandomSampler::new(dice, self.caps, grown, leeway, schema.numbers.len());
             let mut walk = Walk::new(schema, Source::Draws(&mut draws, Some(&mut sampler)));
-            match walk.run() {
+            let walked = walk.run();
+            effort += walk.effort();
+            match walked {
                 Ok(()) => {
                     let case = self.format.case_of(walk);
                     if redraws == REDRAWS || !is_stale(sampler.outcomes) {
@@ -108,7 +112,7 @@ impl FormatGenerator {
                     }
                     (stale, redraws) = (Some(case), redraws + 1);
                 }
-                Err(Stop::NoRoom(_)) if attempt < ATTEMPTS && walk.is_quick() => attempt += 1,
+                Err(Stop::NoRoom(_)) if attempt < ATTEMPTS && effort < MAX_EFFORT => attempt += 1,
                 Err(stop) => return stale.ok_or_else(|| self.format.explain(stop)),
             }
         }

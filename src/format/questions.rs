@@ -5,9 +5,12 @@
 use super::syntax::{Block, Domain, Item, Span, Statement, SyntaxError};
 use crate::model::msg;
 
+const MAX_QUESTIONS: usize = 8;
+
 pub fn about(format: &Block) -> Vec<SyntaxError> {
     let mut questions = Vec::new();
     ask(format, false, &mut questions);
+    questions.truncate(MAX_QUESTIONS);
     questions
 }
 

@@ -4,7 +4,7 @@ use super::{Compiled, Compiler};
 use crate::format::fixed::ONE;
 use crate::format::formula::Formula;
 use crate::format::schema::{Check, Node, Slot};
-use crate::format::syntax::{Aggregate, Expr, Op, Span, TURN};
+use crate::format::syntax::{Aggregate, COLUMN, Expr, Op, Span, TURN};
 use crate::model::msg;
 
 impl Compiler<'_> {
@@ -52,13 +52,13 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// The latest array or string of this block that has `i` in an index. An outer one's `i` is the
+    /// The latest array or string of this block that has `i` or `j` in an index. An outer one's `i` is the
     /// turn of this block.
     fn indexed_by_turn(&self, expr: &Expr) -> Option<Slot> {
         if self.look_up(TURN).is_some() {
             return None;
         }
-        let is_turn = |part: &Expr| matches!(part, Expr::Name(name) if name == TURN);
+        let is_turn = |part: &Expr| matches!(part, Expr::Name(name) if name == TURN || (name == COLUMN && self.look_up(COLUMN).is_none()));
         let indexed = expr.parts().into_iter().filter_map(|part| match part {
             Expr::Element(name, _) if part.parts().into_iter().any(is_turn) => self.look_up(name),
             _ => None,

@@ -223,17 +223,15 @@ impl<'a> Compiler<'a> {
         if matches!(constants, [Some(low), Some(high)] if low > high) {
             return Err(SyntaxError::new(span, msg!("format.empty_range")));
         }
-        let mut number = Number {
+        let number = Number {
             name: name.to_owned(),
             span: span.clone(),
-            is_unsigned: decimals == 0 && self.is_unsigned(&high),
-            low,
-            high,
+            is_unsigned: decimals == 0 && self.passes_signed(&high) && !is_written_negative(&low),
+            low: low.simplified(),
+            high: high.simplified(),
             decimals,
             ..Number::default()
         };
-        // Where a lower bound allows negative values, it wins.
-        number.is_unsigned &= constants[0].is_none_or(|low| low >= 0);
         let fits = |bound: i128| {
             let steps = bound / fixed::unit(decimals);
             number.within_64_bits((steps, steps)) == (steps, steps)
@@ -245,14 +243,12 @@ impl<'a> Compiler<'a> {
     }
 
     /// Whether an upper bound is past the signed integers, or follows a number that may be.
-    fn is_unsigned(&self, high: &Formula) -> bool {
-        match high.constant() {
-            Some(high) => high / ONE > i64::MAX.into(),
-            None => high
-                .slots()
-                .iter()
-                .any(|&slot| self.numbers[slot].is_unsigned),
-        }
+    fn passes_signed(&self, high: &Formula) -> bool {
+        let passes = |term: &&Formula| match term.constant() {
+            Some(value) => value / ONE > i64::MAX.into(),
+            None => (term.slots().iter()).any(|&slot| self.numbers[slot].is_unsigned),
+        };
+        high.simplified().operands_of(Op::Min).iter().all(passes)
     }
 
     fn decimals(&self, bound: &Formula) -> u32 {
@@ -292,5 +288,14 @@ impl<'a> Compiler<'a> {
         self.owned.push(slot);
         self.local.push(slot);
         slot
+    }
+}
+
+/// As `-5` or `-x`.
+fn is_written_negative(low: &Formula) -> bool {
+    match (low.constant(), low.simplified()) {
+        (Some(value), _) => value < 0,
+        (None, Formula::Binary(Op::Subtract, sides)) => sides[0].constant() == Some(0),
+        (None, _) => false,
     }
 }

@@ -151,7 +151,7 @@ impl Sketch<'_> {
         };
         let mut value = number.value_of(self.sampler.number(&mut self.dice, &request));
         if let Some(unknown) = unknown {
-            value = (unknown.nearest(value, bounds, &mut self.values).0).unwrap_or(value);
+            value = (unknown.nearest(value, bounds, 0, &mut self.values).0).unwrap_or(value);
         }
         self.values.latest[slot] = value * unit;
         self.ranges[slot] = Some((value, value));

@@ -78,6 +78,7 @@ impl Unknown<'_> {
         self,
         wanted: i128,
         bounds: Bounds,
+        spare_tries: usize,
         values: &mut Values,
     ) -> (Option<i128>, usize) {
         let mut search = Search {
@@ -86,7 +87,13 @@ impl Unknown<'_> {
             values,
             tries: 0,
         };
-        (search.run(wanted), search.tries)
+        let mut found = search.run(wanted);
+        // A condition that moves one item of a permutation leaves a gap that may be far from the
+        // last one.
+        if found.is_none() && self.number.distinct && !self.number.conditions.is_empty() {
+            found = search.around(wanted, spare_tries as i128 / 2);
+        }
+        (found, search.tries)
     }
 
     /// Values that meet an equation among the conditions: its root, multiples, or divisors.
@@ -169,13 +176,13 @@ impl Search<'_> {
 
     fn meets_conditions(&mut self, value: i128) -> bool {
         let Unknown { slot, number } = self.unknown;
-        self.tries += 1;
         self.values.latest[slot] = value * fixed::unit(number.decimals);
         (number.conditions.iter()).all(|condition| condition.may_hold(self.values))
     }
 
     fn allows(&mut self, value: i128) -> bool {
         let Unknown { slot, number } = self.unknown;
+        self.tries += 1;
         (self.bounds.0..=self.bounds.1).contains(&value)
             && number.has_parity_of(value)
             && !self.values.columns.get(slot).has_used(value)

@@ -26,8 +26,10 @@ use crate::model::{Message, msg};
 pub const MAX_VALUES: usize = 20_000_000;
 /// Enough for that many values, each on a line of its own and read twice.
 const MAX_STEPS: usize = 5 * MAX_VALUES;
-/// A walk of fewer steps can start over many times.
-const QUICK_STEPS: usize = 200_000;
+/// Redraws and long searches end at this effort, and so much more for each value that has been
+/// made. Nested repetitions would otherwise multiply them.
+const EFFORT: usize = 300_000;
+const EFFORT_A_VALUE: usize = 100;
 
 pub enum Stop {
     /// While reading.
@@ -129,9 +131,12 @@ impl<'a, 'input> Walk<'a, 'input> {
         self.spoiled
     }
 
-    /// Whether starting over many times is affordable.
-    pub fn is_quick(&self) -> bool {
-        self.steps < QUICK_STEPS
+    pub fn effort(&self) -> usize {
+        self.effort
+    }
+
+    fn spare_effort(&self) -> usize {
+        (EFFORT + EFFORT_A_VALUE * self.made).saturating_sub(self.effort)
     }
 
     fn note(&mut self, slot: Slot, value: i128) {

@@ -138,7 +138,9 @@ impl Walk<'_, '_> {
 
         let greatest = number.value_of(most) + i128::from(number.last_bit.is_some());
         let capped = (bounds.0.max(number.value_of(least)), bounds.1.min(greatest));
-        let (nearest, tries) = Unknown { slot, number }.nearest(wanted, capped, &mut self.values);
+        let spare = self.spare_effort();
+        let (nearest, tries) =
+            Unknown { slot, number }.nearest(wanted, capped, spare, &mut self.values);
         self.effort += tries;
         self.is_stuck = nearest.is_none();
         let value = nearest.unwrap_or(wanted);

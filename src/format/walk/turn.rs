@@ -14,10 +14,6 @@ const REDRAWS: usize = 50;
 const REDRAWS_A_RIVAL: usize = 20;
 /// After so many, the sampler gives up its pattern for the turn.
 const REDRAWS_IN_PATTERN: usize = 2;
-/// Redraws end at this effort, and so much more for each value that has been made. Nested
-/// repetitions would otherwise multiply them.
-const EFFORT: usize = 300_000;
-const EFFORT_A_VALUE: usize = 100;
 
 /// The text of each earlier turn, if they must be distinct.
 pub type Seen = HashSet<Vec<u8>>;
@@ -42,7 +38,7 @@ impl Walk<'_, '_> {
         let mut was_varied = None;
         let walked = loop {
             let walked = (self.nodes(rest)).and_then(|()| self.check_turn(repeat, start, seen));
-            let is_affordable = self.effort < EFFORT + EFFORT_A_VALUE * self.made;
+            let is_affordable = self.spare_effort() > 0;
             if !matches!(walked, Err(Stop::NoRoom(_))) || redraws == allowed || !is_affordable {
                 break walked;
             }
