@@ -108,10 +108,16 @@ impl Formula {
         values.collection(*slot).cell(row, column)
     }
 
-    /// Whether a condition holds, or asks about an element that is not there.
+    /// Whether a condition holds, if a comparison with an element that is not there counts as true.
     pub fn may_hold(&self, values: &Values) -> bool {
-        let holds = self.evaluate(values) != 0;
-        values.take_stray().is_some() || holds
+        match self {
+            Self::Binary(Op::And, sides) => sides.iter().all(|side| side.may_hold(values)),
+            Self::Binary(Op::Or, sides) => sides.iter().any(|side| side.may_hold(values)),
+            comparison => {
+                let holds = comparison.evaluate(values) != 0;
+                values.take_stray().is_some() || holds
+            }
+        }
     }
 
     /// The formula itself and everything in it.

@@ -126,6 +126,9 @@ impl Survey<'_> {
                         self.nodes(option, within);
                     }
                 }
+                Node::Check(index) if !self.schema.checks[*index].totals.is_empty() => {
+                    self.mark_tests(within);
+                }
                 Node::Word(_)
                 | Node::StartWord
                 | Node::EndWord(_)
@@ -208,11 +211,16 @@ impl Survey<'_> {
             full_size,
             is_bipartite: false,
         };
-        if let (Kind::SharedSize, Some(repeat)) = (kind, within) {
-            for count in repeat.times.slots() {
-                if self.parts[count].kind == Kind::Size {
-                    self.parts[count].kind = Kind::Tests;
-                }
+        if kind == Kind::SharedSize {
+            self.mark_tests(within);
+        }
+    }
+
+    /// Turns that share a total are most likely separate tests.
+    fn mark_tests(&mut self, repeat: Option<&Repeat>) {
+        for count in repeat.iter().flat_map(|repeat| repeat.times.slots()) {
+            if self.parts[count].kind == Kind::Size {
+                self.parts[count].kind = Kind::Tests;
             }
         }
     }

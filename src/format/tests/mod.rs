@@ -1,5 +1,6 @@
 mod language;
 mod limits;
+mod steering;
 
 use std::collections::HashSet;
 use std::sync::Arc;
