@@ -175,9 +175,10 @@ impl<'a> Compiler<'a> {
                 let high = self.formula(high)?;
                 let name = format!("len({})", field.unwrap_or_default());
                 let slot = self.number(&name, span, low, high)?;
-                // No length comes near the signed integers' end, and this one has no last bit.
-                self.numbers[slot].is_unsigned = false;
-                self.numbers[slot].lane = match field {
+                // Whatever its bounds are made of, a length is a small whole number.
+                let number = &mut self.numbers[slot];
+                (number.decimals, number.is_unsigned) = (0, false);
+                number.lane = match field {
                     Some(_) => Lane::UnstatedLength,
                     None => Lane::UnstatedTurns,
                 };

@@ -28,7 +28,7 @@ pub const MAX_VALUES: usize = 20_000_000;
 const MAX_STEPS: usize = 5 * MAX_VALUES;
 /// Redraws and long searches end at this effort, and so much more for each value that has been
 /// made. Nested repetitions would otherwise multiply them.
-const EFFORT: usize = 300_000;
+const EFFORT: usize = 10_000;
 const EFFORT_A_VALUE: usize = 100;
 
 pub enum Stop {
