@@ -267,6 +267,8 @@ impl<'a, 'input> Walk<'a, 'input> {
     }
 
     fn unstated(&mut self, slot: Slot, unit: Unit) -> Walked {
+        // If the length is 0, the empty line is what says so.
+        self.has_no_rows = false;
         let length = match &self.source {
             Source::Text(tokens) => tokens.count(unit, self.schema.numbers[slot].may_be_empty()),
             Source::Draws(..) | Source::Every(_) => 0,
