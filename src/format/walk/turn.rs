@@ -20,14 +20,16 @@ pub type Seen = HashSet<Vec<u8>>;
 
 impl Walk<'_, '_> {
     pub(super) fn turn(&mut self, repeat: &Repeat, seen: &mut Seen) -> Walked {
-        if !repeat.distinct && !repeat.has_conditions && repeat.ending.is_none() {
+        let has_closer = (repeat.ending.as_ref()).is_some_and(|it| it.closer.is_some());
+        let may_need_redraws = repeat.distinct || repeat.has_conditions || has_closer;
+        if !may_need_redraws && repeat.ending.is_none() {
             return self.nodes(&repeat.body);
         }
         let start = self.out.len();
         // The ends of edges are planned for the whole graph, so they stay.
         let (ends, rest) = (repeat.body).split_at(if repeat.edges.is_some() { 2 } else { 0 });
         self.nodes(ends)?;
-        if !matches!(self.source, Source::Draws(_, Some(_))) {
+        if !may_need_redraws || !matches!(self.source, Source::Draws(_, Some(_))) {
             self.nodes(rest)?;
             return self.check_turn(repeat, start, seen);
         }
