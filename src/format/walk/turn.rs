@@ -14,24 +14,22 @@ const REDRAWS: usize = 50;
 const REDRAWS_A_RIVAL: usize = 20;
 /// After so many, the sampler gives up its pattern for the turn.
 const REDRAWS_IN_PATTERN: usize = 2;
-/// Redraws end at this effort, and so much more for each value that has been made. Nested
-/// repetitions would otherwise multiply them.
-const EFFORT: usize = 300_000;
-const EFFORT_A_VALUE: usize = 100;
 
 /// The text of each earlier turn, if they must be distinct.
 pub type Seen = HashSet<Vec<u8>>;
 
 impl Walk<'_, '_> {
     pub(super) fn turn(&mut self, repeat: &Repeat, seen: &mut Seen) -> Walked {
-        if !repeat.distinct && !repeat.has_conditions && repeat.ending.is_none() {
+        let has_closer = (repeat.ending.as_ref()).is_some_and(|it| it.closer.is_some());
+        let may_need_redraws = repeat.distinct || repeat.has_conditions || has_closer;
+        if !may_need_redraws && repeat.ending.is_none() {
             return self.nodes(&repeat.body);
         }
         let start = self.out.len();
         // The ends of edges are planned for the whole graph, so they stay.
         let (ends, rest) = (repeat.body).split_at(if repeat.edges.is_some() { 2 } else { 0 });
         self.nodes(ends)?;
-        if !matches!(self.source, Source::Draws(_, Some(_))) {
+        if !may_need_redraws || !matches!(self.source, Source::Draws(_, Some(_))) {
             self.nodes(rest)?;
             return self.check_turn(repeat, start, seen);
         }
@@ -42,7 +40,7 @@ impl Walk<'_, '_> {
         let mut was_varied = None;
         let walked = loop {
             let walked = (self.nodes(rest)).and_then(|()| self.check_turn(repeat, start, seen));
-            let is_affordable = self.effort < EFFORT + EFFORT_A_VALUE * self.made;
+            let is_affordable = self.spare_effort() > 0;
             if !matches!(walked, Err(Stop::NoRoom(_))) || redraws == allowed || !is_affordable {
                 break walked;
             }
