@@ -45,7 +45,6 @@ use self::formula::Formula;
 pub use self::generator::FormatGenerator;
 pub use self::graph::has_directed_cycle;
 use self::part::{Kind, Part};
-#[allow(unused_imports)]
 pub use self::reached::BoundsReached;
 pub use self::recipe::Recipe;
 pub use self::region::{Census, Region};
@@ -103,7 +102,6 @@ impl Format {
     }
 
     /// About what is valid but probably not meant, such as one number named `a_i`.
-    #[allow(dead_code)]
     pub fn questions(&self) -> &[Message] {
         &self.questions
     }

@@ -40,7 +40,6 @@ struct Bound {
     closest: Option<(i128, i128)>,
 }
 
-#[allow(dead_code)]
 impl<'a> BoundsReached<'a> {
     pub fn new(format: &'a Format) -> Self {
         let slots = format.schema.numbers.iter().zip(&format.parts);

@@ -8,7 +8,6 @@ const BOM: &[u8] = b"\xef\xbb\xbf";
 
 impl Format {
     /// As [`Format::read`], but the input must be laid out just as the format would write it.
-    #[allow(dead_code)]
     pub fn read_strictly(&self, input: &[u8]) -> Result<Read, Message> {
         let at_line = |(line, violation): (usize, Message)| msg!("input.at_line", line, violation);
         check_characters(input).map_err(at_line)?;

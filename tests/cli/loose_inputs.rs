@@ -41,6 +41,12 @@ fn a_drawn_argument_shrinks_even_in_an_executable() {
 }
 
 #[test]
+fn a_pasted_subscript_gets_a_question() {
+    let line = "validate --format 'n: 1..9; 1 <= a_i <= 9'";
+    Folder::new().pipe(line, "1\n1\n").exits(0).says("a[n]");
+}
+
+#[test]
 fn only_strict_validation_minds_white_space() {
     let (folder, line) = (Folder::new(), format!("validate {FORMAT}"));
     folder.pipe(&line, "2\r\n1 2\r\n").exits(0);

@@ -30,12 +30,23 @@ fn standard_input() -> Result<Vec<u8>> {
     files::read_input(Path::new("-"))
 }
 
+/// Asks about what the user's format probably does not mean.
+fn ask_about_format(settings: &Settings, reporter: &mut Reporter) -> Result<()> {
+    if let Some(format) = &settings.inputs.format {
+        for question in read_format(format)?.questions() {
+            reporter.warn(question);
+        }
+    }
+    Ok(())
+}
+
 pub fn generate(
     name: Option<&str>,
     index: u64,
     settings: &Settings,
     reporter: &mut Reporter,
 ) -> Result<()> {
+    ask_about_format(settings, reporter)?;
     let generator = load_generator(name, settings, &Workers::new(Some(1))?)?;
     let seed = settings.search.seed.unwrap_or_else(fresh_seed);
     if settings.search.seed.is_none() {
@@ -90,6 +101,7 @@ pub fn validate(
         (None, Some(format)) => Validator::Format(read_format(format)?),
         (None, None) => return Err(msg!("usage.missing", flag = "<PROBLEM>").into()),
     };
+    ask_about_format(settings, reporter)?;
     let validation = match &validator {
         Validator::Format(format) if is_strict => {
             let as_saved = files::read(Path::new("-"), files::MAX_DATA)?;

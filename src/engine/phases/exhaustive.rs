@@ -93,10 +93,15 @@ fn run(session: &mut Session, mut until: Duration) -> Result<()> {
             break;
         };
         valid += more;
-        let is_kept = census.is_whole() && valid == census.inputs && valid <= MOST_KEPT;
+        // There may be valid inputs that an inferred format lacks.
+        let is_whole = census.is_whole() && !session.problem.format_is_inferred;
+        let is_kept = is_whole && valid == census.inputs && valid <= MOST_KEPT;
         session.enumerated = Some(Enumerated {
             inputs: valid,
-            bounds: (!census.is_whole()).then(|| region.in_words(&census)),
+            bounds: match census.is_whole() {
+                true => (!is_whole).then(|| msg!("covered.inferred_format")),
+                false => Some(region.in_words(&census)),
+            },
             domain: is_kept.then(|| region.inputs_outside(None).collect()),
         });
         next = region.wider(&census);
