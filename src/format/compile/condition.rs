@@ -15,55 +15,81 @@ impl Compiler<'_> {
         nodes: &mut Vec<Node>,
     ) -> Compiled<()> {
         self.span = span.clone();
-        let for_each = self.indexed_by_turn(expr);
-        self.for_each = for_each;
-        let condition = self.formula(expr);
-        self.for_each = None;
-        let condition = condition?;
-
-        let totals = condition.parts().into_iter().filter_map(|part| match part {
-            Formula::Total(slot, term) => Some((*slot, (**term).clone())),
-            _ => None,
-        });
-        let totals: Vec<_> = totals.collect();
-        if let Some(slot) = for_each {
-            if !totals.is_empty() {
-                return Err(self.error(msg!("format.bad_sum")));
-            }
-            self.steer_each(slot, &condition);
-        } else {
-            let plain = self.with_lengths_spelt_out(&condition);
-            if self.becomes_sum_rule(&plain) {
-                return Ok(());
-            }
-            for part in plain.operands_of(Op::And) {
-                self.share_out_sum(part);
-                self.steer(self.with_room_for_later_turns(part));
-            }
+        let indexed = self.indexed_by_turn(expr);
+        if !indexed.is_empty() {
+            return self.condition_on_each(expr, &indexed, nodes);
         }
-        nodes.push(Node::Check(self.checks.len()));
-        self.checks.push(Check {
-            condition,
-            for_each,
-            totals,
-            text: expr.to_string(),
-            span: span.clone(),
-        });
+        let condition = self.formula(expr)?;
+        let plain = self.with_lengths_spelt_out(&condition);
+        if self.becomes_sum_rule(&plain) {
+            return Ok(());
+        }
+        for part in plain.operands_of(Op::And) {
+            self.share_out_sum(part);
+            self.steer(self.with_room_for_later_turns(part));
+        }
+        nodes.push(self.check(expr, condition, None));
         Ok(())
     }
 
-    /// The latest array or string of this block that has `i` or `j` in an index. An outer one's `i` is the
-    /// turn of this block.
-    fn indexed_by_turn(&self, expr: &Expr) -> Option<Slot> {
-        if self.look_up(TURN).is_some() {
-            return None;
+    /// It is checked along each of the `indexed`, since their lengths may differ.
+    fn condition_on_each(
+        &mut self,
+        expr: &Expr,
+        indexed: &[Slot],
+        nodes: &mut Vec<Node>,
+    ) -> Compiled<()> {
+        for (at, &slot) in indexed.iter().enumerate() {
+            let is_alike = |later: &Slot| self.extents.get(later) == self.extents.get(&slot);
+            if indexed[at + 1..].iter().any(is_alike) {
+                continue;
+            }
+            self.for_each = Some(slot);
+            let condition = self.formula(expr);
+            self.for_each = None;
+            let condition = condition?;
+            if !totals(&condition).is_empty() {
+                return Err(self.error(msg!("format.bad_sum")));
+            }
+            self.steer_each(slot, &condition, indexed);
+            nodes.push(self.check(expr, condition, Some(slot)));
         }
-        let is_turn = |part: &Expr| matches!(part, Expr::Name(name) if name == TURN || (name == COLUMN && self.look_up(COLUMN).is_none()));
+        Ok(())
+    }
+
+    fn check(&mut self, expr: &Expr, condition: Formula, for_each: Option<Slot>) -> Node {
+        self.checks.push(Check {
+            totals: totals(&condition),
+            condition,
+            for_each,
+            text: expr.to_string(),
+            span: self.span.clone(),
+        });
+        Node::Check(self.checks.len() - 1)
+    }
+
+    /// The arrays and strings of this block that have `i` or `j` in an index, the latest last. An outer
+    /// one's `i` is the turn of this block.
+    fn indexed_by_turn(&self, expr: &Expr) -> Vec<Slot> {
+        if self.look_up(TURN).is_some() {
+            return Vec::new();
+        }
+        let uses = |expr: &Expr, index: &str| {
+            let is_index = |part: &Expr| matches!(part, Expr::Name(name) if name == index);
+            self.look_up(index).is_none() && expr.parts().into_iter().any(is_index)
+        };
         let indexed = expr.parts().into_iter().filter_map(|part| match part {
-            Expr::Element(name, _) if part.parts().into_iter().any(is_turn) => self.look_up(name),
+            Expr::Element(name, _) if uses(part, TURN) || uses(part, COLUMN) => self.look_up(name),
             _ => None,
         });
-        indexed.filter(|slot| self.local.contains(slot)).max()
+        let mut indexed: Vec<Slot> = indexed.filter(|slot| self.local.contains(slot)).collect();
+        // Only a matrix or a grid has columns.
+        if uses(expr, COLUMN) {
+            indexed.retain(|&slot| self.numbers[slot].has_rows);
+        }
+        indexed.sort_unstable();
+        indexed.dedup();
+        indexed
     }
 
     /// `len(s)` is not drawn, but the `n` of `s[n]` is.
@@ -148,4 +174,13 @@ impl Compiler<'_> {
             _ => condition.clone(),
         }
     }
+}
+
+/// See [`Check::totals`].
+fn totals(condition: &Formula) -> Vec<(Slot, Formula)> {
+    let totals = condition.parts().into_iter().filter_map(|part| match part {
+        Formula::Total(slot, term) => Some((*slot, (**term).clone())),
+        _ => None,
+    });
+    totals.collect()
 }

@@ -12,7 +12,7 @@ use crate::text;
 const MAX_FOLLOWERS: usize = 8;
 
 /// The lengths of a field. Only a matrix or a grid has rows.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Extent {
     rows: Option<Formula>,
     pub width: Formula,

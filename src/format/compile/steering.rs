@@ -108,7 +108,8 @@ impl Compiler<'_> {
     }
 
     /// A condition on each element. `a[i] < a[i+1]` steers as `a[i-1] < a[i]`, from the second on.
-    pub(super) fn steer_each(&mut self, slot: Slot, condition: &Formula) {
+    /// `b[i-1] < a[i]` steers as `b[i] < a[i+1]`, as far as the longest of the `indexed` goes.
+    pub(super) fn steer_each(&mut self, slot: Slot, condition: &Formula, indexed: &[Slot]) {
         let parts = condition.parts();
         let is_later = |part: &&Formula| match part {
             Formula::Aggregate(Aggregate::Len, own) if *own == slot => false,
@@ -122,11 +123,18 @@ impl Compiler<'_> {
             Formula::Element(own, indices) if *own == slot => indices[1].offset_from_turn(),
             _ => None,
         });
-        let ahead = Formula::Constant(offsets.fold(0, i128::max) / ONE * ONE, 0);
-        let earlier = Formula::Turn.with(Op::Subtract, ahead.clone());
-        let is_too_early = Formula::Turn.with(Op::AtMost, ahead);
-        let shifted = condition.replaced(&Formula::Turn, &earlier);
-        self.add_condition(slot, is_too_early.with(Op::Or, shifted));
+        let ahead = offsets.max().unwrap_or(0) / ONE * ONE;
+        let turn = Formula::Turn.with(Op::Subtract, Formula::Constant(ahead, 0));
+        let is_unchecked = if ahead < 0 {
+            let lines = indexed.iter().filter(|&&it| !self.numbers[it].has_rows);
+            let lengths = lines.map(|&it| Formula::Aggregate(Aggregate::Len, it));
+            let longest = lengths.fold(Formula::from(0), |most, it| most.with(Op::Max, it));
+            longest.with(Op::Less, turn.clone())
+        } else {
+            turn.clone().with(Op::AtMost, 0)
+        };
+        let shifted = condition.replaced(&Formula::Turn, &turn);
+        self.add_condition(slot, is_unchecked.with(Op::Or, shifted));
     }
 
     /// In `k <= n`, where n is a count, k has to stay small too.

@@ -10,11 +10,12 @@ use crate::model::{CaseId, Taped};
 
 /// Small formats, with `?` for the place of a condition, and the terms that it may use.
 #[rustfmt::skip]
-const FRAMES: [(&str, &[&str]); 7] = [
+const FRAMES: [(&str, &[&str]); 8] = [
     ("x: -2..2, y: 0..4 even, z: x..3 ?", &["x", "y", "z"]),
     ("x: 0.0..0.4, y: -0.2..0.2, p: 1..7 prime ?", &["x", "y", "p", "0.5"]),
     ("k: 0..2, n: 0..3; a[n]: -1..1 ?", &["k", "n", "sum(a)", "sum(a)", "a[1]", "a[k]", "max(a)", "min(a)", "len(a)"]),
     ("n: 1..3; a[n]: 0..3 distinct ?", &["n", "a[i]", "a[i+1]", "a[i-1]", "a[n+1-i]", "a[a[i]]", "sum(a)"]),
+    ("a[1..3]: 0..1; b[1..2]: 0..2 ?", &["a[i]", "a[i+1]", "b[i-1]", "b[i-2]", "b[i]"]),
     ("k: 0..2; s[0..3]: \"abc\" ?", &["k", "len(s)", "count(s, \"a\")", "count(s, \"a-b\")"]),
     ("t: 1..2; repeat t { n: 1..3, m: 0..2 ? }", &["t", "i", "n", "sum(n)", "sum(n*m)", "sum(n+m)"]),
     ("t: 1..3; repeat t { 1, n: 1..3 ? | 2 }", &["t", "n", "sum(n)", "sum(n*n)"]),
