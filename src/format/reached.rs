@@ -201,7 +201,8 @@ fn of_check(check: &Check) -> Vec<(Formula, Bound)> {
             (Some(_), None) => (right, Bound::new(Side::Low, left.with(Op::Add, gap))),
             _ => continue,
         };
-        if check.for_each.is_none() && !matches!(term, Formula::Order(..) | Formula::Element(..)) {
+        let compares_texts = (term.leaves().iter()).any(|it| matches!(it, Formula::Order(..)));
+        if check.for_each.is_none() && !compares_texts && !matches!(term, Formula::Element(..)) {
             bounds.push((term, bound));
         }
     }

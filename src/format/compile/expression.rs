@@ -39,17 +39,17 @@ impl Compiler<'_> {
     }
 
     fn binary(&mut self, op: Op, left: &Expr, right: &Expr) -> Compiled<Formula> {
-        if let Some(order) = self.order(left, right)? {
+        if let Some(order) = self.order(op, left, right)? {
             return Ok(order.with(op, 0));
         }
-        if let Some(order) = self.order(right, left)? {
+        if let Some(order) = self.order(op, right, left)? {
             return Ok(Formula::from(0).with(op, order));
         }
         Ok(self.formula(left)?.with(op, self.formula(right)?))
     }
 
-    /// `None` unless the first is a whole string.
-    fn order(&mut self, string: &Expr, other: &Expr) -> Compiled<Option<Formula>> {
+    /// Negative if the first comes before the `other`. `None` unless it is a whole string.
+    fn order(&mut self, op: Op, string: &Expr, other: &Expr) -> Compiled<Option<Formula>> {
         let Expr::Name(name) = string else {
             return Ok(None);
         };
@@ -64,7 +64,31 @@ impl Compiler<'_> {
             Expr::Name(other) => Text::String(self.kept(other)?),
             _ => return Err(self.error(msg!("format.unlike_sides"))),
         };
-        Ok(Some(Formula::Order(self.kept(name)?, other)))
+        let slot = self.kept(name)?;
+        let lengths = [&Text::String(slot), &other].map(|it| self.digits_in(it));
+        let order = Formula::Order(slot, other);
+        Ok(Some(match (op, lengths) {
+            // Of two integers the longer is the greater, whatever their order as texts.
+            (Op::Less | Op::AtMost, [Some(own), Some(other)]) => {
+                let longer_by = own.with(Op::Subtract, other);
+                longer_by.with(Op::Multiply, 2).with(Op::Add, order)
+            }
+            _ => order,
+        }))
+    }
+
+    /// `None` unless the text is an integer.
+    fn digits_in(&self, text: &Text) -> Option<Formula> {
+        match text {
+            Text::String(slot) => self
+                .integers
+                .contains(slot)
+                .then_some(Formula::Value(*slot)),
+            Text::Quoted(text) if text.bytes().all(|it| it.is_ascii_digit()) => {
+                Some((text.len() as i64).into())
+            }
+            Text::Quoted(_) => None,
+        }
     }
 
     /// `10^-3` is `0.001`. Any other negative power would have no fixed number of digits.

@@ -82,10 +82,7 @@ impl<'a> Compiler<'a> {
                 self.letters(field, extent, alphabet, singles)?
             }
             Domain::Brackets(pairs) => self.brackets(field, extent, pairs)?,
-            Domain::Digits => Node::Letters(Letters {
-                is_integer: true,
-                ..self.string(field, extent, DIGITS.to_vec())
-            }),
+            Domain::Digits => self.digits(field, extent),
             Domain::Word { parts, distinct } => {
                 let mut body = Vec::new();
                 let ((), repetition) =
@@ -230,6 +227,17 @@ impl<'a> Compiler<'a> {
             brackets: true,
             ..self.string(field, extent, pairs.to_vec())
         }))
+    }
+
+    fn digits(&mut self, field: &'a Field, extent: Extent) -> Node {
+        let string = self.string(field, extent, DIGITS.to_vec());
+        if string.rows.is_none() {
+            self.integers.insert(string.slot);
+        }
+        Node::Letters(Letters {
+            is_integer: true,
+            ..string
+        })
     }
 
     fn string(&mut self, field: &'a Field, extent: Extent, alphabet: Vec<u8>) -> Letters {

@@ -8,7 +8,7 @@ mod steering;
 mod unstated;
 mod word;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use self::item::Extent;
 use super::fixed::{self, ONE};
@@ -55,6 +55,8 @@ struct Compiler<'a> {
     leasts: Vec<Option<i128>>,
     /// Of the arrays and strings.
     extents: HashMap<Slot, Extent>,
+    /// The strings of `digits`.
+    integers: HashSet<Slot>,
     checks: Vec<Check>,
     /// Those in scope, the latest last.
     names: Vec<(&'a str, Slot)>,

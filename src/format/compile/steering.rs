@@ -59,6 +59,7 @@ impl Compiler<'_> {
                 let number = &self.numbers[*slot];
                 [number.low.clone(), number.high.clone()]
             }
+            Formula::Order(..) => [(-1).into(), 1.into()],
             Formula::Count(slot, _) => [0.into(), cells(slot)?],
             Formula::Aggregate(Aggregate::Sum, slot) => self.sum_of(&cells(slot)?, *slot)?,
             _ => return None,

@@ -53,6 +53,8 @@ const CASES: &[[&str; 4]] = &[
     ["word(c: \"A\" or \"AB\", r: 1..99, \"-\", x: -9.9..9.9)", "AB12--0.5", "A1-0.5x", "before \"x\""],
     ["word(d: 1..9, s[0..9]: \"0-9\", \"!\"), k: 0..999 pad 3", "7! 007", "70 007", "ends before !"],
     ["a[1..999]: digits; b[1..999]: digits, b != \"0\"", "0/10", "00/1", "leading zero"],
+    ["l[1..999]: digits; r[1..999]: digits; l <= r", "9/10", "10/9", "l = 10"],
+    ["x[1..9]: digits, x > \"25\"", "100", "3", "x = 3"],
     ["n: 1..99; w[n]: word(s[1..9]: \"a-z\" sum 99) distinct", "2/ab c", "2/ab ab", "distinct"],
     ["w[1..99]: \"a\" or \"ab\" or \"c\"", "ab a c", "a b", "found \"b\""],
     ["t: 1..9; repeat t { \"\"; n: 1..9 }", "2//4//5", "2//4", "ends before n"],
@@ -151,6 +153,7 @@ fn every_small_input_is_listed_once() {
         ("graph(2, 2) loopless", 4),
         ("graph(3, 3) ordered bipartite", 21),
         ("x[1..2]: digits", 100),
+        ("l[1..2]: digits; r[1..2]: digits; l < r, r <= \"11\"", 66),
         ("x: 2^64-5..2^64-1", 5),
         ("repeat 0..2 { x: 0..2 } until 0", 7),
     ] {
