@@ -1,6 +1,10 @@
 //! Conditions and rules that have to be met at a statement's real limits.
 
+use duipai_generators::Draws;
+
 use super::{generator, inputs};
+use crate::format::source::Source;
+use crate::format::walk::Walk;
 use crate::format::{BoundsReached, Format, Recipe};
 use crate::model::{CaseId, Lang};
 
@@ -92,4 +96,13 @@ fn what_forces_a_count_up_stays_small_in_random_cases() {
             .max();
         assert!(longest < Some(60), "{text}");
     }
+}
+
+#[test]
+fn letters_tried_in_vain_count_as_effort() {
+    let format = Format::parse("s[100]: \"a-z\", s[i] == \"0\"").unwrap();
+    let mut draws = Draws::replaying(&[]);
+    let mut walk = Walk::new(&format.schema, Source::Draws(&mut draws, None));
+    assert!(walk.run().is_ok() && walk.is_spoiled());
+    assert!(walk.effort() >= 100 * 25);
 }

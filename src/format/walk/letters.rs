@@ -52,8 +52,10 @@ impl Walk<'_, '_> {
                 conditions: if is_drawn { &number.conditions } else { &[] },
                 values: &mut self.values,
                 codes: &mut codes,
+                tries: 0,
             };
             repair.run();
+            self.effort += repair.tries;
         }
         if let Err(violation) = validate(&codes, letters, &number.name) {
             self.violate(&number.span, violation)?;

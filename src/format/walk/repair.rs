@@ -16,6 +16,8 @@ pub struct Repair<'a> {
     pub conditions: &'a [Formula],
     pub values: &'a mut Values,
     pub codes: &'a mut [usize],
+    /// How many letters have been tried.
+    pub tries: usize,
 }
 
 impl Repair<'_> {
@@ -67,6 +69,7 @@ impl Repair<'_> {
         }
         let least = (self.letters).least_code(at, self.values.collection(self.letters.slot).width);
         for code in (original + 1..plain).chain(least..original) {
+            self.tries += 1;
             self.set(at, code);
             if self.shortfall(conditions) < before {
                 return true;
