@@ -185,6 +185,8 @@ pub struct Ending {
     pub slot: Slot,
     /// The line that follows the last turn, with single spaces. Without one, the input ends there.
     pub closer: Option<String>,
+    /// Each turn is one line, so counting the lines counts the turns.
+    pub is_line_a_turn: bool,
 }
 
 /// Makes a repetition a list of edges.

@@ -128,6 +128,16 @@ impl<'a> Tokens<'a> {
         self.next == self.tokens.len() || closer.is_some_and(is_next)
     }
 
+    /// Up to the `closer` or the end of the input, without the empty ones.
+    pub fn lines_before(&self, closer: Option<&str>) -> usize {
+        let is_closer = |line: &[(usize, &[u8])]| {
+            let tokens = line.iter().map(|&(_, token)| token);
+            closer.is_some_and(|closer| tokens.eq(text::tokens(closer.as_bytes())))
+        };
+        let lines = self.tokens[self.next..].chunk_by(|a, b| a.0 == b.0);
+        lines.take_while(|line| !is_closer(line)).count()
+    }
+
     fn take(&mut self, name: &str) -> Result<&'a [u8], Stop> {
         if self.next == self.tokens.len() {
             return Err(self.invalid(msg!("input.missing", name)));
@@ -206,7 +216,7 @@ impl<'a> Tokens<'a> {
     pub fn count(&self, unit: Unit, may_be_empty: bool) -> usize {
         let next = || self.on_line().next().unwrap_or_default();
         match (unit, self.in_word) {
-            (Unit::LinesLeft, _) => self.tokens[self.next..].chunk_by(|a, b| a.0 == b.0).count(),
+            (Unit::LinesLeft, _) => self.lines_before(None),
             (Unit::Letters(set), InWord::AtStart) => set.run_at_start_of(next()),
             (Unit::Letters(set), InWord::After(start)) => {
                 set.run_at_start_of(&self.tokens[self.next - 1].1[start..])

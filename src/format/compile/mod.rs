@@ -113,12 +113,17 @@ impl<'a> Compiler<'a> {
         let (times, unstated) = self.length(&repeat.times, None, Counted::Lines)?;
         let closer = repeat.closer.clone();
         let (body, repetition) = self.repeated(|compiler| compiler.block(&repeat.body))?;
+        let is_line_a_turn = unstated::is_one_line(&body);
         nodes.push(Node::Repeat(Repeat {
             span: repeat.span.clone(),
             times,
             body,
             distinct: repeat.distinct,
-            ending: unstated.map(|slot| Ending { slot, closer }),
+            ending: unstated.map(|slot| Ending {
+                slot,
+                closer,
+                is_line_a_turn,
+            }),
             ..repetition
         }));
         if let Some(closer) = &repeat.closer {

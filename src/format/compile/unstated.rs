@@ -26,7 +26,9 @@ pub fn uncountable(nodes: &[Node], numbers: &[Number], ends_input: bool) -> Opti
                 (!is_countable).then_some(*slot)
             }
             Node::Repeat(repeat) => match repeat.ending {
-                Some(Ending { slot, closer: None }) if !is_last => Some(slot),
+                Some(Ending {
+                    slot, closer: None, ..
+                }) if !is_last => Some(slot),
                 _ => uncountable(&repeat.body, numbers, false),
             },
             Node::Choice(_, options) => {
@@ -39,4 +41,28 @@ pub fn uncountable(nodes: &[Node], numbers: &[Number], ends_input: bool) -> Opti
         }
     }
     None
+}
+
+/// Whether each walk over `nodes` makes just one line.
+pub fn is_one_line(nodes: &[Node]) -> bool {
+    let is_printed = |node: &Node| !matches!(node, Node::Check(_));
+    let end = nodes
+        .iter()
+        .rposition(is_printed)
+        .map_or(0, |last| last + 1);
+    match &nodes[..end] {
+        [Node::Choice(_, options)] => options.iter().all(|option| is_one_line(option)),
+        [line @ .., Node::LineEnd] => !line.iter().any(breaks_line),
+        _ => false,
+    }
+}
+
+fn breaks_line(node: &Node) -> bool {
+    match node {
+        Node::LineEnd => true,
+        Node::Letters(letters) => letters.rows.is_some(),
+        Node::Repeat(repeat) => repeat.width.is_some() || repeat.body.iter().any(breaks_line),
+        Node::Choice(_, options) => options.iter().flatten().any(breaks_line),
+        _ => false,
+    }
 }

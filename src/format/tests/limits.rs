@@ -3,7 +3,7 @@
 use duipai_generators::Draws;
 
 use super::{generator, inputs};
-use crate::format::source::Source;
+use crate::format::source::{Source, Tokens};
 use crate::format::walk::Walk;
 use crate::format::{BoundsReached, Format, Recipe};
 use crate::model::{CaseId, Lang};
@@ -105,4 +105,18 @@ fn letters_tried_in_vain_count_as_effort() {
     let mut walk = Walk::new(&format.schema, Source::Draws(&mut draws, None));
     assert!(walk.run().is_ok() && walk.is_spoiled());
     assert!(walk.effort() >= 100 * 25);
+}
+
+#[test]
+fn turns_of_one_line_are_read_once() {
+    let effort = |text: &str, closer: &str| {
+        let (format, input) = (Format::parse(text).unwrap(), "1 2\n".repeat(100) + closer);
+        let mut tokens = Tokens::new(input.as_bytes());
+        let mut walk = Walk::new(&format.schema, Source::Text(&mut tokens));
+        assert!(walk.run().is_ok(), "{text}");
+        walk.effort()
+    };
+    let stated = effort("repeat 100 { 1, x: 1..9 | 2 }", "");
+    assert!(effort("repeat 1..100 { 1, x: 1..9 | 2 }", "") < stated + 9);
+    assert!(effort("repeat 1..100 { 1, x: 1..9 | 2 } until 1", "1") < stated + 9);
 }

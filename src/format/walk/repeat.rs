@@ -55,8 +55,18 @@ impl Walk<'_, '_> {
         walked
     }
 
-    /// Only reading the turns ahead can tell the closing line from a like line inside one of them.
     fn count_turns(&mut self, repeat: &Repeat, ending: &Ending) -> Walked<usize> {
+        match &self.source {
+            Source::Text(tokens) if ending.is_line_a_turn => {
+                Ok(tokens.lines_before(ending.closer.as_deref()))
+            }
+            Source::Text(_) => self.read_turns_ahead(repeat, ending),
+            Source::Draws(..) | Source::Every(_) => Ok(0),
+        }
+    }
+
+    /// Nothing less can tell the closing line from a like line inside a turn.
+    fn read_turns_ahead(&mut self, repeat: &Repeat, ending: &Ending) -> Walked<usize> {
         let has_more = |walk: &Self| match &walk.source {
             Source::Text(tokens) => !tokens.is_at_end(ending.closer.as_deref()),
             Source::Draws(..) | Source::Every(_) => false,
