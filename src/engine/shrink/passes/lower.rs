@@ -137,6 +137,21 @@ pub fn rearrange(descent: &mut Descent) -> Flow<()> {
         for second in neighbours(&tape, first) {
             rearrange_pair(descent, first, second)?;
         }
+        borrow(descent, first)?;
+    }
+    Ok(())
+}
+
+/// A number may be drawn as its half and then its last bit. To go from 6 to 5, the half has to fall
+/// as the bit rises.
+fn borrow(descent: &mut Descent, at: usize) -> Flow<()> {
+    let tape = descent.tape();
+    if let Some([half, bit]) = tape.get(at..at + 2)
+        && half.lane != bit.lane
+        && half.value > descent.targets.of(half)
+        && (bit.low, bit.value, bit.high) == (0, 0, 1)
+    {
+        descent.attempt(with_values(&tape, [(at, half.value - 1), (at + 1, 1)]))?;
     }
     Ok(())
 }

@@ -100,6 +100,12 @@ fn clear_tape_gives_the_simplest_input_if_that_fails() {
 }
 
 #[test]
+fn rearrange_lowers_an_unsigned_number_to_an_odd_one() {
+    let is_large = |all: &[i64]| all[0] > 1000;
+    assert_eq!(after("rearrange", "x: 0..2^64-1", "1002", is_large), "1001");
+}
+
+#[test]
 fn cut_counted_removes_elements_with_their_count() {
     let has_both = |all: &[i64]| all.contains(&60) && all.contains(&90);
     assert_eq!(
