@@ -93,6 +93,7 @@ fn plain_symbol(symbol: &str) -> &str {
         "**" => "^",
         r"\bmod" | r"\mod" => "%",
         r"\sum" => "∑",
+        "∣" | r"\vert" | r"\lvert" | r"\rvert" => "|",
         "&&" => "and",
         "||" => "or",
         other => other,

@@ -63,6 +63,20 @@ impl Parser<'_> {
         Ok(Expr::Count(string, letters))
     }
 
+    /// After the first bar of `|s|`, a length, or of `|x - y|`, a distance.
+    pub(super) fn between_bars(&mut self) -> Parsed<Expr> {
+        let first = self.peek().clone();
+        let inner = match (first.kind, self.look_up(first.text)) {
+            (Kind::Name, Some(Named::Array(_) | Named::String(_))) if self.sees(1, &["|"]) => {
+                self.advance();
+                Expr::Aggregate(Aggregate::Len, first.text.to_owned())
+            }
+            _ => self.nested(Self::expression)?.with(Op::Distance, 0.into()),
+        };
+        self.expect("|")?;
+        Ok(inner)
+    }
+
     /// What follows a summation sign, which needs no brackets.
     pub(super) fn summation(&mut self, sign: &Token) -> Parsed<Expr> {
         let is_array = matches!(self.look_up(self.peek().text), Some(Named::Array(_)));

@@ -184,6 +184,12 @@ fn pasted_bounds_are_read_as_the_plain_ones() {
             "1 <= u, v <= 9, u != v, u*v >= 2",
         ),
         (
+            r#"s[3]: "ab", 1 \le k \le |s|, \lvert k - 2 \rvert > 0 | 2"#,
+            &parse::parse(r#"s[3]: "ab", 1 <= k <= len(s), abs(k - 2) > 0 | 2"#)
+                .unwrap()
+                .to_string(),
+        ),
+        (
             r"repeat 2 { n: 1..9, \sum n \le 10 }",
             "repeat 2 { n: 1..9, sum(n) <= 10 }",
         ),
