@@ -64,7 +64,7 @@ impl Parser<'_> {
     }
 
     /// After the first bar of `|s|`, a length, or of `|x - y|`, a distance.
-    pub(super) fn between_bars(&mut self) -> Parsed<Expr> {
+    pub(super) fn between_bars(&mut self, bar: &Token) -> Parsed<Expr> {
         let first = self.peek().clone();
         let inner = match (first.kind, self.look_up(first.text)) {
             (Kind::Name, Some(Named::Array(_) | Named::String(_))) if self.sees(1, &["|"]) => {
@@ -73,7 +73,9 @@ impl Parser<'_> {
             }
             _ => self.nested(Self::expression)?.with(Op::Distance, 0.into()),
         };
-        self.expect("|")?;
+        if !self.eat("|") {
+            return Err(SyntaxError::new(&bar.span, msg!("format.want_number")));
+        }
         Ok(inner)
     }
 

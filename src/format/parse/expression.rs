@@ -94,7 +94,7 @@ impl Parser<'_> {
                 self.expect(")")?;
                 Ok(inner)
             }
-            (Kind::Symbol, "|") => self.between_bars(),
+            (Kind::Symbol, "|") => self.between_bars(&token),
             (Kind::Symbol, "∑") => self.summation(&token),
             (Kind::Name, function) if is_call && FUNCTIONS.contains(&function) => self.call(&token),
             (Kind::Name, _) => self.name(&token),

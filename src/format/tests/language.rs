@@ -256,6 +256,7 @@ fn mistakes_are_named() {
         ("n: 1..9, k: 1..sum(n)", "`sum` takes an earlier array"),
         ("repeat 2 { n: 1..9 }; sum(n) <= 9", "inside the `repeat`"),
         ("n: 1..9; 1 <= a[i] <= 9", "is a an array?"),
+        ("repeat 2 { 1, x: 1.. | 2, y: 1..3 }", "expected a number"),
         ("x: 3^-1..1", "negative power"),
         ("x: -1..2^63", "64 bits"),
         ("x: 0.0..1.0 pad 2", "only for integers"),
