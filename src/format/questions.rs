@@ -10,6 +10,7 @@ const MAX_QUESTIONS: usize = 8;
 pub fn about(format: &Block) -> Vec<SyntaxError> {
     let mut questions = Vec::new();
     ask(format, false, &mut questions);
+    ask_about_products(format, &mut Vec::new(), &mut questions);
     questions.truncate(MAX_QUESTIONS);
     questions
 }
@@ -51,6 +52,37 @@ fn ask(block: &Block, is_repeated: bool, questions: &mut Vec<SyntaxError>) {
     }
 }
 
+/// In `1 <= NM <= 1e6`, `NM` is one more number to be read. `known` are the names so far.
+fn ask_about_products<'a>(
+    block: &'a Block,
+    known: &mut Vec<&'a str>,
+    questions: &mut Vec<SyntaxError>,
+) {
+    for statement in block.alternatives.iter().flatten() {
+        let items = match statement {
+            Statement::Line(items) => items,
+            Statement::Repeat(repeat) => {
+                ask_about_products(&repeat.body, known, questions);
+                continue;
+            }
+            Statement::Edges(_) => continue,
+        };
+        for item in items {
+            for (name, span) in numbers(item) {
+                let mut splits = (1..name.len()).filter_map(|at| name.split_at_checked(at));
+                if let Item::Chain(_) = item
+                    && let Some((first, second)) =
+                        splits.find(|it| known.contains(&it.0) && known.contains(&it.1))
+                {
+                    let question = msg!("format.joined_names", name, first, second);
+                    questions.push(SyntaxError::new(span, question));
+                }
+                known.push(name);
+            }
+        }
+    }
+}
+
 /// The single numbers that an item declares.
 fn numbers(item: &Item) -> Vec<(&str, &Span)> {
     match item {
@@ -64,5 +96,17 @@ fn numbers(item: &Item) -> Vec<(&str, &Span)> {
             vec![(&field.name, &field.span)]
         }
         _ => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::format::Format;
+
+    #[test]
+    fn a_pasted_product_is_asked_about() {
+        let questions = |text| Format::parse(text).unwrap().questions().len();
+        assert_eq!(questions("1 <= N, M <= 500_000, 1 <= NM <= 9"), 1);
+        assert_eq!(questions("1 <= N, M <= 9, N*M <= 9, 1 <= NK <= 9"), 0);
     }
 }

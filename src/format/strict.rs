@@ -104,6 +104,13 @@ mod tests {
     use crate::model::Lang;
 
     #[test]
+    fn a_grid_with_no_columns_has_an_empty_line_for_each_row() {
+        let format = Format::parse("n: 0..3, m: 0..3; g[n][m]: \"01\"; k: 1..1").unwrap();
+        assert!(format.read_strictly(b"3 0\n\n\n\n1\n").is_ok());
+        assert!(format.read_strictly(b"3 0\n\n1\n").is_err());
+    }
+
+    #[test]
     fn each_fault_is_named_with_its_line() {
         let format = Format::parse("n: 0..5; a[n]: -9..9; x: 0.00..1.00").unwrap();
         let read = |input: &str| format.read_strictly(input.as_bytes());

@@ -105,7 +105,9 @@ impl Parser<'_> {
     fn number(&self, token: &Token) -> Parsed<Expr> {
         // One more than the greatest integer, since `<` may stand before it.
         let fits = |&(value, _): &(i128, u32)| value / fixed::ONE <= i128::from(u64::MAX) + 1;
-        let digits = token.text.replace(['\\', ',', '{', '}', '\u{2009}'], "");
+        let digits = token
+            .text
+            .replace(['_', '\\', ',', '{', '}', '\u{2009}'], "");
         let Some((value, decimals)) = fixed::parse(&digits).filter(fits) else {
             return Err(SyntaxError::new(&token.span, msg!("format.bad_number")));
         };

@@ -60,6 +60,10 @@ impl Walk<'_, '_> {
         if let Err(violation) = validate(&codes, letters, &number.name) {
             self.violate(&number.span, violation)?;
         }
+        if width == 0 {
+            self.out
+                .resize(self.out.len() + rows.saturating_sub(1), b'\n');
+        }
         for (row, codes) in codes.chunks(width.max(1)).enumerate() {
             if row > 0 {
                 self.out.push(b'\n');
