@@ -91,13 +91,11 @@ impl Compiler<'_> {
         }
     }
 
-    /// `10^-3` is `0.001`. Any other negative power would have no fixed number of digits.
+    /// `10^-3` is `0.001`. A power that varies has no fixed number of digits, so it stops at 1.
     fn power(&mut self, base: &Expr, exponent: &Expr) -> Compiled<Formula> {
-        let has_minus = matches!(exponent, Expr::Negate(_));
         let (base, exponent) = (self.formula(base)?, self.formula(exponent)?);
         let divisor = match (base.constant(), exponent.constant()) {
-            (_, Some(0..)) => return Ok(base.with(Op::Power, exponent)),
-            (_, None) if !has_minus => return Ok(base.with(Op::Power, exponent)),
+            (_, None | Some(0..)) => return Ok(base.with(Op::Power, exponent)),
             (Some(base), Some(exponent)) if exponent % ONE == 0 => {
                 apply(Op::Power, base, exponent.saturating_neg())
             }

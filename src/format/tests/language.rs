@@ -201,6 +201,15 @@ fn pasted_bounds_are_read_as_the_plain_ones() {
 }
 
 #[test]
+fn an_exponent_that_varies_may_have_a_minus_and_stops_at_0() {
+    let powers = format("n: -5..5, x: 1..2^-n");
+    for (valid, invalid) in [("-3 8", "-3 9"), ("2 1", "2 2")] {
+        assert!(powers.read(valid.as_bytes()).is_ok(), "{valid}");
+        assert!(powers.read(invalid.as_bytes()).is_err(), "{invalid}");
+    }
+}
+
+#[test]
 fn a_subscript_gets_a_question_where_an_array_is_likely() {
     let asked = |text| {
         Vec::from_iter(
