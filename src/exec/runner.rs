@@ -19,6 +19,9 @@ pub trait Runner {
 
     fn kill(&mut self);
 
+    /// Leaves a dialogue's pipes to the program, so that they close when it closes them.
+    fn release_pipes(&mut self) {}
+
     /// Ends whatever the call left running.
     fn finish(&mut self, call: &Call, streams: &mut Streams) -> io::Result<Traces>;
 
@@ -52,6 +55,10 @@ impl Runner for Launcher {
 
     fn kill(&mut self) {
         self.kill_all();
+    }
+
+    fn release_pipes(&mut self) {
+        self.let_go_of_pipes();
     }
 
     fn finish(&mut self, _: &Call, streams: &mut Streams) -> io::Result<Traces> {

@@ -194,6 +194,11 @@ impl<R: Runner> WorkerSlot<R> {
             }
             peak = peak.max(usage);
             self.streams.trim_stderr()?;
+            if let Some(dialogue) = call.dialogue
+                && dialogue.has_spoken.load(Ordering::Relaxed)
+            {
+                self.runner.release_pipes();
+            }
             if stopped.is_none() {
                 let wall_limits = if waited - last_busy < RECENTLY {
                     WALL_LIMITS_WHEN_BUSY

@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::Judgement;
 use super::helper::{self, Helper};
 use super::protocol::{ANSWER, Convention, INPUT, OUTPUT, Protocol, kattis};
-use super::transcript::{Speaker, Transcript};
+use super::transcript::{Side, Speaker, Transcript};
 use crate::exec::{Call, Dialogue, Pipes};
 use crate::model::{Limits, Outcome, Result, Termination, Verdict};
 use crate::text;
@@ -104,21 +104,19 @@ impl Interactor {
         limits: Limits,
     ) -> Result<Conversation> {
         let transcript = Transcript::default();
-        let [
-            solution_ended,
-            interactor_ended_first,
-            dismiss_solution,
-            dismiss_interactor,
-        ] = [false; 4].map(AtomicBool::new);
+        let (solving, judging) = (&Side::default(), &Side::default());
+        let interactor_ended_first = AtomicBool::new(false);
         let run_interactor = |to_relay: mpsc::Sender<Pipes>| {
             let dialogue = Dialogue {
                 on_start: &|pipes| drop(to_relay.send(pipes)),
                 on_end: &|termination: Termination| {
-                    interactor_ended_first.store(!solution_ended.load(SeqCst), SeqCst);
+                    interactor_ended_first.store(!solving.has_ended.load(SeqCst), SeqCst);
                     let has_accepted = termination.is_clean() || termination == kattis::ACCEPTED;
-                    dismiss_solution.store(!has_accepted, SeqCst);
+                    solving.dismissed.store(!has_accepted, SeqCst);
+                    judging.has_ended.store(true, SeqCst);
                 },
-                dismissed: &dismiss_interactor,
+                has_spoken: &judging.has_spoken,
+                dismissed: &judging.dismissed,
             };
             let time = Limits::HELPER
                 .time
@@ -143,24 +141,25 @@ impl Interactor {
                         return;
                     };
                     scope.spawn(move || {
-                        transcript.relay(Speaker::Solution, own.output, other.input)
+                        transcript.relay(Speaker::Solution, solving, own.output, other.input)
                     });
                     scope.spawn(move || {
-                        transcript.relay(Speaker::Interactor, other.output, own.input)
+                        transcript.relay(Speaker::Interactor, judging, other.output, own.input)
                     });
                 },
                 on_end: &|termination: Termination| {
-                    solution_ended.store(true, SeqCst);
-                    dismiss_interactor.store(!termination.is_clean(), SeqCst);
+                    solving.has_ended.store(true, SeqCst);
+                    judging.dismissed.store(!termination.is_clean(), SeqCst);
                 },
-                dismissed: &dismiss_solution,
+                has_spoken: &solving.has_spoken,
+                dismissed: &solving.dismissed,
             };
             let solved = solution.run(Call {
                 dialogue: Some(&dialogue),
                 ..Call::new(limits)
             });
             if solved.is_err() {
-                dismiss_interactor.store(true, SeqCst);
+                judging.dismissed.store(true, SeqCst);
             }
             let judged = interactor
                 .join()

@@ -100,3 +100,38 @@ fn an_interactor_that_needs_an_answer_blames_nobody_without_one() {
         .exits(2)
         .says("goes by its answer file");
 }
+
+#[test]
+fn a_side_that_closes_its_output_and_goes_on_is_heard_to() {
+    needs!("gcc");
+    let interactor = r#"int secret, reply; fscanf(fopen(argv[1], "r"), "%d", &secret);
+        printf("%d\n%d\n", secret, secret); fclose(stdout);
+        return scanf("%d", &reply) != 1 || reply != 2 * secret;"#;
+    let summing = |start: u32| {
+        let solution = format!(
+            r#"int x, sum = {start}; while (scanf("%d", &x) == 1) sum += x; printf("%d\n", sum);"#
+        );
+        folder(TESTLIB, &solution).with("interactor.c", c(interactor))
+    };
+    summing(0).every_way("--iters 5", |run| _ = run.exits(0));
+    summing(1).every_way("--iters 5 --no-shrink", |run| _ = run.fails("WA"));
+}
+
+#[test]
+fn whoever_ends_first_decides_a_long_conversation_too() {
+    needs!("gcc");
+    let dawdling = r#"int x; scanf("%d", &x); putchar(' '); fflush(stdout);
+        while (clock() < CLOCKS_PER_SEC / 20) {}"#;
+    for (ending, verdict) in [
+        ("abort();", "RE"),
+        (
+            r#"puts("0"); fflush(stdout); if (scanf("%d", &x) != 1) abort();"#,
+            "WA",
+        ),
+    ] {
+        let solution = format!("#include <time.h>\n{}", c(&format!("{dawdling} {ending}")));
+        folder(TESTLIB, "")
+            .with("sol.c", solution)
+            .every_way("--iters 5 --no-shrink", |run| _ = run.fails(verdict));
+    }
+}

@@ -38,7 +38,7 @@ pub struct Launcher {
     folder: PathBuf,
     /// The folder, kept open.
     listing: Dir,
-    /// The process's own ends of its pipes, held so that they close only in `clean_up`.
+    /// The process's own ends of its pipes, held so that they do not close before duipai is ready.
     held: Vec<File>,
 }
 

@@ -109,19 +109,21 @@ pub fn run(command: &[OsString]) -> io::Result<()> {
             status: -i64::from(error.raw_os_error().unwrap_or(libc::EIO)),
             ..Reply::default()
         };
-        serve(&mut command, request)
+        serve(command, request)
             .unwrap_or_else(failed)
             .send(&mut control)?;
     }
 }
 
-fn serve(command: &mut Command, request: Request) -> io::Result<Reply> {
+fn serve(mut command: Command, request: Request) -> io::Result<Reply> {
     if let Some([input, output]) = request.pipes {
         command
             .stdin(open_pipe(&input, OFlags::RDONLY)?)
             .stdout(open_pipe(&output, OFlags::WRONLY)?);
     }
     let child = Pid::from_child(&command.process_group(0).spawn()?);
+    // It holds the child's pipes open.
+    drop(command);
     // Until it is reaped its id cannot be reused, so the group that is killed here is certainly its
     // own.
     rustix::process::waitid(

@@ -225,7 +225,7 @@ pub struct Launcher {
     stderr: File,
     running: Option<(Child, Job)>,
     started: Instant,
-    /// Holds the process's own ends of its pipes, so that they close only in `clean_up`.
+    /// Holds the process's own ends of its pipes, so that they do not close before duipai is ready.
     command: Option<Command>,
 }
 
