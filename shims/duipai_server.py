@@ -99,6 +99,8 @@ def connect(stdin: bytes, stdout: bytes) -> None:
         os.set_blocking(opened, True)
         os.dup2(opened, stream)
         os.close(opened)
+    # Tells duipai that the pipes are open.
+    os.unlink(stdout)
 
 
 def leave(status: int, script: types.ModuleType) -> None:

@@ -110,6 +110,8 @@ static void serve_by_forking(int control, int argc, char **argv) {
             syscall(SYS_setpgid, 0, 0);
             redirect(input, O_RDONLY, 0);
             redirect(output, O_WRONLY, 1);
+            /* Tells duipai that the pipes are open. */
+            if (*output) syscall(SYS_unlinkat, AT_FDCWD, output, 0);
             return;
         }
         int status = 0;

@@ -43,10 +43,10 @@ impl Call<'_> {
 pub struct Dialogue<'a> {
     /// Gets the pipes once the program has started.
     pub on_start: &'a dyn Fn(Pipes),
-    /// Called while its output pipe is still open, unless it ran for a tick after it had spoken.
+    /// Its output pipe may close a little before this is called.
     pub on_end: &'a dyn Fn(Termination),
-    /// Set this once its pipe has carried something, which shows that it has opened its own end.
-    pub has_spoken: &'a AtomicBool,
+    /// Is set at each tick in which it used the CPU.
+    pub was_busy: &'a AtomicBool,
     /// Setting this ends it early.
     pub dismissed: &'a AtomicBool,
 }

@@ -2,6 +2,7 @@
 //!
 //! It is its length as a native `u32`, then strings that each end in NUL: the seed, the paths of
 //! pipes for standard input and output (empty to keep the usual files), and the program's arguments.
+//! Whoever opens the pipes then removes the output's name, to show that they are open.
 
 use std::ffi::OsString;
 use std::path::PathBuf;

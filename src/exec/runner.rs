@@ -58,7 +58,9 @@ impl Runner for Launcher {
     }
 
     fn release_pipes(&mut self) {
-        self.let_go_of_pipes();
+        if self.has_opened_pipes() {
+            self.let_go_of_pipes();
+        }
     }
 
     fn finish(&mut self, _: &Call, streams: &mut Streams) -> io::Result<Traces> {

@@ -194,9 +194,8 @@ impl<R: Runner> WorkerSlot<R> {
             }
             peak = peak.max(usage);
             self.streams.trim_stderr()?;
-            if let Some(dialogue) = call.dialogue
-                && dialogue.has_spoken.load(Ordering::Relaxed)
-            {
+            if let Some(dialogue) = call.dialogue {
+                (dialogue.was_busy).fetch_or(last_busy == waited, Ordering::Relaxed);
                 self.runner.release_pipes();
             }
             if stopped.is_none() {

@@ -5,12 +5,12 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, mpsc};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Judgement;
 use super::helper::{self, Helper};
 use super::protocol::{ANSWER, Convention, INPUT, OUTPUT, Protocol, kattis};
-use super::transcript::{Side, Speaker, Transcript};
+use super::transcript::{Speaker, Transcript};
 use crate::exec::{Call, Dialogue, Pipes};
 use crate::model::{Limits, Outcome, Result, Termination, Verdict};
 use crate::text;
@@ -20,6 +20,8 @@ use crate::toolchain::Program;
 const PROBE_TIME: Duration = Duration::from_secs(2);
 /// It must outlast a solution that stalls, which may take this many wall limits.
 const WALL_LIMITS_TO_OUTLAST: u32 = 4;
+/// A side that idles this long after its output closed is not on its way out.
+const IDLE_TIME: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
 pub struct Interactor {
@@ -33,6 +35,32 @@ struct Conversation {
     interactor: Outcome,
     interactor_ended_first: bool,
     transcript: Vec<u8>,
+}
+
+/// What is known of one of the two programs.
+#[derive(Default)]
+struct Side {
+    was_busy: AtomicBool,
+    has_ended: AtomicBool,
+    dismissed: AtomicBool,
+}
+
+impl Side {
+    /// For when its output has closed. A peer that learnt of a crash before duipai did could end
+    /// first, and decide the verdict.
+    fn wait_until_ended_or_idle(&self, at_most: Duration) {
+        let closed = Instant::now();
+        let mut last_busy = closed;
+        while !self.has_ended.load(SeqCst)
+            && last_busy.elapsed() < IDLE_TIME
+            && closed.elapsed() < at_most
+        {
+            thread::sleep(Duration::from_millis(1));
+            if self.was_busy.swap(false, SeqCst) {
+                last_busy = Instant::now();
+            }
+        }
+    }
 }
 
 impl Interactor {
@@ -115,7 +143,7 @@ impl Interactor {
                     solving.dismissed.store(!has_accepted, SeqCst);
                     judging.has_ended.store(true, SeqCst);
                 },
-                has_spoken: &judging.has_spoken,
+                was_busy: &judging.was_busy,
                 dismissed: &judging.dismissed,
             };
             let time = Limits::HELPER
@@ -140,18 +168,23 @@ impl Interactor {
                     let Ok(other) = interactor_pipes.recv() else {
                         return;
                     };
-                    scope.spawn(move || {
-                        transcript.relay(Speaker::Solution, solving, own.output, other.input)
-                    });
-                    scope.spawn(move || {
-                        transcript.relay(Speaker::Interactor, judging, other.output, own.input)
-                    });
+                    for (speaker, side, from, to) in [
+                        (Speaker::Solution, solving, own.output, other.input),
+                        (Speaker::Interactor, judging, other.output, own.input),
+                    ] {
+                        scope.spawn(move || {
+                            transcript.relay(speaker, from, &to);
+                            // Any longer, and a solution that waits for the end would stall.
+                            side.wait_until_ended_or_idle(limits.wall() / 2);
+                            drop(to);
+                        });
+                    }
                 },
                 on_end: &|termination: Termination| {
                     solving.has_ended.store(true, SeqCst);
                     judging.dismissed.store(!termination.is_clean(), SeqCst);
                 },
-                has_spoken: &solving.has_spoken,
+                was_busy: &solving.was_busy,
                 dismissed: &solving.dismissed,
             };
             let solved = solution.run(Call {

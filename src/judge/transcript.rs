@@ -2,28 +2,14 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Mutex, PoisonError};
-use std::thread;
-use std::time::{Duration, Instant};
 
 const MAX_LEN: usize = 64 << 10;
-/// A side that is still running this long after its output closed has closed that on purpose.
-const TIME_TO_END: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Speaker {
     Solution,
     Interactor,
-}
-
-/// How far one of the two programs has come.
-#[derive(Default)]
-pub struct Side {
-    pub has_spoken: AtomicBool,
-    pub has_ended: AtomicBool,
-    pub dismissed: AtomicBool,
 }
 
 #[derive(Default)]
@@ -38,10 +24,9 @@ struct Lines {
 }
 
 impl Transcript {
-    pub fn relay(&self, speaker: Speaker, side: &Side, mut from: File, mut to: File) {
+    pub fn relay(&self, speaker: Speaker, mut from: File, mut to: &File) {
         let mut buffer = [0; 1 << 14];
         while let Ok(len @ 1..) = from.read(&mut buffer) {
-            side.has_spoken.store(true, SeqCst);
             let sent = &buffer[..len];
             self.0
                 .lock()
@@ -50,11 +35,6 @@ impl Transcript {
             // If the reader has gone the writer must not find out, or it would die of a broken
             // pipe.
             let _ = to.write_all(sent);
-        }
-        // A peer that learnt of a crash before duipai did could end first, and decide the verdict.
-        let closed = Instant::now();
-        while !side.has_ended.load(SeqCst) && closed.elapsed() < TIME_TO_END {
-            thread::sleep(Duration::from_millis(1));
         }
     }
 

@@ -105,7 +105,8 @@ fn an_interactor_that_needs_an_answer_blames_nobody_without_one() {
 fn a_side_that_closes_its_output_and_goes_on_is_heard_to() {
     needs!("gcc");
     let interactor = r#"int secret, reply; fscanf(fopen(argv[1], "r"), "%d", &secret);
-        printf("%d\n%d\n", secret, secret); fclose(stdout);
+        if (secret) printf("%d\n%d\n", secret, secret);
+        fclose(stdout);
         return scanf("%d", &reply) != 1 || reply != 2 * secret;"#;
     let summing = |start: u32| {
         let solution = format!(
@@ -114,6 +115,8 @@ fn a_side_that_closes_its_output_and_goes_on_is_heard_to() {
         folder(TESTLIB, &solution).with("interactor.c", c(interactor))
     };
     summing(0).every_way("--iters 5", |run| _ = run.exits(0));
+    let silent = summing(0).with("input.format", "secret: 0..0");
+    silent.every_way("--iters 1", |run| _ = run.exits(0));
     summing(1).every_way("--iters 5 --no-shrink", |run| _ = run.fails("WA"));
 }
 
@@ -125,6 +128,10 @@ fn whoever_ends_first_decides_a_long_conversation_too() {
     for (ending, verdict) in [
         ("abort();", "RE"),
         (
+            "fclose(stdout); while (clock() < CLOCKS_PER_SEC / 4) {} abort();",
+            "RE",
+        ),
+        (
             r#"puts("0"); fflush(stdout); if (scanf("%d", &x) != 1) abort();"#,
             "WA",
         ),
@@ -132,6 +139,8 @@ fn whoever_ends_first_decides_a_long_conversation_too() {
         let solution = format!("#include <time.h>\n{}", c(&format!("{dawdling} {ending}")));
         folder(TESTLIB, "")
             .with("sol.c", solution)
-            .every_way("--iters 5 --no-shrink", |run| _ = run.fails(verdict));
+            .every_way("--iters 5 --no-shrink --time-limit 20s", |run| {
+                _ = run.fails(verdict)
+            });
     }
 }

@@ -137,6 +137,11 @@ impl Launcher {
             .write_all(&Request { seed, pipes, args }.to_bytes())
     }
 
+    /// Of the named ones. It says so by removing the name of its output.
+    pub fn has_opened_pipes(&self) -> bool {
+        !self.folder.join(PIPES[1]).exists()
+    }
+
     /// Once the process has opened its pipes. They then close when it ends.
     pub fn let_go_of_pipes(&mut self) {
         self.held.clear();

@@ -120,6 +120,8 @@ fn serve(mut command: Command, request: Request) -> io::Result<Reply> {
         command
             .stdin(open_pipe(&input, OFlags::RDONLY)?)
             .stdout(open_pipe(&output, OFlags::WRONLY)?);
+        // One with no name has none to remove.
+        let _ = std::fs::remove_file(output);
     }
     let child = Pid::from_child(&command.process_group(0).spawn()?);
     // It holds the child's pipes open.

@@ -320,6 +320,11 @@ impl Launcher {
         Ok(())
     }
 
+    /// It is born with them.
+    pub fn has_opened_pipes(&self) -> bool {
+        self.running.is_some()
+    }
+
     /// They then close when the process ends.
     pub fn let_go_of_pipes(&mut self) {
         self.command = None;
