@@ -83,9 +83,10 @@ impl Compiler<'_> {
             _ => None,
         });
         let mut indexed: Vec<Slot> = indexed.filter(|slot| self.local.contains(slot)).collect();
-        // Only a matrix or a grid has columns.
-        if uses(expr, COLUMN) {
-            indexed.retain(|&slot| self.numbers[slot].has_rows);
+        // Only a matrix or a grid has columns. With none, it is `j` that gets the complaint.
+        let has_rows = |slot: &Slot| self.numbers[*slot].has_rows;
+        if uses(expr, COLUMN) && indexed.iter().any(has_rows) {
+            indexed.retain(has_rows);
         }
         indexed.sort_unstable();
         indexed.dedup();

@@ -260,6 +260,7 @@ fn mistakes_are_named() {
         ),
         ("p: 24..28 prime", "not prime"),
         ("n: 1..9; n != m", "m has not been given"),
+        ("a[3]: 1..9; a[i] != a[j]", "j has not been given"),
         ("n: 1..9; n < i", "i has not been given"),
         ("s[3]: \"01\", s[1] != 0", "cannot be compared"),
         ("n: 1..9, k: 1..sum(n)", "`sum` takes an earlier array"),
