@@ -295,3 +295,36 @@ fn a_guessed_format_blames_no_accepted_solution() {
     let run = folder.run("--seed 1 --iters 300 --expect --no-shrink");
     run.exits(0).says("is a guess");
 }
+
+#[test]
+fn a_brute_that_crashes_on_one_stored_test_is_still_checked_on_later_ones() {
+    needs!("gcc");
+    let brute = summing("", &format!("if (n == 3) abort(); {BUG}"));
+    Folder::new()
+        .with("brute.c", brute)
+        .with("solutions/ac/sum.c", summing("", ""))
+        .with("tests/1.in", "3\n5 0 5\n")
+        .with("tests/1.out", "10\n")
+        .with("tests/2.in", "1\n95\n")
+        .with("tests/2.out", "95\n")
+        .run(&format!("{FORMAT} --seed 1 --iters 300 --jobs 1"))
+        .exits(2)
+        .says("tests/2");
+}
+
+#[test]
+fn an_export_is_never_put_among_the_samples() {
+    needs!("gcc");
+    for (stored, written) in [("data/1", "data/2.in"), ("down/1", "tests/1.in")] {
+        let folder = Folder::new()
+            .with("std.c", summing("", ""))
+            .with("solutions/wa/bug.c", summing("", BUG))
+            .with("sample/1.in", "1\n5\n")
+            .with("sample/1.out", "5\n")
+            .with(&format!("{stored}.in"), "3\n5 0 5\n")
+            .with(&format!("{stored}.out"), "10\n");
+        let run = folder.run(&format!("export {FORMAT} --seed 1 --iters 300"));
+        run.exits(0);
+        assert_eq!(folder.read(written), "1\n90\n");
+    }
+}

@@ -145,7 +145,7 @@ fn add_results(
     results.count = suite.valid().count();
     let reference = roles.brute.as_ref().and_then(|it| index_of(opened, it));
     if roles.brute.is_some() && reference.is_none() {
-        results.samples = samples(opened, suite)?;
+        results.samples = samples(opened, suite, |_| true)?;
     }
     let searched = roles.solutions.iter().filter_map(|it| index_of(opened, it));
     for solution in reference.into_iter().chain(searched) {
@@ -159,8 +159,12 @@ fn add_results(
             .expectation(&name)
             .permits(&test.stored.name, verdict);
         if reference == Some(solution) {
-            // A brute may be too slow for a stored test.
+            // A brute may be too slow for a stored test, and still be wrong on a later one.
             if is_permitted && verdict != Verdict::Wa {
+                let row = &grid.cells[solution];
+                let is_unchecked =
+                    |at: usize| row[at].as_ref().is_none_or(|it| it.verdict == Verdict::Wa);
+                results.samples = samples(opened, suite, is_unchecked)?;
                 continue;
             }
             let test = &test.stored.name;
@@ -186,14 +190,17 @@ fn add_results(
     Ok(())
 }
 
-/// The smallest of the tests that have the rules of the search.
-fn samples(opened: &Problem, suite: &Suite) -> Result<Vec<Sample>> {
+/// The smallest of the tests that have the rules of the search, and whose index is `wanted`.
+fn samples(opened: &Problem, suite: &Suite, wanted: impl Fn(usize) -> bool) -> Result<Vec<Sample>> {
     let usual = opened.package.as_deref().and_then(Package::usual_test);
-    let mut tests = Vec::from_iter(suite.valid().filter(|test| {
-        usual.is_some_and(|it| {
-            it.args == test.stored.args && it.comparison == test.stored.comparison
-        })
-    }));
+    let indexed = suite.tests.iter().enumerate();
+    let mut tests = Vec::from_iter(indexed.filter(|it| wanted(it.0)).map(|it| it.1));
+    tests.retain(|test| {
+        test.violation.is_none()
+            && usual.is_some_and(|it| {
+                it.args == test.stored.args && it.comparison == test.stored.comparison
+            })
+    });
     tests.sort_by_key(|it| it.bytes);
     let mut samples = Vec::new();
     for test in tests.into_iter().take(SAMPLES) {

@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use self::plain::is_among_samples;
 pub use self::results::{StoredFailure, StoredResults};
 use super::Settings;
 use super::expectation::Expectation;

@@ -18,17 +18,9 @@ const DEPTH: usize = 3;
 /// Every source below one of these is a solution. Lemon keeps each contestant's in the last.
 const SOLUTION_FOLDERS: [&str; 6] = ["submissions", "solutions", "sols", "sol", "std", "source"];
 /// Tests are looked for in the folder itself, and below these. Others may hold other problems.
-const TEST_FOLDERS: [&str; 9] = [
-    "test",
-    "tests",
-    "data",
-    "testdata",
-    "testcases",
-    "cases",
-    "sample",
-    "samples",
-    "down",
-];
+const TEST_FOLDERS: [&str; 6] = ["test", "tests", "data", "testdata", "testcases", "cases"];
+/// And below these, which the contestants get to see.
+const SAMPLE_FOLDERS: [&str; 3] = ["sample", "samples", "down"];
 
 /// `named` are the solutions that the user has named.
 pub fn read(named: &[String]) -> Result<Package> {
@@ -79,6 +71,7 @@ fn files_below(folders: &[&str]) -> Result<Vec<PathBuf>> {
 fn tests(here: &Folder) -> Result<Vec<StoredTest>> {
     let mut paths = files_in(Path::new("."), 0)?;
     paths.extend(files_below(&TEST_FOLDERS)?);
+    paths.extend(files_below(&SAMPLE_FOLDERS)?);
     let mut tests = Vec::new();
     for path in paths {
         let (name, file) = (files::as_text(&path), files::name(&path));
@@ -98,7 +91,13 @@ fn tests(here: &Folder) -> Result<Vec<StoredTest>> {
         }
     }
     tests.sort_by(|a, b| natord::compare(&a.name, &b.name));
+    tests.sort_by_key(|it| !is_among_samples(Path::new(&it.name)));
     Ok(tests)
+}
+
+pub fn is_among_samples(path: &Path) -> bool {
+    path.iter()
+        .any(|part| SAMPLE_FOLDERS.iter().any(|it| part == *it))
 }
 
 /// The answer's name, for an input named as `input1.txt` or `A1.IN` is.

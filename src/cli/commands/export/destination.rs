@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::files::{self, files_in, write_new};
 use crate::model::{Error, Result, msg};
-use crate::problem::package::{Input, Layout, Package};
+use crate::problem::package::{Input, Layout, Package, is_among_samples};
 use crate::text;
 
 const USUAL_FOLDER: &str = "tests";
@@ -47,7 +47,10 @@ fn folder_in(package: &Package) -> Option<PathBuf> {
         (Layout::Kattis, Some(folder)) if !folder.starts_with("data/secret") => {
             "data/secret".into()
         }
-        _ => folder.unwrap_or(Path::new(USUAL_FOLDER)).to_owned(),
+        (layout, Some(folder)) if layout == Layout::Kattis || !is_among_samples(folder) => {
+            folder.to_owned()
+        }
+        _ => USUAL_FOLDER.into(),
     })
 }
 
