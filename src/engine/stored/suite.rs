@@ -41,7 +41,7 @@ pub struct Prepared {
     pub bytes: usize,
     /// Set if it is invalid.
     pub violation: Option<Message>,
-    /// Whether its file has CRLF, a BOM or no last line end.
+    /// Whether it is tidied as it is read, for CRLF, a BOM or no last line end.
     pub is_untidy: bool,
     input: PathBuf,
     answer: Option<PathBuf>,
@@ -154,12 +154,12 @@ fn prepare(
         fs::write(&path, content).map_err(Error::writing(&path))?;
         Ok::<_, Error>(path)
     };
-    let (path, input, is_untidy) = match &test.input {
+    let (path, mut input, mut untidy) = match &test.input {
         Input::File(path) => {
             let saved = files::read(path, MAX_DATA)?;
             let clean = text::clean_input(&saved);
-            let is_untidy = clean != saved;
-            (path.clone(), Bytes::from(clean), is_untidy)
+            let untidy = (clean != saved).then_some(saved);
+            (path.clone(), Bytes::from(clean), untidy)
         }
         Input::Command {
             generator,
@@ -167,14 +167,22 @@ fn prepare(
             file,
         } => {
             let input = generate(&generators[generator], args, file.as_deref())?;
-            (write("in", &input)?, input, false)
+            (write("in", &input)?, input, None)
         }
     };
+    let mut violation = judge.validate(&input)?.err();
+    // A validator may want what looks untidy, such as no last line end.
+    if violation.is_some()
+        && let Some(saved) = &untidy
+        && judge.validate(saved)?.is_ok()
+    {
+        (input, violation, untidy) = (saved.clone().into(), None, None);
+    }
     let mut prepared = Prepared {
         stored: test.clone(),
         bytes: input.len(),
-        violation: judge.validate(&input)?.err(),
-        is_untidy,
+        violation,
+        is_untidy: untidy.is_some(),
         input: path,
         answer: test.answer.clone(),
     };
