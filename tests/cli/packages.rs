@@ -328,3 +328,52 @@ fn an_export_is_never_put_among_the_samples() {
         assert_eq!(folder.read(written), "1\n90\n");
     }
 }
+
+#[test]
+fn a_test_stays_untidy_if_the_validator_wants_it_so() {
+    needs!("gcc");
+    let validator = c(r#"int n, value; scanf("%d %d", &n, &value); return getchar() != EOF;"#);
+    let folder = Folder::new()
+        .with("validator.c", validator)
+        .with("std.c", summing("", ""))
+        .with("1.in", "1\n5")
+        .with("1.out", "5\n");
+    folder.run("test").exits(0);
+    let folder = folder.with("2.in", "1\n5\n").with("2.out", "5\n");
+    folder.run("test").exits(1).says("The test 2 is invalid");
+}
+
+#[test]
+fn luogus_limits_by_answer_and_lemons_hold() {
+    needs!("gcc");
+    let slow = summing("", "while (clock() < CLOCKS_PER_SEC / 4) {}");
+    let folder = || {
+        Folder::new()
+            .with("sum.c", format!("#include <time.h>\n{slow}"))
+            .with("data/sum/1.in", "1\n5\n")
+            .with("data/sum/1.out", "5\n")
+    };
+    let lemon = r#"{"tasks": [{"testCases": [{"inputFiles": ["sum\\1.in"], "timeLimit": 50, "memoryLimit": 512}]}]}"#;
+    for (name, config) in [
+        ("data/config.yml", "sum/1.out: {timeLimit: 50}"),
+        ("day1.cdf", lemon),
+    ] {
+        let run = folder().with(name, config).run("test").exits(1);
+        assert_eq!(grid(&run), ["data/sum/1: TLE"]);
+    }
+    let binary = folder().with("day1.cdf", "\0\u{1}\u{2}");
+    binary.run("test").exits(0).says("its limits are not used");
+}
+
+#[test]
+fn listed_tests_that_differ_only_by_extension_keep_their_names() {
+    needs!("gcc");
+    let cases = "cases:\n- {input: A.I1, output: A.O}\n- {input: A.I2, output: A.O}";
+    let folder = Folder::new()
+        .with("config.yaml", cases)
+        .with("std.c", summing("", ""))
+        .with("A.I1", "1\n5\n")
+        .with("A.I2", "2\n2 3\n")
+        .with("A.O", "5\n");
+    assert_eq!(grid(&folder.run("test").exits(0)), ["A.I1: AC", "A.I2: AC"]);
+}

@@ -1,4 +1,4 @@
-//! A value in a YAML or TOML manifest. It knows its file and its key, which each complaint names.
+//! A value in a YAML, TOML or JSON manifest. It knows its file and its key, which each complaint names.
 
 use std::path::Path;
 use std::time::Duration;
@@ -38,6 +38,8 @@ impl Field {
         let text = files::read_text(path)?;
         let parsed = if files::has_extension(path, "toml") {
             toml::from_str(&text).map_err(|error| error.to_string())
+        } else if files::has_extension(path, "cdf") {
+            serde_json::from_str(&text).map_err(|error| error.to_string())
         } else {
             serde_saphyr::from_str(&text).map_err(|error| error.without_snippet().to_string())
         };

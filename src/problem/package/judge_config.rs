@@ -1,4 +1,5 @@
-//! The settings that Hydro (`config.yaml`) and Luogu (`config.yml`) keep beside plain tests.
+//! The settings that Hydro (`config.yaml`), Luogu (`config.yml`) and Lemon (`*.cdf`) keep beside
+//! plain tests.
 
 use std::path::{Path, PathBuf};
 
@@ -42,6 +43,16 @@ impl Package {
                 return Ok(());
             }
         }
+        let mut contests = files::files_in(&root.join("."), 0)?;
+        contests.retain(|it| files::has_extension(it, "cdf"));
+        for path in contests {
+            // Older versions of Lemon write it in binary.
+            match Field::read(&path) {
+                Ok(contest) => lemon(self, &root.join("data"), &contest)?,
+                Err(_) => self.skipped.push(msg!("package.unread_contest", path)),
+            }
+            self.take_limits_from_tests();
+        }
         Ok(())
     }
 
@@ -59,20 +70,40 @@ impl Package {
     }
 }
 
-/// Its keys are the inputs' names.
+/// Each key is the name of a test's input or of its answer.
 fn luogu(package: &mut Package, folder: &Path, config: &Field) -> Result<()> {
     for (name, field) in config.entries()? {
         let path = below(folder, &name);
         if files::has_extension(&path, "in") && !path.is_file() {
             return Err(field.error(msg!("package.no_file", path)));
         }
-        let input = Input::File(path);
-        if let Some(test) = package.tests.iter_mut().find(|it| it.input == input) {
+        if let Some(test) = test_with_file(package, &path) {
             test.time_limit = field.get("timeLimit")?.time("ms")?;
             test.memory_limit = field.get("memoryLimit")?.size("K")?;
         }
     }
     Ok(())
+}
+
+fn lemon(package: &mut Package, data: &Path, contest: &Field) -> Result<()> {
+    for task in contest.get("tasks")?.items()? {
+        for case in task.get("testCases")?.items()? {
+            for name in case.get("inputFiles")?.words()? {
+                let path = below(data, name.replace('\\', "/"));
+                if let Some(test) = test_with_file(package, &path) {
+                    test.time_limit = case.get("timeLimit")?.time("ms")?;
+                    test.memory_limit = case.get("memoryLimit")?.size("M")?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn test_with_file<'a>(package: &'a mut Package, path: &Path) -> Option<&'a mut StoredTest> {
+    let input = Input::File(path.to_owned());
+    let has_it = |test: &StoredTest| test.input == input || test.answer.as_deref() == Some(path);
+    package.tests.iter_mut().find(|it| has_it(it))
 }
 
 fn hydro(package: &mut Package, folder: &Path, config: &Field) -> Result<()> {
@@ -144,7 +175,9 @@ fn listed_test(folder: &Path, subtask: &Field, case: &Field) -> Result<StoredTes
     let Some(input) = file("input")? else {
         return Err(case.get("input")?.error(msg!("package.missing")));
     };
-    let name = files::as_text(&input.with_extension("")).replace('\\', "/");
+    // Any other extension may be all that tells two tests apart, as in `A.I1` and `A.I2`.
+    let name = files::as_text(&input).replace('\\', "/");
+    let name = name.strip_suffix(".in").unwrap_or(&name).to_owned();
     let mut test = StoredTest::new(name, Input::File(input), file("output")?);
     test.time_limit = case.get("time")?.or(subtask.get("time")?).time("ms")?;
     test.memory_limit = case.get("memory")?.or(subtask.get("memory")?).size("M")?;
