@@ -136,9 +136,7 @@ fn whoever_ends_first_decides_a_long_conversation_too() {
             "WA",
         ),
     ] {
-        let solution = format!("#include <time.h>\n{}", c(&format!("{dawdling} {ending}")));
-        folder(TESTLIB, "")
-            .with("sol.c", solution)
+        folder(TESTLIB, &format!("{dawdling} {ending}"))
             .every_way("--iters 5 --no-shrink --time-limit 20s", |run| {
                 _ = run.fails(verdict)
             });

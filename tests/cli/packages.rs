@@ -349,7 +349,7 @@ fn luogus_limits_by_answer_and_lemons_hold() {
     let slow = summing("", "while (clock() < CLOCKS_PER_SEC / 4) {}");
     let folder = || {
         Folder::new()
-            .with("sum.c", format!("#include <time.h>\n{slow}"))
+            .with("sum.c", &slow)
             .with("data/sum/1.in", "1\n5\n")
             .with("data/sum/1.out", "5\n")
     };

@@ -175,10 +175,7 @@ fn listed_test(folder: &Path, subtask: &Field, case: &Field) -> Result<StoredTes
     let Some(input) = file("input")? else {
         return Err(case.get("input")?.error(msg!("package.missing")));
     };
-    // Any other extension may be all that tells two tests apart, as in `A.I1` and `A.I2`.
-    let name = files::as_text(&input).replace('\\', "/");
-    let name = name.strip_suffix(".in").unwrap_or(&name).to_owned();
-    let mut test = StoredTest::new(name, Input::File(input), file("output")?);
+    let mut test = StoredTest::of_files(input, file("output")?);
     test.time_limit = case.get("time")?.or(subtask.get("time")?).time("ms")?;
     test.memory_limit = case.get("memory")?.or(subtask.get("memory")?).size("M")?;
     Ok(test)

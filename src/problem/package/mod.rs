@@ -117,6 +117,14 @@ impl StoredTest {
         }
     }
 
+    /// Named after its input. An extension other than `.in` stays, since it may be all that tells two
+    /// tests apart, as in `A.I1` and `A.I2`.
+    fn of_files(input: PathBuf, answer: Option<PathBuf>) -> Self {
+        let path = files::as_text(&input);
+        let name = path.strip_suffix(".in").unwrap_or(&path).replace('\\', "/");
+        Self::new(name, Input::File(input), answer)
+    }
+
     /// `usual`, with this test's arguments and comparison.
     pub fn judge(&self, usual: &Judge) -> Judge {
         let mut judge = usual.clone();

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{Input, MAX_TESTS, Package, Solution, StoredTest};
+use super::{MAX_TESTS, Package, Solution, StoredTest};
 use crate::files::{self, files_in};
 use crate::model::Verdict::{Ac, Mle, Re, Tle};
 use crate::model::{Error, Message, Result, Role, msg};
@@ -86,8 +86,7 @@ fn tests(here: &Folder) -> Result<Vec<StoredTest>> {
         };
         // One at the top with no answer is more likely what a program was last tried on.
         if answer.is_some() || (name != file && files::has_extension(&path, "in")) {
-            let name = name.strip_suffix(".in").unwrap_or(&name).replace('\\', "/");
-            tests.push(StoredTest::new(name, Input::File(path), answer));
+            tests.push(StoredTest::of_files(path, answer));
         }
     }
     tests.sort_by(|a, b| natord::compare(&a.name, &b.name));

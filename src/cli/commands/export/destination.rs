@@ -44,12 +44,9 @@ fn folder_in(package: &Package) -> Option<PathBuf> {
     };
     let folder = input.parent().filter(|it| *it != Path::new(""));
     Some(match (package.layout, folder) {
-        (Layout::Kattis, Some(folder)) if !folder.starts_with("data/secret") => {
-            "data/secret".into()
-        }
-        (layout, Some(folder)) if layout == Layout::Kattis || !is_among_samples(folder) => {
-            folder.to_owned()
-        }
+        (Layout::Kattis, Some(folder)) if folder.starts_with("data/secret") => folder.to_owned(),
+        (Layout::Kattis, Some(_)) => "data/secret".into(),
+        (_, Some(folder)) if !is_among_samples(folder) => folder.to_owned(),
         _ => USUAL_FOLDER.into(),
     })
 }
